@@ -1,0 +1,20 @@
+//! The `sentplan` command and its gRPC services.
+//!
+//! Rust callers of a server want the generated clients in [`proto`]. To plan in process, use `sentplan-engine`.
+
+mod cli;
+pub mod client;
+pub mod server;
+pub mod wire;
+
+#[doc(hidden)]
+pub use cli::run;
+
+/// The messages, clients and servers generated from `proto/sentplan/v1`.
+#[allow(missing_docs, clippy::all, rustdoc::all)]
+pub mod proto {
+    tonic::include_proto!("sentplan.v1");
+
+    /// The encoded `FileDescriptorSet` of the whole contract.
+    pub(crate) const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
+}

@@ -1,0 +1,5 @@
+//! The `sentplan` command.
+
+fn main() -> std::process::ExitCode {
+    sentplan::run()
+}

@@ -1,0 +1,147 @@
+//! Everything that a server needs besides its service: address, TLS, tokens, health, reflection, logs, metrics and
+//! graceful shutdown.
+
+mod access;
+mod calls;
+mod options;
+mod telemetry;
+
+use std::convert::Infallible;
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use tonic::server::NamedService;
+use tonic::service::Routes;
+use tonic::transport::server::TcpIncoming;
+use tonic::transport::{Identity, ServerTlsConfig};
+use tonic_health::ServingStatus;
+
+use self::access::Access;
+pub use self::options::ServerOptions;
+use crate::client::read_pem;
+use crate::proto;
+
+/// A server that has its address and is not serving yet. A process has at most one.
+pub struct Server {
+    transport: tonic::transport::Server,
+    listener: TcpListener,
+    access: Access,
+    metrics_address: Option<SocketAddr>,
+    grace: Duration,
+    stopping: CancellationToken,
+}
+
+impl Server {
+    /// Starts the log, checks the options and takes the address, so that mistakes show before any slow set-up.
+    pub async fn bind(options: &ServerOptions) -> anyhow::Result<Self> {
+        telemetry::start_log(&options.log, options.log_format)?;
+        let access = Access::new(options)?;
+        let cannot_listen = || format!("cannot listen on {}", options.listen);
+        let addresses: Vec<_> = tokio::net::lookup_host(&options.listen).await.with_context(cannot_listen)?.collect();
+        let is_local = addresses.iter().all(|address| address.ip().is_loopback());
+        ensure!(
+            is_local || !access.is_open() || options.allow_unauthenticated,
+            "anyone who can reach {} could use this server: set --read-write-token or --read-only-token, \
+             or pass --allow-unauthenticated if that is intended",
+            options.listen
+        );
+
+        let mut transport = tonic::transport::Server::builder().http2_keepalive_interval(Some(Duration::from_secs(60)));
+        if let (Some(certificate), Some(key)) = (&options.tls_cert, &options.tls_key) {
+            let identity = Identity::from_pem(read_pem(certificate)?, read_pem(key)?);
+            transport = transport
+                .tls_config(ServerTlsConfig::new().identity(identity))
+                .with_context(|| format!("cannot use {} and {} for TLS", certificate.display(), key.display()))?;
+        } else if !is_local && !access.is_open() {
+            tracing::warn!("without --tls-cert, tokens cross the network in the clear");
+        }
+
+        let listener = TcpListener::bind(&addresses[..]).await.with_context(cannot_listen)?;
+        let metrics_address = match options.metrics_listen {
+            Some(address) => Some(telemetry::start_metrics(address).await?),
+            None => None,
+        };
+        let grace = Duration::from_secs(options.shutdown_seconds);
+        Ok(Self { transport, listener, access, metrics_address, grace, stopping: CancellationToken::new() })
+    }
+
+    /// Cancelled when shutdown begins. Streams that would never end by themselves must end then.
+    pub fn stopping(&self) -> CancellationToken {
+        self.stopping.clone()
+    }
+
+    /// Prints `listening on ADDRESS` to standard output, and serves until SIGTERM or Ctrl-C.
+    pub async fn serve<S>(mut self, service: S) -> anyhow::Result<()>
+    where
+        S: tower::Service<http::Request<tonic::body::Body>, Error = Infallible> + NamedService,
+        S: Clone + Send + Sync + 'static,
+        S::Response: axum::response::IntoResponse,
+        S::Future: Send + 'static,
+    {
+        let (health, health_service) = tonic_health::server::health_reporter();
+        health.set_serving::<S>().await;
+        let reflection = || {
+            tonic_reflection::server::Builder::configure()
+                .register_encoded_file_descriptor_set(proto::DESCRIPTORS)
+                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+                .with_service_name(S::NAME)
+                .with_service_name("grpc.health.v1.Health")
+        };
+        let routes = Routes::new(service)
+            .add_service(health_service)
+            .add_service(reflection().build_v1()?)
+            .add_service(reflection().build_v1alpha()?)
+            .into_axum_router()
+            .layer(axum::middleware::from_fn_with_state(Arc::new(self.access), calls::supervise));
+
+        let signal = termination()?;
+        let mut announcement = format!("listening on {}\n", self.listener.local_addr()?);
+        announcement.extend(self.metrics_address.map(|address| format!("metrics on {address}\n")));
+        // A supervisor that has closed our standard output still wants a server.
+        let _ = io::stdout().write_all(announcement.as_bytes());
+
+        let incoming = TcpIncoming::from(self.listener).with_nodelay(Some(true));
+        let serving =
+            self.transport.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, self.stopping.cancelled());
+        let out_of_patience = async {
+            signal.await;
+            tracing::info!("shutting down");
+            for name in ["", S::NAME] {
+                health.set_service_status(name, ServingStatus::NotServing).await;
+            }
+            self.stopping.cancel();
+            tokio::time::sleep(self.grace).await;
+        };
+        tokio::select! {
+            outcome = serving => outcome?,
+            () = out_of_patience => tracing::warn!("calls were still running after --shutdown-seconds"),
+        }
+        Ok(())
+    }
+}
+
+/// The handlers are in place when this returns, so a signal sent right after the announcement is not lost.
+#[cfg(unix)]
+fn termination() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn termination() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}
