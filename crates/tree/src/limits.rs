@@ -1,0 +1,53 @@
+//! Limits on the size of a tree, which let all other code recurse over it.
+
+use crate::Tree;
+
+/// The limit that a tree exceeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LimitError {
+    /// [`Tree::MAX_DEPTH`].
+    #[error("the tree is more than {} levels deep", Tree::MAX_DEPTH)]
+    Depth,
+    /// [`Tree::MAX_NODES`].
+    #[error("the tree has more than {} nodes", Tree::MAX_NODES)]
+    Nodes,
+    /// [`Tree::MAX_BYTES`].
+    #[error("the tree holds more than {} bytes of text", Tree::MAX_BYTES)]
+    Bytes,
+}
+
+impl Tree {
+    /// The most nodes on a path from the root, the root included.
+    pub const MAX_DEPTH: usize = 128;
+    /// The most nodes in a tree, the root included.
+    pub const MAX_NODES: usize = 10_000;
+    /// The most bytes in all of a tree's labels, keys and fields. A field counts for one byte more than it holds.
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    /// Checks the limits, without recursion.
+    ///
+    /// Cloning, comparing, printing and dropping a tree do recurse, so code that builds one from untrusted input must
+    /// stop at [`Tree::MAX_DEPTH`] as it builds.
+    pub fn check_limits(&self) -> Result<(), LimitError> {
+        let (mut nodes, mut bytes) = (1, 0);
+        let mut pending = vec![(self, 1)];
+        while let Some((tree, depth)) = pending.pop() {
+            nodes += tree.children.len();
+            bytes += tree.label.len() + tree.key.as_ref().map_or(0, String::len);
+            bytes += tree.fields.iter().map(|(name, value)| name.len() + value.len() + 1).sum::<usize>();
+            if depth > Self::MAX_DEPTH {
+                return Err(LimitError::Depth);
+            } else if nodes > Self::MAX_NODES {
+                return Err(LimitError::Nodes);
+            } else if bytes > Self::MAX_BYTES {
+                return Err(LimitError::Bytes);
+            }
+            pending.extend(tree.children.iter().map(|child| (child, depth + 1)));
+        }
+        Ok(())
+    }
+}
+
+/// The longest written plan. It leaves room to escape every byte of the largest tree, and bounds a parser's memory.
+pub(crate) const MAX_SOURCE_BYTES: usize = 16 * Tree::MAX_BYTES;

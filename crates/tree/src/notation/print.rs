@@ -1,0 +1,66 @@
+//! Writes the notation.
+
+use std::fmt::{Display, Formatter, Result};
+
+use super::{CURLY_QUOTES, DELIMITERS};
+use crate::{Kind, Tree};
+
+/// The plan notation, on one line. [`Tree::parse_plan`] reads a plan back as it was.
+///
+/// A list without a key is taken to be a whole plan, and has no brackets. What only logical forms have is shown for
+/// people to read, and does not parse: `node{feature=x}(...)`, `<label>{...}` for a labelled group, `<@id>` for a
+/// reference and `<head>` for a head marker.
+impl Display for Tree {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        match (self.kind, &self.key) {
+            (Kind::List, None) => write_items(out, "", &self.children, ""),
+            _ => write_item(out, self),
+        }
+    }
+}
+
+fn write_items(out: &mut Formatter<'_>, open: &str, items: &[Tree], close: &str) -> Result {
+    out.write_str(open)?;
+    for (index, item) in items.iter().enumerate() {
+        out.write_str(if index == 0 { "" } else { ", " })?;
+        write_item(out, item)?;
+    }
+    out.write_str(close)
+}
+
+fn write_item(out: &mut Formatter<'_>, tree: &Tree) -> Result {
+    if let Some(key) = &tree.key {
+        write!(out, "{}=", Atom(key))?;
+    }
+    match tree.kind {
+        Kind::Node | Kind::Value => write!(out, "{}", Atom(&tree.label))?,
+        Kind::List | Kind::Group if tree.label.is_empty() => {}
+        Kind::List | Kind::Group => write!(out, "<{}>", Atom(&tree.label))?,
+        Kind::Reference => write!(out, "<@{}>", Atom(&tree.label))?,
+        Kind::Head => out.write_str("<head>")?,
+    }
+    for (index, (name, value)) in tree.fields.iter().enumerate() {
+        write!(out, "{}{}={}", if index == 0 { "{" } else { ", " }, Atom(name), Atom(value))?;
+    }
+    out.write_str(if tree.fields.is_empty() { "" } else { "}" })?;
+    match tree.kind {
+        Kind::List => write_items(out, "[", &tree.children, "]"),
+        Kind::Group => write_items(out, "{", &tree.children, "}"),
+        _ if tree.kind == Kind::Node || !tree.children.is_empty() => write_items(out, "(", &tree.children, ")"),
+        _ => Ok(()),
+    }
+}
+
+/// A label, key or value, in quotes only where it needs them.
+struct Atom<'a>(&'a str);
+
+impl Display for Atom<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
+        let Atom(text) = *self;
+        let needs_quotes = text.is_empty()
+            || text.trim() != text
+            || text.starts_with(CURLY_QUOTES)
+            || text.contains(|character: char| character.is_control() || DELIMITERS.contains(&character));
+        if needs_quotes { write!(out, "{}", serde_json::Value::from(text)) } else { out.write_str(text) }
+    }
+}
