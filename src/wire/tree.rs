@@ -1,12 +1,9 @@
 //! Trees as flat lists of nodes.
 
-use sentplan_tree::{Dialect, Fields, Kind, LogicalForm, Tree};
+use sentplan_tree::{Dialect, Fields, Kind, LimitError, LogicalForm, Tree};
 
 use super::Invalid;
 use crate::proto;
-
-const MAX_DEPTH: usize = 128;
-const MAX_NODES: usize = 10_000;
 
 const KINDS: [(Kind, proto::NodeKind); 6] = [
     (Kind::Node, proto::NodeKind::Node),
@@ -41,6 +38,12 @@ pub(super) fn fields_from_wire(fields: Vec<proto::Field>) -> Fields {
     fields.into_iter().map(|field| (field.name, field.value)).collect()
 }
 
+impl From<LimitError> for Invalid {
+    fn from(limit: LimitError) -> Self {
+        Self(limit.to_string())
+    }
+}
+
 impl From<&Tree> for proto::Tree {
     fn from(tree: &Tree) -> Self {
         let node = |node: &Tree| proto::Node {
@@ -58,14 +61,16 @@ impl TryFrom<proto::Tree> for Tree {
     type Error = Invalid;
 
     fn try_from(tree: proto::Tree) -> Result<Self, Invalid> {
-        if tree.nodes.len() > MAX_NODES {
-            return Err(Invalid(format!("the tree has {} nodes, and the limit is {MAX_NODES}", tree.nodes.len())));
+        if tree.nodes.len() > Tree::MAX_NODES {
+            return Err(LimitError::Nodes.into());
         }
         if tree.nodes.first().is_none_or(|root| root.kind() != proto::NodeKind::List) {
             return Err(Invalid("the first node of a tree must be a list".into()));
         }
         let mut nodes = tree.nodes.into_iter().enumerate();
-        let root = take_subtree(&mut nodes, 0)?;
+        let mut root = take_subtree(&mut nodes, 1)?;
+        root.normalize();
+        root.check_limits()?;
         match nodes.next() {
             Some((index, _)) => Err(Invalid(format!("node {index} has no parent: a child_count is too small"))),
             None => Ok(root),
@@ -77,8 +82,8 @@ fn take_subtree(nodes: &mut impl Iterator<Item = (usize, proto::Node)>, depth: u
     let (index, node) =
         nodes.next().ok_or_else(|| Invalid("the nodes end too soon: a child_count is too large".into()))?;
     let invalid = |cause: &str| Invalid(format!("node {index} {cause}"));
-    if depth > MAX_DEPTH {
-        return Err(invalid(&format!("is more than {MAX_DEPTH} levels deep")));
+    if depth > Tree::MAX_DEPTH {
+        return Err(LimitError::Depth.into());
     }
     let kind = from_number(&KINDS, node.kind).ok_or_else(|| invalid("has no known kind"))?;
     if node.child_count < 0 {
@@ -148,7 +153,7 @@ mod tests {
         assert!(refusal(&[(List, 1), (Node, -1)]).contains("negative"));
         assert!(refusal(&[(List, 1), (Value, 1), (Value, 0)]).contains("cannot have children"));
         assert!(refusal(&[(List, 1), (Unspecified, 0)]).contains("no known kind"));
-        assert!(refusal(&vec![(List, 1); MAX_DEPTH + 2]).contains("levels deep"));
-        assert!(refusal(&vec![(List, 1); MAX_NODES + 1]).contains("the limit"));
+        assert!(refusal(&vec![(List, 1); Tree::MAX_DEPTH + 1]).contains("levels deep"));
+        assert!(refusal(&vec![(List, 1); Tree::MAX_NODES + 1]).contains("10000 nodes"));
     }
 }
