@@ -1,0 +1,108 @@
+//! Tables with a header: our own CSV and TSV, E2E, ViGGO and other dialogue acts.
+
+use sentplan_tree::{Context, Kind, Tree};
+
+use super::collector::{Collector, Draft, Wanted};
+use super::{acts, tree_nlg};
+use crate::fault::{Fault, Flaw};
+use crate::openccg;
+use crate::table::{Row, Table};
+
+/// The first is ours, and holds the notation. The others hold slots or dialogue acts.
+const PLAN_COLUMNS: [&str; 4] = ["plan", "mr", "da", "meaning_representation"];
+const TEXT_COLUMNS: [&str; 4] = ["text", "ref", "target", "human_reference"];
+
+pub(super) fn find_table(text: &str, named_as_table: bool) -> Option<Table<'_>> {
+    Table::find(text, |header| {
+        let has = |names: &[&str]| header.iter().any(|name| names.contains(&name.as_str()));
+        // A plan such as `f(a, plan, b)` is no header.
+        let is_plain = || named_as_table || !header.iter().any(|name| name.contains(['(', '[', '{', '=']));
+        match (has(&PLAN_COLUMNS), has(&TEXT_COLUMNS)) {
+            (true, true) => 2,
+            (true, false) => usize::from(is_plain()),
+            (false, _) => 0,
+        }
+    })
+}
+
+struct Columns {
+    plan: usize,
+    text: Option<usize>,
+    logical_form: Option<usize>,
+    context: Option<usize>,
+}
+
+impl Columns {
+    fn new(table: &Table<'_>, wanted: Wanted) -> Result<Self, Flaw> {
+        let missing = |name| Flaw::new(table.header_offset, format!("the header has no column `{name}`"));
+        let columns = Self {
+            plan: table.column(&PLAN_COLUMNS)?.ok_or_else(|| missing("plan"))?,
+            text: table.column(&TEXT_COLUMNS)?,
+            logical_form: table.column(&["lf"])?,
+            context: table.column(&["context"])?,
+        };
+        match (wanted, columns.text, columns.logical_form) {
+            (Wanted::Examples, None, None) => Err(missing("text")),
+            _ => Ok(columns),
+        }
+    }
+
+    fn draft(&self, header: &[String], row: &Row, wanted: Wanted) -> Result<Draft, Flaw> {
+        let filled =
+            |column: Option<usize>| column.map(|column| &row.cells[column]).filter(|cell| !cell.text.is_empty());
+        let (plan, text) = (&row.cells[self.plan], filled(self.text));
+        let is_tree_nlg = tree_nlg::is_bracketed(&plan.text);
+        let is_ours = header[self.plan] == PLAN_COLUMNS[0] && !is_tree_nlg;
+        let tree = match (is_tree_nlg, is_ours) {
+            (true, _) => tree_nlg::plan(&plan.text),
+            (_, true) => notation(&plan.text),
+            _ => acts::plan(&plan.text),
+        };
+        let mut draft = Draft::new(row.offset, tree.map_err(|flaw| plan.place(flaw))?);
+        draft.is_reference = !is_ours && text.is_some();
+        if let Some(cell) = filled(self.context).filter(|_| is_ours) {
+            draft.example.context = context(&cell.text).map_err(|flaw| cell.place(flaw))?;
+        }
+        if wanted == Wanted::Examples {
+            match text {
+                Some(cell) if is_tree_nlg => {
+                    tree_nlg::set_response(&mut draft, &cell.text).map_err(|flaw| cell.place(flaw))?
+                }
+                Some(cell) => draft.set_text(&cell.text),
+                None => {}
+            }
+            if let Some(cell) = filled(self.logical_form) {
+                draft.example.logical_form = Some(openccg::from_xml(&cell.text).map_err(|flaw| cell.place(flaw))?);
+            }
+        }
+        let known = [Some(self.plan), self.text, self.logical_form, self.context.filter(|_| is_ours)];
+        for (column, (name, cell)) in header.iter().zip(&row.cells).enumerate() {
+            if !known.contains(&Some(column)) && !name.is_empty() && !cell.text.is_empty() {
+                draft.metadata.insert(name.clone(), cell.text.clone());
+            }
+        }
+        Ok(draft)
+    }
+}
+
+pub(super) fn read(table: &Table<'_>, collector: &mut Collector<'_>) -> Result<(), Fault> {
+    let wanted = collector.wanted;
+    let columns = Columns::new(table, wanted).map_err(|flaw| collector.source.fault(flaw))?;
+    table.rows().try_for_each(|row| collector.push(row.and_then(|row| columns.draft(&table.header, &row, wanted))))
+}
+
+pub(super) fn notation(written: &str) -> Result<Tree, Flaw> {
+    Tree::parse_plan(written).map_err(|error| Flaw::from_plan(written, error))
+}
+
+/// Reads `name=value, name=value`.
+pub(super) fn context(written: &str) -> Result<Context, Flaw> {
+    let mut context = Context::new();
+    for Tree { kind, key, label, fields, .. } in notation(written)?.children {
+        let key = key.filter(|key| kind == Kind::Value && fields.is_empty() && !context.contains_key(key));
+        let key =
+            key.ok_or_else(|| Flaw::new(0, "a context is written `name=value, name=value`, with each name once"))?;
+        context.insert(key, label);
+    }
+    Ok(context)
+}

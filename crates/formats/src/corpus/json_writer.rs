@@ -1,0 +1,48 @@
+//! Writes examples as JSON Lines.
+
+use std::collections::BTreeMap;
+
+use sentplan_tree::{Context, Dialect, Example};
+use serde::Serialize;
+
+use super::json::JsonSpan;
+use crate::{OpenCcgSyntax, WriteError, write_conllu, write_openccg};
+
+#[derive(Serialize)]
+struct Line<'a> {
+    plan: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lf: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conllu: Option<String>,
+    #[serde(skip_serializing_if = "Context::is_empty")]
+    context: &'a Context,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spans: Vec<JsonSpan>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    metadata: &'a BTreeMap<String, String>,
+}
+
+/// One line of our JSON Lines, without its line break. It reads back as the same example, with new ids in an OpenCCG
+/// logical form. A phrase tree is left out, since it is derived from the text.
+pub fn write_json_line(example: &Example, metadata: &BTreeMap<String, String>) -> Result<String, WriteError> {
+    let sentences =
+        |dialect| example.logical_form.as_ref().filter(|form| form.dialect == dialect).map(|form| &form.tree.children);
+    let spans = example.spans.iter();
+    let line = Line {
+        plan: example.plan.to_string(),
+        text: example.text.as_deref(),
+        lf: sentences(Dialect::OpenCcg)
+            .map(|sentences| write_openccg(sentences, OpenCcgSyntax::NodeRel))
+            .transpose()?,
+        conllu: sentences(Dialect::Dependency).map(|sentences| write_conllu(sentences)).transpose()?,
+        context: &example.context,
+        spans: spans
+            .map(|span| JsonSpan { label: span.label.clone(), start: span.bytes.start, end: span.bytes.end })
+            .collect(),
+        metadata,
+    };
+    serde_json::to_string(&line).map_err(WriteError::new)
+}

@@ -1,0 +1,75 @@
+//! Entity tables: one row for each value, and one column for each field.
+
+use std::path::Path;
+
+use sentplan_tree::{Entities, Fields, field};
+
+use crate::fault::{Faults, Flaw};
+use crate::limits::MAX_RECORDS;
+use crate::source::Source;
+use crate::table::{Row, Table};
+use crate::text::{composed, excerpt, tidy};
+
+/// The names of the column that holds the value.
+const VALUE_COLUMNS: [&str; 3] = ["id", "value", "entity"];
+
+/// The columns that become [`field::CLASS`], nearest class first.
+const CLASS_COLUMNS: [&str; 3] = ["type", field::CLASS, "parents"];
+
+/// Reads an entity table in CSV or TSV.
+///
+/// The column `id` (or `value`, or `entity`) holds the value as plans spell it. `type`, `class` and `parents` hold
+/// comma-separated classes and become repeated `class` fields, in that order. Every other column becomes a field of its
+/// own name, in lower case. Blank cells are absent.
+pub fn read_entities(path: impl AsRef<Path>) -> Result<Entities, Faults> {
+    entities(&Source::read(path.as_ref())?)
+}
+
+/// [`read_entities`] for bytes. `name` stands for the file in messages.
+pub fn parse_entities(name: &str, bytes: &[u8]) -> Result<Entities, Faults> {
+    entities(&Source::decode(name, bytes)?)
+}
+
+fn entities(source: &Source) -> Result<Entities, Faults> {
+    let no_header = || source.file_fault("an entity table needs a header with the column `id`, for the value");
+    let score = |header: &[String]| usize::from(header.iter().any(|name| VALUE_COLUMNS.contains(&name.as_str())));
+    let table = Table::find(&source.text, score).ok_or_else(no_header)?;
+    let value_column = table.column(&VALUE_COLUMNS).map_err(|flaw| source.fault(flaw))?.ok_or_else(no_header)?;
+
+    let (mut entities, mut faults) = (Entities::new(), Vec::new());
+    for (count, row) in table.rows().enumerate() {
+        if count == MAX_RECORDS {
+            return Err(source.file_fault(format!("the table has more than {MAX_RECORDS} rows")).into());
+        }
+        let added = row.and_then(|row| {
+            let value = composed(&row.cells[value_column].text);
+            let fields = fields(&table.header, &row, value_column);
+            if value.is_empty() {
+                Err(Flaw::new(row.offset, format!("this row has no `{}`", table.header[value_column])))
+            } else if *entities.entry(value.clone()).or_insert_with(|| fields.clone()) != fields {
+                Err(Flaw::new(row.offset, format!("an earlier row gives {} other fields", excerpt(&value))))
+            } else {
+                Ok(())
+            }
+        });
+        faults.extend(added.err().map(|flaw| source.fault(flaw)));
+    }
+    Faults::check(faults).map(|()| entities)
+}
+
+fn fields(header: &[String], row: &Row, value_column: usize) -> Fields {
+    let named = header
+        .iter()
+        .zip(&row.cells)
+        .enumerate()
+        .filter(|(column, (name, _))| *column != value_column && !name.is_empty());
+    let cells: Vec<(&str, &str)> = named.map(|(_, (name, cell))| (name.as_str(), cell.text.as_str())).collect();
+    let classes = CLASS_COLUMNS.iter().flat_map(|column| cells.iter().filter(move |(name, _)| name == column));
+    let classes = classes.flat_map(|(_, classes)| classes.split(',')).map(|class| (field::CLASS, class));
+    let others = cells.iter().copied().filter(|(name, _)| !CLASS_COLUMNS.contains(name));
+    classes
+        .chain(others)
+        .map(|(name, value)| (name.to_owned(), tidy(value)))
+        .filter(|(_, value)| !value.is_empty())
+        .collect()
+}
