@@ -98,10 +98,7 @@ def draw_example(random: Random, town: Town) -> tuple[str, list[Phrase]]:
     if shape < 0.57:
         [facts] = draw_facts(random, town, 1, random.randint(1, 5))
         # Nobody recommends a place for its faults.
-        facts = [
-            Fact(f.attribute, f.place, (random.choice(LEVELS[2:]),)) if f.attribute in RATED else f
-            for f in facts
-        ]
+        facts = [Fact(f.attribute, f.place, (random.choice(LEVELS[2:]),)) if f.attribute in RATED else f for f in facts]
         plan = f"justify(best(place={facts[0].place}), {facts_plan(facts)})"
         return plan, writer.recommendation(facts[0].place, facts)
 
