@@ -1,0 +1,126 @@
+//! How an item stands to what was said before it. Training and generation both ask here, so they cannot disagree.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ItemId, ItemSet, Plan, Shape};
+use crate::rule::Order;
+
+/// How far back a mention still counts. It keeps the work linear in the size of the plan.
+const MEMORY: usize = 64;
+
+/// A set of ways in which a value is already known. A rule that leaves a value unnamed needs one of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Marks(pub u8);
+
+impl Marks {
+    pub const NEW: Self = Self(0);
+    /// The fact before has it under the same key.
+    pub const SAME: Self = Self(1);
+    /// As `SAME`, but that fact was a clause hung on the word before it.
+    pub const SAME_IN_CLAUSE: Self = Self(2);
+    /// It is the value that was named last.
+    pub const JUST_NAMED: Self = Self(4);
+    /// It is the latest value under its key.
+    pub const KEPT: Self = Self(8);
+    /// It was mentioned.
+    pub const EARLIER: Self = Self(16);
+    /// It is what the open relative clause is about.
+    pub const BOUND: Self = Self(32);
+    /// A fact with the same label has it too, and is yet to be said in this part of the plan.
+    pub const ECHOED_LATER: Self = Self(64);
+    /// A fact with the same label had it too.
+    pub const ECHO: Self = Self(128);
+
+    pub fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The first of `preferred` that is in the set.
+    pub fn first_of(self, preferred: &[Self]) -> Option<Self> {
+        preferred.iter().copied().find(|&mark| self.contains(mark))
+    }
+
+    pub fn name(self) -> &'static str {
+        const NAMES: [&str; 8] =
+            ["same", "same in clause", "just named", "kept", "earlier", "bound", "echoed later", "echo"];
+        NAMES.get(self.0.trailing_zeros() as usize).copied().unwrap_or("new")
+    }
+}
+
+/// An item as it was said.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mention {
+    pub item: ItemId,
+    /// Whether any word or predicate says which value it is.
+    pub named: bool,
+    /// What its rule relied on.
+    pub needed: Marks,
+    /// Whether a relative clause hangs on it.
+    pub binds: bool,
+}
+
+/// The marks of an item, given the mentions before it, latest first.
+pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Mention>) -> Marks {
+    let item = &plan[id];
+    let twins = |other: ItemId| {
+        let other = &plan[other];
+        other.identity == item.identity && other.label == item.label && plan[other.fact].label == plan[item.fact].label
+    };
+    let mut marks = Marks::NEW;
+    let (mut fact_before, mut met_key, mut met_name, mut met_binder) = (None, false, false, false);
+    let mut twins_said = 0;
+    for mention in history.take(MEMORY) {
+        let other = &plan[mention.item];
+        let equal = other.identity == item.identity;
+        let mut first = |met: &mut bool, applies: bool, mark: Marks| {
+            if applies && !std::mem::replace(met, true) && equal {
+                marks = marks.with(mark);
+            }
+        };
+        first(&mut met_binder, mention.binds, Marks::BOUND);
+        first(&mut met_name, mention.named, Marks::JUST_NAMED);
+        if other.fact == item.fact {
+            continue;
+        }
+        first(&mut met_key, other.label == item.label, Marks::KEPT);
+        if *fact_before.get_or_insert(other.fact) == other.fact && equal && other.label == item.label {
+            let in_clause = [Marks::JUST_NAMED, Marks::SAME_IN_CLAUSE].contains(&mention.needed);
+            marks = marks.with(if in_clause { Marks::SAME_IN_CLAUSE } else { Marks::SAME });
+        }
+        if equal {
+            marks = marks.with(Marks::EARLIER);
+        }
+        if twins(mention.item) {
+            marks = marks.with(Marks::ECHO);
+            twins_said += 1;
+        }
+    }
+    let mut top = id;
+    while plan[top].parent != 0 {
+        top = plan[top].parent;
+    }
+    let mut later = plan.subtree(top).skip(id + 1 - top).take(MEMORY);
+    if twins_said == 0 && later.any(|other| plan[other].shape != Shape::Node && twins(other)) {
+        marks = marks.with(Marks::ECHOED_LATER);
+    }
+    marks
+}
+
+/// How taking an item now stands to the order of its siblings, of which those in `taken` have been said.
+pub(crate) fn order_of(plan: &Plan, id: ItemId, taken: &ItemSet) -> Order {
+    if !plan[id].ordered {
+        return Order::InPlace;
+    }
+    let siblings = || plan[plan[id].parent].children.iter().copied().filter(|&sibling| plan[sibling].ordered);
+    if siblings().any(|sibling| sibling < id && !taken.contains(sibling)) {
+        Order::Ahead
+    } else if siblings().any(|sibling| sibling > id && taken.contains(sibling)) {
+        Order::Behind
+    } else {
+        Order::InPlace
+    }
+}

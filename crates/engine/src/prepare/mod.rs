@@ -1,0 +1,230 @@
+//! Turns a text plan into the flat tree of items that rules are matched against.
+
+mod discourse;
+mod item_set;
+mod value;
+mod words;
+
+use sentplan_tree::{Context, Entities, Kind, Tree};
+
+pub(crate) use self::discourse::{Marks, Mention, marks_of, order_of};
+pub(crate) use self::item_set::ItemSet;
+pub(crate) use self::value::{Agreement, Value};
+pub(crate) use self::words::{Word, ends_sentence, fold, is_wordlike, spell_out, split_words};
+use crate::symbol::{Name, Symbol};
+
+/// The most nodes that a plan may have. The search is linear in them, but its constant is not small.
+pub(crate) const MOST_NODES: usize = 4096;
+
+/// A position in [`Plan::items`].
+pub(crate) type ItemId = usize;
+
+/// What an item is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    /// A fact, a relation, or the root.
+    Node,
+    /// A leaf that holds data.
+    Value,
+    /// A list of values. It is said member by member, or whole by a class that they share.
+    List,
+    /// A keyed group of values, such as the parts of an address.
+    Argument,
+}
+
+/// A node of a prepared plan.
+#[derive(Clone, Debug)]
+pub(crate) struct Item {
+    /// What rules match: a node's label or a value's key. A list's members add their place in it.
+    pub label: Name,
+    /// The label as the user knows it.
+    pub key: Name,
+    pub shape: Shape,
+    /// Whether it has a place in order among its siblings.
+    pub ordered: bool,
+    pub parent: ItemId,
+    /// The nearest node above, or the item itself if it is one.
+    pub fact: ItemId,
+    pub children: Vec<ItemId>,
+    /// One past the last item below this one.
+    pub end: ItemId,
+    /// Present on values and lists.
+    pub value: Option<Value>,
+    /// Equal for items with equal content, whatever their keys.
+    pub identity: Symbol,
+    /// The context and the silent values that bear on this item, nearest last, as (name, value).
+    pub conditions: Vec<(Symbol, Symbol)>,
+    /// The position in [`Tree::descendants`] of the plan as given.
+    pub source: usize,
+}
+
+/// A value that was taken out of the plan because its label is silent.
+#[derive(Clone, Debug)]
+pub(crate) struct SilentValue {
+    pub key: Name,
+    pub spelling: Name,
+    pub source: usize,
+}
+
+/// A prepared text plan. Items are in preorder, so the root is item 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub items: Vec<Item>,
+    pub silent: Vec<SilentValue>,
+}
+
+impl std::ops::Index<ItemId> for Plan {
+    type Output = Item;
+
+    fn index(&self, id: ItemId) -> &Item {
+        &self.items[id]
+    }
+}
+
+impl Plan {
+    pub fn new(tree: &Tree, context: &Context, entities: &Entities, is_silent: &dyn Fn(&Name) -> bool) -> Self {
+        let plan = Self { items: Vec::new(), silent: Vec::new() };
+        let mut builder = Builder { plan, entities, is_silent, visited: 0 };
+        builder.add(tree, Name::new(""), 0, false);
+        let mut plan = builder.plan;
+        let circumstances = context.iter().map(|(name, value)| (Symbol::of(name), Symbol::of(value)));
+        plan.items[0].conditions.splice(0..0, circumstances);
+        for id in 1..plan.items.len() {
+            let inherited = plan[plan[id].parent].conditions.clone();
+            plan.items[id].conditions.splice(0..0, inherited);
+        }
+        plan
+    }
+
+    /// The item and all below it.
+    pub fn subtree(&self, id: ItemId) -> std::ops::Range<ItemId> {
+        id..self[id].end
+    }
+
+    /// The ids of the values, with the values.
+    pub fn values(&self) -> impl Iterator<Item = (ItemId, &Value)> {
+        let values = self.items.iter().enumerate().filter(|(_, item)| item.shape == Shape::Value);
+        values.filter_map(|(id, item)| Some((id, item.value.as_ref()?)))
+    }
+
+    /// Whether any child is itself a node.
+    pub fn is_relation(&self, id: ItemId) -> bool {
+        self[id].children.iter().any(|&child| self[child].shape == Shape::Node)
+    }
+
+    /// The labels of the children, in any order.
+    pub fn signature(&self, id: ItemId) -> Symbol {
+        Symbol(self[id].children.iter().fold(1, |sum: u64, &child| sum.wrapping_add(self[child].label.symbol.0)))
+    }
+}
+
+struct Builder<'a> {
+    plan: Plan,
+    entities: &'a Entities,
+    is_silent: &'a dyn Fn(&Name) -> bool,
+    visited: usize,
+}
+
+impl Builder<'_> {
+    fn add(&mut self, tree: &Tree, key: Name, parent: ItemId, ordered: bool) -> ItemId {
+        let id = self.plan.items.len();
+        let shape = if id == 0 { Shape::Node } else { shape_of(tree) };
+        self.plan.items.push(Item {
+            label: key.clone(),
+            key,
+            shape,
+            ordered,
+            parent,
+            fact: if shape == Shape::Node { id } else { self.plan[parent].fact },
+            children: Vec::new(),
+            end: id + 1,
+            value: (shape == Shape::Value).then(|| Value::new(tree, self.entities)),
+            identity: Symbol::of(&tree.label),
+            conditions: Vec::new(),
+            source: self.visited,
+        });
+        self.visited += 1;
+        if id == 0 && tree.kind != Kind::List {
+            self.visited = 0;
+            self.add_child(id, tree, 0, true);
+        } else {
+            self.add_children(id, tree);
+        }
+        self.finish(id);
+        id
+    }
+
+    fn add_children(&mut self, id: ItemId, tree: &Tree) {
+        // `f({a(), b()})` is one node whose children are in any order.
+        if let [only] = &tree.children[..]
+            && only.key.is_none()
+            && only.kind == Kind::Group
+        {
+            self.visited += 1;
+            return self.add_children(id, only);
+        }
+        let mut position = 0;
+        for child in &tree.children {
+            let ordered = child.key.is_none() && tree.kind != Kind::Group;
+            position += usize::from(ordered);
+            self.add_child(id, child, position, ordered);
+        }
+    }
+
+    fn add_child(&mut self, parent: ItemId, tree: &Tree, position: usize, ordered: bool) {
+        let above = &self.plan[parent];
+        let key = match (&tree.key, shape_of(tree)) {
+            _ if above.shape == Shape::List => above.key.clone(),
+            (Some(key), _) if tree.kind == Kind::Node => Name::new(&format!("{key}={}", tree.label)),
+            (Some(key), _) => Name::new(key),
+            (None, Shape::Node) if tree.kind == Kind::Node => Name::new(&tree.label),
+            (None, Shape::Node) => Name::new(if tree.kind == Kind::List { "[]" } else { "{}" }),
+            (None, _) => Name::new(&format!("{}#{position}", above.key)),
+        };
+        if matches!(shape_of(tree), Shape::Value | Shape::List) && (self.is_silent)(&key) {
+            for (offset, node) in tree.descendants().enumerate().filter(|(_, node)| node.kind == Kind::Value) {
+                let spelling = Name::new(&node.label);
+                self.plan.items[parent].conditions.push((key.symbol, spelling.symbol));
+                self.plan.silent.push(SilentValue { key: key.clone(), spelling, source: self.visited + offset });
+            }
+            self.visited += tree.descendants().count();
+            return;
+        }
+        let child = self.add(tree, key, parent, ordered);
+        if matches!(self.plan[child].shape, Shape::List | Shape::Argument) && self.plan[child].children.is_empty() {
+            self.plan.items.truncate(child);
+        } else {
+            self.plan.items[parent].children.push(child);
+        }
+    }
+
+    fn finish(&mut self, id: ItemId) {
+        let plan = &mut self.plan;
+        let children = plan[id].children.clone();
+        plan.items[id].end = plan.items.len();
+        if plan[id].shape == Shape::List {
+            for (index, &member) in children.iter().enumerate() {
+                let place = if index == 0 { "first" } else if index + 1 < children.len() { "next" } else { "last" };
+                plan.items[member].label = Name::new(&format!("{}[{place}]", plan[id].key));
+            }
+            let members: Vec<&Value> = children.iter().filter_map(|&member| plan[member].value.as_ref()).collect();
+            let shared = Value::shared(&members);
+            plan.items[id].identity = shared.spelling.symbol;
+            plan.items[id].value = Some(shared);
+        } else if !children.is_empty() {
+            let parts = children.iter().map(|&child| plan[child].label.symbol.then(plan[child].identity).0);
+            plan.items[id].identity = Symbol(parts.fold(plan[id].identity.0, u64::wrapping_add));
+        }
+    }
+}
+
+fn shape_of(tree: &Tree) -> Shape {
+    let only_values = || tree.children.iter().all(|child| child.kind == Kind::Value && child.key.is_none());
+    let only_keyed = || tree.children.iter().all(|child| child.key.is_some());
+    match tree.kind {
+        Kind::Value => Shape::Value,
+        Kind::List | Kind::Group if only_values() => Shape::List,
+        Kind::Group | Kind::Node if tree.key.is_some() && only_keyed() && !tree.children.is_empty() => Shape::Argument,
+        _ => Shape::Node,
+    }
+}
