@@ -54,7 +54,12 @@ impl Source {
             None => Ok(source),
             Some(offset) => {
                 let remedy = "save the file as UTF-8 (\"CSV UTF-8\" in a spreadsheet)";
-                Err(source.fault(Flaw::new(offset, format!("this is not {} text; {remedy}", encoding.name()))))
+                let cause = if source.text[offset..].starts_with('\0') {
+                    format!("there is a NUL character here; remove it, or {remedy}")
+                } else {
+                    format!("this is not {} text; {remedy}", encoding.name())
+                };
+                Err(source.fault(Flaw::new(offset, cause)))
             }
         }
     }

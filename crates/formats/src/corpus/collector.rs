@@ -8,7 +8,7 @@ use super::Record;
 use crate::fault::{Fault, Flaw};
 use crate::limits::{MAX_RECORD_MEMORY, MAX_RECORDS, MAX_TEXT_BYTES};
 use crate::source::Source;
-use crate::text::{composed, tidy};
+use crate::text::tidy;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
@@ -95,7 +95,7 @@ impl<'a> Collector<'a> {
         }
         example.plan.check_limits().map_err(|limit| flaw(format!("in the plan, {limit}")))?;
         example.plan.normalize();
-        example.context = example.context.iter().map(|(name, value)| (composed(name), composed(value))).collect();
+        example.context = example.context.iter().map(|(name, value)| (tidy(name), tidy(value))).collect();
         if self.wanted == Wanted::Plans {
             (example.text, example.spans) = (None, Vec::new());
         } else if example.text.is_none() && example.logical_form.is_none() {

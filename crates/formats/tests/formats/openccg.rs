@@ -1,0 +1,59 @@
+//! Logical forms in both of OpenCCG's syntaxes.
+
+use sentplan_formats::{OpenCcgSyntax, parse_openccg, read_corpus, write_openccg};
+use sentplan_tree::{Kind, Tree};
+
+use crate::assert_mentions;
+
+fn rewritten(xml: &str, syntax: OpenCcgSyntax) -> String {
+    write_openccg(&parse_openccg("lf", xml).unwrap().tree.children, syntax).unwrap()
+}
+
+#[test]
+fn the_syntaxes_convert_to_one_another() {
+    let node_rel = concat!(
+        r#"<lf><node id="n1:act" pred="see" tense="past"><rel name="Arg0"><node id="n2" pred="A &amp; B"/></rel>"#,
+        r#"<rel name="Arg1"><node idref="n2"/></rel></node></lf>"#,
+    );
+    let satop = concat!(
+        r#"<lf><satop nom="n1:act"><prop name="see"/><diamond mode="tense"><prop name="past"/></diamond>"#,
+        r#"<diamond mode="Arg0"><nom name="n2"/><prop name="A &amp; B"/></diamond>"#,
+        r#"<diamond mode="Arg1"><nom name="n2"/></diamond></satop></lf>"#,
+    );
+    assert_eq!(rewritten(node_rel, OpenCcgSyntax::Satop), satop);
+    assert_eq!(rewritten(satop, OpenCcgSyntax::NodeRel), node_rel);
+}
+
+#[test]
+fn odd_shapes_survive() {
+    for inside in [
+        r#"<node id="n2" pred="b"/>"#,
+        r#"<rel name="R"><rel name="S"><node id="n2" pred="b"/></rel></rel>"#,
+        r#"<rel name="R"><one-of><node id="n2" pred="b"/><node id="n3" pred="c"/></one-of></rel>"#,
+        r#"<opt><atts num="sg"/></opt>"#,
+        r#"<rel name="Cycle"><node idref="n1"/></rel>"#,
+    ] {
+        let xml = format!(r#"<lf><node id="n1" pred="a">{inside}</node></lf>"#);
+        assert_eq!(rewritten(&xml, OpenCcgSyntax::NodeRel), xml);
+        assert_eq!(rewritten(&rewritten(&xml, OpenCcgSyntax::Satop), OpenCcgSyntax::NodeRel), xml);
+    }
+}
+
+#[test]
+fn the_restaurant_corpus_survives_both() {
+    let corpus = read_corpus(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/restaurants/train.jsonl"));
+    for record in corpus.unwrap().into_records().unwrap() {
+        let sentences = record.example.logical_form.unwrap().tree.children;
+        let [node_rel, satop] =
+            [OpenCcgSyntax::NodeRel, OpenCcgSyntax::Satop].map(|syntax| write_openccg(&sentences, syntax).unwrap());
+        assert_eq!(rewritten(&satop, OpenCcgSyntax::NodeRel), node_rel);
+    }
+}
+
+#[test]
+fn what_xml_cannot_hold_is_refused() {
+    let refusal = |tree| write_openccg(&[tree], OpenCcgSyntax::NodeRel).unwrap_err();
+    assert_mentions(refusal(Tree::value("a\u{1}")), "control character");
+    assert_mentions(refusal(Tree::value("a").with_field("x=\"1\" y", "2")), "cannot name an XML element");
+    assert_mentions(refusal(Tree::new(Kind::Reference, "x1", Vec::new())), "no node of the sentence has the id");
+}
