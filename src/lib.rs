@@ -4,6 +4,7 @@
 
 mod cli;
 pub mod client;
+mod realizer;
 pub mod server;
 pub mod wire;
 

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod completions;
+mod realizer;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -17,12 +18,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Realizer(realizer::Arguments),
     Completions(completions::Arguments),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Realizer(arguments) => realizer::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
     };
     match outcome {

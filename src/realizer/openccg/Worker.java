@@ -1,0 +1,277 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.io.StringReader;
+import java.lang.reflect.Field;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import opennlp.ccg.grammar.Grammar;
+import opennlp.ccg.hylo.HyloHelper;
+import opennlp.ccg.hylo.SatOp;
+import opennlp.ccg.lexicon.DefaultTokenizer;
+import opennlp.ccg.lexicon.LexException;
+import opennlp.ccg.lexicon.Lexicon;
+import opennlp.ccg.lexicon.Tokenizer;
+import opennlp.ccg.lexicon.Word;
+import opennlp.ccg.ngrams.StandardNgramModel;
+import opennlp.ccg.parse.ParseException;
+import opennlp.ccg.parse.Parser;
+import opennlp.ccg.realize.Chart;
+import opennlp.ccg.realize.Edge;
+import opennlp.ccg.realize.NBestPruningStrategy;
+import opennlp.ccg.realize.Realizer;
+import opennlp.ccg.synsem.AtomCat;
+import opennlp.ccg.synsem.Category;
+import opennlp.ccg.synsem.LF;
+import opennlp.ccg.synsem.Sign;
+import opennlp.ccg.synsem.SignScorer;
+import org.jdom.Document;
+import org.jdom.Element;
+import org.jdom.JDOMException;
+import org.jdom.input.SAXBuilder;
+import org.jdom.output.XMLOutputter;
+
+/**
+ * Holds one OpenCCG grammar and answers one request at a time, in the protocol that protocol.rs
+ * describes. It uses only what OpenCCG's current source and its jars of 2009 have in common.
+ *
+ * <p>Arguments: the grammar file and, optionally, an n-gram model in ARPA format.
+ */
+public final class Worker {
+  /** How many wordings of one constituent survive, unless more results than this are wanted. */
+  private static final int BEAM = 10;
+
+  private final Grammar grammar;
+  private final SignScorer languageModel;
+  private final Set<String> vocabulary = new TreeSet<>();
+  private final SAXBuilder xml = new SAXBuilder();
+
+  public static void main(String[] arguments) throws IOException {
+    // OpenCCG prints warnings on standard output, which the protocol needs for itself.
+    var replies = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+    System.setOut(System.err);
+    // A busy worker reads no input, and so would not notice that the service was killed.
+    ProcessHandle.current()
+        .parent()
+        .ifPresent(parent -> parent.onExit().thenRun(() -> Runtime.getRuntime().halt(1)));
+
+    Worker worker;
+    try {
+      worker = new Worker(arguments[0], arguments.length > 1 ? arguments[1] : null);
+    } catch (Exception failure) {
+      replies.print(line(List.of("invalid", rootCause(failure))));
+      return;
+    }
+    replies.print(line(worker.greeting()));
+    var requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String request; (request = requests.readLine()) != null; ) {
+      replies.print(line(worker.answer(request.split("\t", 4))));
+    }
+  }
+
+  private Worker(String grammarFile, String languageModelFile) throws Exception {
+    URL url = new File(grammarFile).toURI().toURL();
+    grammar = new Grammar(url);
+    languageModel =
+        languageModelFile == null ? SignScorer.nullScorer : readArpa(Path.of(languageModelFile));
+
+    Element morphology = xml.build(url).getRootElement().getChild("morphology");
+    Document entries = xml.build(new URL(url, morphology.getAttributeValue("file")));
+    for (Object entry : entries.getRootElement().getChildren("entry")) {
+      String word = ((Element) entry).getAttributeValue("word");
+      String form = word == null ? null : grammar.lexicon.tokenizer.parseToken(word).getForm();
+      if (form != null) {
+        vocabulary.add(form);
+      }
+    }
+    if (vocabulary.contains(Tokenizer.NE_VAL)) {
+      recognizeNames();
+    }
+  }
+
+  private static SignScorer readArpa(Path file) throws IOException {
+    int order;
+    try (Stream<String> lines = Files.lines(file)) {
+      order = (int) lines.filter(line -> line.startsWith("ngram ")).count();
+    }
+    if (order == 0) {
+      throw new IOException(file + " is not an n-gram model in ARPA format");
+    }
+    try (var reader = Files.newBufferedReader(file)) {
+      return new StandardNgramModel(order, reader);
+    }
+  }
+
+  /**
+   * OpenCCG leaves it to a tokenizer subclass to say what a name is, and the default knows none. A
+   * grammar cannot name a class of this file, so the subclass is put in place after loading.
+   */
+  private void recognizeNames() throws ReflectiveOperationException {
+    if (grammar.lexicon.tokenizer.getClass() != DefaultTokenizer.class) {
+      return;
+    }
+    Field tokenizer = Lexicon.class.getField("tokenizer");
+    tokenizer.setAccessible(true);
+    tokenizer.set(
+        grammar.lexicon,
+        new DefaultTokenizer() {
+          @Override
+          public String isSpecialToken(String token) {
+            return token != null && isName(token) ? Tokenizer.NE_CLASS : super.isSpecialToken(token);
+          }
+        });
+  }
+
+  private boolean isName(String token) {
+    return !vocabulary.contains(token) && token.codePoints().anyMatch(Character::isUpperCase);
+  }
+
+  private List<String> greeting() {
+    String form = grammar.fromXmlTransforms.length > 0 ? "node" : "satop";
+    return reply("ready", Stream.concat(Stream.of(form), vocabulary.stream()));
+  }
+
+  private List<String> answer(String[] request) {
+    int count = Integer.parseInt(request[1]);
+    int milliseconds = Integer.parseInt(request[2]);
+    try {
+      return request[0].equals("realize")
+          ? realize(request[3], count, milliseconds)
+          : parse(request[3].split(" "), count);
+    } catch (IOException | JDOMException | RuntimeException | StackOverflowError failure) {
+      return List.of("invalid", rootCause(failure));
+    }
+  }
+
+  private List<String> realize(String source, int count, int milliseconds)
+      throws IOException, JDOMException {
+    Document document = xml.build(new StringReader(source));
+    LF form =
+        grammar.fromXmlTransforms.length > 0
+            ? grammar.loadLF(document)
+            : Realizer.getLfFromDoc(document);
+    var realizer = new Realizer(grammar);
+    realizer.pruningStrategy = new NBestPruningStrategy(Math.max(count, BEAM));
+    Edge best = realizer.realize(form, languageModel, milliseconds, false);
+    Chart chart = realizer.getChart();
+
+    var edges = new ArrayList<Edge>();
+    if (best != null && best.complete()) {
+      edges.add(best);
+      edges.addAll(chart.bestEdges());
+      // Covering every predicate is not enough: a category with a slash still lacks some words.
+      edges.removeIf(edge -> !(edge.getSign().getCategory() instanceof AtomCat));
+      edges.sort(Comparator.comparingDouble(edge -> -edge.score));
+    }
+    if (edges.isEmpty()) {
+      return chart.done ? reply("incomplete", uncovered(chart).stream()) : List.of("timeout");
+    }
+    var reply = new ArrayList<>(List.of("realized"));
+    var seen = new LinkedHashSet<String>();
+    for (Edge edge : edges) {
+      String words = words(edge.getSign());
+      if (seen.size() < count && seen.add(words)) {
+        boolean scored = languageModel != SignScorer.nullScorer;
+        reply.add(Double.toString(scored ? Math.log(Math.max(edge.score, Double.MIN_VALUE)) : 0));
+        reply.add(words);
+      }
+    }
+    return reply;
+  }
+
+  /** The written words of a sign, without the marks that are meant for a speech synthesizer. */
+  private static String words(Sign sign) {
+    return sign.getWords().stream()
+        .filter(word -> !(Grammar.isBoundaryTone(word.getForm()) && "BT".equals(word.getPOS())))
+        .map(Word::getForm)
+        .collect(Collectors.joining(" "));
+  }
+
+  /** The predicates that the lexicon lacks or, if it has all, what the best fragment leaves out. */
+  private Set<String> uncovered(Chart chart) {
+    List<SatOp> predications = chart.edgeFactory.preds;
+    BitSet covered = chart.bestEdge == null ? new BitSet() : chart.bestEdge.bitset;
+    Set<String> unknown = new LinkedHashSet<>();
+    Set<String> predicates = new LinkedHashSet<>();
+    Set<String> others = new LinkedHashSet<>();
+    for (int i = covered.nextClearBit(0); i < predications.size(); i = covered.nextClearBit(i + 1)) {
+      SatOp predication = predications.get(i);
+      String predicate = HyloHelper.getLexPred(predication);
+      if (predicate == null) {
+        others.add("<" + HyloHelper.getRel(predication) + ">");
+      } else if (grammar.lexicon.getSignsFromPred(predicate, null) == null) {
+        unknown.add(predicate);
+      } else {
+        predicates.add(predicate);
+      }
+    }
+    return !unknown.isEmpty() ? unknown : !predicates.isEmpty() ? predicates : others;
+  }
+
+  private List<String> parse(String[] tokens, int count) throws IOException {
+    List<String> unknown =
+        Stream.of(tokens).filter(token -> !isKnown(token)).distinct().collect(Collectors.toList());
+    if (!unknown.isEmpty()) {
+      return reply("unknown", unknown.stream());
+    }
+    var parser = new Parser(grammar);
+    try {
+      parser.parse(Stream.of(tokens).map(DefaultTokenizer::escape).collect(Collectors.joining(" ")));
+    } catch (ParseException noParse) {
+      return List.of("parsed");
+    }
+    var forms = new LinkedHashSet<String>();
+    for (Sign sign : parser.getResult()) {
+      Category category = sign.getCategory().copy();
+      if (forms.size() < count && category instanceof AtomCat && category.getLF() != null) {
+        LF form = HyloHelper.compactAndConvertNominals(category.getLF(), category.getIndexNominal());
+        Element element =
+            grammar.toXmlTransforms.length > 0 ? grammar.makeLfElt(form) : HyloHelper.toXml(form);
+        forms.add(new XMLOutputter().outputString(element));
+      }
+    }
+    return reply("parsed", forms.stream());
+  }
+
+  private boolean isKnown(String token) {
+    try {
+      grammar.lexicon.getEntriesFromWords(DefaultTokenizer.escape(token));
+      return true;
+    } catch (LexException unknown) {
+      return false;
+    }
+  }
+
+  private static List<String> reply(String kind, Stream<String> fields) {
+    return Stream.concat(Stream.of(kind), fields).collect(Collectors.toList());
+  }
+
+  private static String line(List<String> fields) {
+    return fields.stream()
+        .map(field -> field.replace('\t', ' ').replace('\n', ' ').replace('\r', ' '))
+        .collect(Collectors.joining("\t", "", "\n"));
+  }
+
+  private static String rootCause(Throwable failure) {
+    while (failure.getCause() != null && !(failure instanceof JDOMException)) {
+      failure = failure.getCause();
+    }
+    return failure.toString();
+  }
+}

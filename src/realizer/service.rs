@@ -1,0 +1,155 @@
+//! The calls of `RealizerService`.
+
+use std::collections::{BTreeMap, HashSet};
+
+use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
+use sentplan_formats::parse_openccg;
+use sentplan_tree::{Dialect, LogicalForm};
+use tonic::{Code, Request, Response, Status};
+use tonic_types::StatusExt;
+
+use super::failure::Failure;
+use super::openccg::Grammar;
+use crate::proto::realize_input::Form;
+use crate::proto::realizer_service_server::RealizerService;
+use crate::proto::{self, Realization};
+use crate::wire::{self, Invalid};
+
+const MAX_N_BEST: usize = 100;
+const MAX_BATCH_INPUTS: usize = 1000;
+const MAX_BATCH_REALIZATIONS: usize = 10_000;
+const MAX_TEXT_BYTES: usize = 20_000;
+const MAX_NAMES: usize = 1000;
+
+pub struct Realizer {
+    grammars: BTreeMap<String, Grammar>,
+}
+
+impl Realizer {
+    pub fn new(grammars: BTreeMap<String, Grammar>) -> Self {
+        Self { grammars }
+    }
+
+    fn grammar(&self, name: &str) -> Result<&Grammar, Status> {
+        let only = self.grammars.values().next().filter(|_| name.is_empty() && self.grammars.len() == 1);
+        self.grammars.get(name).or(only).ok_or_else(|| {
+            let known = self.grammars.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            let message = match name {
+                "" => format!("name one of the realizer's grammars: {known}"),
+                _ => format!("the realizer has no grammar {name:?}, only: {known}"),
+            };
+            wire::status(Code::NotFound, "GRAMMAR_NOT_FOUND", message, [])
+        })
+    }
+}
+
+#[tonic::async_trait]
+impl RealizerService for Realizer {
+    async fn list_grammars(
+        &self,
+        _: Request<proto::ListGrammarsRequest>,
+    ) -> Result<Response<proto::ListGrammarsResponse>, Status> {
+        let describe = |(name, grammar): (&String, &Grammar)| proto::RealizerGrammar {
+            name: name.clone(),
+            dialect: proto::Dialect::Openccg.into(),
+            has_language_model: grammar.has_language_model(),
+        };
+        Ok(Response::new(proto::ListGrammarsResponse { grammars: self.grammars.iter().map(describe).collect() }))
+    }
+
+    async fn realize(
+        &self,
+        request: Request<proto::RealizeRequest>,
+    ) -> Result<Response<proto::RealizeResponse>, Status> {
+        let request = request.into_inner();
+        let grammar = self.grammar(&request.grammar)?;
+        let realizations = realize(grammar, request.input.unwrap_or_default(), n_best(request.n_best)?).await?;
+        Ok(Response::new(proto::RealizeResponse { realizations }))
+    }
+
+    async fn batch_realize(
+        &self,
+        request: Request<proto::BatchRealizeRequest>,
+    ) -> Result<Response<proto::BatchRealizeResponse>, Status> {
+        let request = request.into_inner();
+        let (grammar, count) = (self.grammar(&request.grammar)?, n_best(request.n_best)?);
+        at_most(MAX_BATCH_INPUTS.min(MAX_BATCH_REALIZATIONS / count), request.inputs.len(), "inputs")?;
+        // The batch queues no more than keeps the workers busy, so that other callers do not wait for all of it.
+        let results = stream::iter(request.inputs)
+            .map(|input| realize(grammar, input, count))
+            .buffered(4 * grammar.workers())
+            .map(|outcome| match outcome {
+                Ok(realizations) => proto::BatchRealizeResult { realizations, error: None },
+                Err(status) => proto::BatchRealizeResult { realizations: Vec::new(), error: Some(item_error(&status)) },
+            });
+        Ok(Response::new(proto::BatchRealizeResponse { results: results.collect().await }))
+    }
+
+    async fn parse(&self, request: Request<proto::ParseRequest>) -> Result<Response<proto::ParseResponse>, Status> {
+        let request = request.into_inner();
+        let (grammar, count) = (self.grammar(&request.grammar)?, n_best(request.n_best)?);
+        at_most(MAX_TEXT_BYTES, request.text.len(), "bytes of text")?;
+        at_most(MAX_NAMES, request.names.len(), "names")?;
+        let sentences = grammar.sentences(&request.text, &request.names);
+        let readings = each_sentence(sentences.iter().map(|tokens| grammar.parse(tokens, count))).await?;
+        let to_wire = |parse| proto::LogicalForm::from(&LogicalForm::new(Dialect::OpenCcg, vec![parse]));
+        let sentences =
+            readings.into_iter().map(|parses| proto::ParsedSentence { parses: parses.into_iter().map(to_wire).collect() });
+        Ok(Response::new(proto::ParseResponse { sentences: sentences.collect() }))
+    }
+}
+
+async fn realize(grammar: &Grammar, input: proto::RealizeInput, count: usize) -> Result<Vec<Realization>, Status> {
+    let form = match input.form {
+        Some(Form::LogicalForm(form)) => LogicalForm::try_from(form)?,
+        Some(Form::Written(xml)) => parse_openccg("the input", &xml).map_err(|fault| Invalid(fault.to_string()))?,
+        None => return Err(Invalid("the input has no logical form".into()).into()),
+    };
+    if form.dialect != Dialect::OpenCcg {
+        return Err(Invalid(format!("the grammar takes the OpenCCG dialect, not {:?}", form.dialect)).into());
+    }
+    let sentences = each_sentence(form.tree.children.iter().map(|sentence| grammar.realize(sentence, count))).await?;
+    Ok(sentences.into_iter().reduce(|start, next| best_continuations(&start, &next, count)).unwrap_or_default())
+}
+
+/// Runs the sentences side by side. The failure reported is that of the first in the text, not the first in time.
+async fn each_sentence<T>(work: impl Iterator<Item: Future<Output = Result<T, Failure>>>) -> Result<Vec<T>, Status> {
+    let outcomes = join_all(work).await;
+    if outcomes.is_empty() {
+        return Err(Invalid("the input has no sentence".into()).into());
+    }
+    let located = |(index, outcome): (usize, Result<T, Failure>)| outcome.map_err(|why| why.in_sentence(index));
+    outcomes.into_iter().enumerate().map(located).collect()
+}
+
+/// Scores add up, so the best texts begin with the best beginnings, and cutting after each sentence loses none.
+fn best_continuations(starts: &[Realization], sentences: &[Realization], count: usize) -> Vec<Realization> {
+    let mut texts = Vec::new();
+    for start in starts {
+        texts.extend(sentences.iter().map(|sentence| Realization {
+            text: format!("{} {}", start.text, sentence.text),
+            score: start.score + sentence.score,
+        }));
+    }
+    texts.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut seen = HashSet::new();
+    texts.into_iter().filter(|realization| seen.insert(realization.text.clone())).take(count).collect()
+}
+
+fn n_best(requested: i32) -> Result<usize, Invalid> {
+    match usize::try_from(requested) {
+        Ok(count @ ..=MAX_N_BEST) => Ok(count.max(1)),
+        _ => Err(Invalid(format!("n_best is {requested}, and must be from 1 to {MAX_N_BEST}"))),
+    }
+}
+
+fn at_most(limit: usize, found: usize, what: &str) -> Result<(), Invalid> {
+    if found > limit { Err(Invalid(format!("the request has {found} {what}, and the limit is {limit}"))) } else { Ok(()) }
+}
+
+fn item_error(status: &Status) -> proto::Error {
+    let info = status.get_details_error_info();
+    let (reason, metadata) = info.map(|info| (info.reason, info.metadata.into_iter().collect())).unwrap_or_default();
+    proto::Error { code: status.code().into(), reason, message: status.message().to_owned(), metadata }
+}
