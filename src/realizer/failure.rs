@@ -6,7 +6,7 @@ use tonic::{Code, Status};
 
 use crate::wire;
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Failure {
     #[error("{}", describe_uncovered(.0))]
     Incomplete(Vec<String>),

@@ -1,16 +1,19 @@
 //! The calls of `RealizerService`.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
+use dashmap::DashMap;
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use sentplan_formats::parse_openccg;
-use sentplan_tree::{Dialect, LogicalForm};
+use sentplan_tree::{Dialect, LogicalForm, Tree};
+use tokio::sync::OnceCell;
 use tonic::{Code, Request, Response, Status};
 use tonic_types::StatusExt;
 
 use super::failure::Failure;
-use super::openccg::Grammar;
+use super::openccg::{Grammar, Written};
 use crate::proto::realize_input::Form;
 use crate::proto::realizer_service_server::RealizerService;
 use crate::proto::{self, Realization};
@@ -64,7 +67,8 @@ impl RealizerService for Realizer {
     ) -> Result<Response<proto::RealizeResponse>, Status> {
         let request = request.into_inner();
         let grammar = self.grammar(&request.grammar)?;
-        let realizations = realize(grammar, request.input.unwrap_or_default(), n_best(request.n_best)?).await?;
+        let call = Call::new(grammar, n_best(request.n_best)?);
+        let realizations = call.realize(request.input.unwrap_or_default()).await?;
         Ok(Response::new(proto::RealizeResponse { realizations }))
     }
 
@@ -75,9 +79,10 @@ impl RealizerService for Realizer {
         let request = request.into_inner();
         let (grammar, count) = (self.grammar(&request.grammar)?, n_best(request.n_best)?);
         at_most(MAX_BATCH_INPUTS.min(MAX_BATCH_REALIZATIONS / count), request.inputs.len(), "inputs")?;
+        let call = Call::new(grammar, count);
         // The batch queues no more than keeps the workers busy, so that other callers do not wait for all of it.
         let results = stream::iter(request.inputs)
-            .map(|input| realize(grammar, input, count))
+            .map(|input| call.realize(input))
             .buffered(4 * grammar.workers())
             .map(|outcome| match outcome {
                 Ok(realizations) => proto::BatchRealizeResult { realizations, error: None },
@@ -92,7 +97,7 @@ impl RealizerService for Realizer {
         at_most(MAX_TEXT_BYTES, request.text.len(), "bytes of text")?;
         at_most(MAX_NAMES, request.names.len(), "names")?;
         let sentences = grammar.sentences(&request.text, &request.names);
-        let readings = each_sentence(sentences.iter().map(|tokens| grammar.parse(tokens, count))).await?;
+        let readings = each_sentence(sentences.iter().map(|tokens| grammar.parse(tokens, count)).collect()).await?;
         let to_wire = |parse| proto::LogicalForm::from(&LogicalForm::new(Dialect::OpenCcg, vec![parse]));
         let sentences =
             readings.into_iter().map(|parses| proto::ParsedSentence { parses: parses.into_iter().map(to_wire).collect() });
@@ -100,21 +105,43 @@ impl RealizerService for Realizer {
     }
 }
 
-async fn realize(grammar: &Grammar, input: proto::RealizeInput, count: usize) -> Result<Vec<Realization>, Status> {
-    let form = match input.form {
-        Some(Form::LogicalForm(form)) => LogicalForm::try_from(form)?,
-        Some(Form::Written(xml)) => parse_openccg("the input", &xml).map_err(|fault| Invalid(fault.to_string()))?,
-        None => return Err(Invalid("the input has no logical form".into()).into()),
-    };
-    if form.dialect != Dialect::OpenCcg {
-        return Err(Invalid(format!("the grammar takes the OpenCCG dialect, not {:?}", form.dialect)).into());
+/// The realizing done for one call. A planner's candidates share most of their sentences, and each is realized once.
+struct Call<'a> {
+    grammar: &'a Grammar,
+    count: usize,
+    sentences: DashMap<Written, Arc<OnceCell<Realized>>>,
+}
+
+type Realized = Result<Vec<Realization>, Failure>;
+
+impl<'a> Call<'a> {
+    fn new(grammar: &'a Grammar, count: usize) -> Self {
+        Self { grammar, count, sentences: DashMap::new() }
     }
-    let sentences = each_sentence(form.tree.children.iter().map(|sentence| grammar.realize(sentence, count))).await?;
-    Ok(sentences.into_iter().reduce(|start, next| best_continuations(&start, &next, count)).unwrap_or_default())
+
+    async fn realize(&self, input: proto::RealizeInput) -> Result<Vec<Realization>, Status> {
+        let form = match input.form {
+            Some(Form::LogicalForm(form)) => LogicalForm::try_from(form)?,
+            Some(Form::Written(xml)) => parse_openccg("the input", &xml).map_err(|fault| Invalid(fault.to_string()))?,
+            None => return Err(Invalid("the input has no logical form".into()).into()),
+        };
+        if form.dialect != Dialect::OpenCcg {
+            return Err(Invalid(format!("the grammar takes the OpenCCG dialect, not {:?}", form.dialect)).into());
+        }
+        let sentences = each_sentence(form.tree.children.iter().map(|sentence| self.sentence(sentence)).collect()).await?;
+        let texts = sentences.into_iter().reduce(|start, next| best_continuations(&start, &next, self.count));
+        Ok(texts.unwrap_or_default())
+    }
+
+    async fn sentence(&self, sentence: &Tree) -> Realized {
+        let written = self.grammar.write(sentence)?;
+        let outcome = self.sentences.entry(written.clone()).or_default().clone();
+        outcome.get_or_init(|| self.grammar.realize(&written, self.count)).await.clone()
+    }
 }
 
 /// Runs the sentences side by side. The failure reported is that of the first in the text, not the first in time.
-async fn each_sentence<T>(work: impl Iterator<Item: Future<Output = Result<T, Failure>>>) -> Result<Vec<T>, Status> {
+async fn each_sentence<T>(work: Vec<impl Future<Output = Result<T, Failure>>>) -> Result<Vec<T>, Status> {
     let outcomes = join_all(work).await;
     if outcomes.is_empty() {
         return Err(Invalid("the input has no sentence".into()).into());

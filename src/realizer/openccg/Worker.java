@@ -15,11 +15,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import opennlp.ccg.grammar.Grammar;
 import opennlp.ccg.hylo.HyloHelper;
@@ -44,6 +49,7 @@ import opennlp.ccg.synsem.SignScorer;
 import org.jdom.Document;
 import org.jdom.Element;
 import org.jdom.JDOMException;
+import org.jdom.filter.ElementFilter;
 import org.jdom.input.SAXBuilder;
 import org.jdom.output.XMLOutputter;
 
@@ -57,7 +63,11 @@ public final class Worker {
   /** How many wordings of one constituent survive, unless more results than this are wanted. */
   private static final int BEAM = 10;
 
+  /** What grammars call the category of a sentence. */
+  private static final Pattern SENTENCE = Pattern.compile("(?i)s|sent|sentence");
+
   private final Grammar grammar;
+  private final boolean marksSentences;
   private final SignScorer languageModel;
   private final Set<String> vocabulary = new TreeSet<>();
   private final SAXBuilder xml = new SAXBuilder();
@@ -91,9 +101,8 @@ public final class Worker {
     languageModel =
         languageModelFile == null ? SignScorer.nullScorer : readArpa(Path.of(languageModelFile));
 
-    Element morphology = xml.build(url).getRootElement().getChild("morphology");
-    Document entries = xml.build(new URL(url, morphology.getAttributeValue("file")));
-    for (Object entry : entries.getRootElement().getChildren("entry")) {
+    marksSentences = hasSentenceCategory(readPart(url, "lexicon"));
+    for (Object entry : readPart(url, "morphology").getChildren("entry")) {
       String word = ((Element) entry).getAttributeValue("word");
       String form = word == null ? null : grammar.lexicon.tokenizer.parseToken(word).getForm();
       if (form != null) {
@@ -103,6 +112,28 @@ public final class Worker {
     if (vocabulary.contains(Tokenizer.NE_VAL)) {
       recognizeNames();
     }
+  }
+
+  /** OpenCCG cannot list the words or categories that it has loaded, so they are read again. */
+  private Element readPart(URL grammarFile, String name) throws Exception {
+    String file = xml.build(grammarFile).getRootElement().getChild(name).getAttributeValue("file");
+    return xml.build(new URL(grammarFile, file)).getRootElement();
+  }
+
+  private static boolean hasSentenceCategory(Element lexicon) {
+    Iterator<?> categories = lexicon.getDescendants(new ElementFilter("atomcat"));
+    while (categories.hasNext()) {
+      if (SENTENCE.matcher(((Element) categories.next()).getAttributeValue("type", "")).matches()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A category with a slash still lacks some words, and a noun phrase says nothing. */
+  private boolean isSentence(Category category) {
+    return category instanceof AtomCat
+        && (!marksSentences || SENTENCE.matcher(((AtomCat) category).getType()).matches());
   }
 
   private static SignScorer readArpa(Path file) throws IOException {
@@ -161,23 +192,15 @@ public final class Worker {
 
   private List<String> realize(String source, int count, int milliseconds)
       throws IOException, JDOMException {
+    long deadline = System.currentTimeMillis() + milliseconds;
     Document document = xml.build(new StringReader(source));
-    LF form =
-        grammar.fromXmlTransforms.length > 0
-            ? grammar.loadLF(document)
-            : Realizer.getLfFromDoc(document);
-    var realizer = new Realizer(grammar);
-    realizer.pruningStrategy = new NBestPruningStrategy(Math.max(count, BEAM));
-    Edge best = realizer.realize(form, languageModel, milliseconds, false);
-    Chart chart = realizer.getChart();
-
-    var edges = new ArrayList<Edge>();
-    if (best != null && best.complete()) {
-      edges.add(best);
-      edges.addAll(chart.bestEdges());
-      // Covering every predicate is not enough: a category with a slash still lacks some words.
-      edges.removeIf(edge -> !(edge.getSign().getCategory() instanceof AtomCat));
-      edges.sort(Comparator.comparingDouble(edge -> -edge.score));
+    boolean hasTransforms = grammar.fromXmlTransforms.length > 0;
+    LF form = hasTransforms ? grammar.loadLF(document) : Realizer.getLfFromDoc(chunked(document));
+    Chart chart = search(form, count, deadline);
+    List<Edge> edges = sentences(chart);
+    if (edges.isEmpty() && !hasTransforms && chart.done && unknownPredicates(chart).isEmpty()) {
+      chart = search(Realizer.getLfFromDoc(document), count, deadline);
+      edges = sentences(chart);
     }
     if (edges.isEmpty()) {
       return chart.done ? reply("incomplete", uncovered(chart).stream()) : List.of("timeout");
@@ -195,6 +218,45 @@ public final class Worker {
     return reply;
   }
 
+  /**
+   * A chunk must be finished before it combines with anything else. That makes the search much
+   * faster, but rules out sentences in which a phrase is split or shared, so it is only a first try.
+   */
+  private static Document chunked(Document original) {
+    var document = (Document) original.clone();
+    var phrases = new ArrayList<Element>();
+    for (Iterator<?> all = document.getDescendants(new ElementFilter("diamond")); all.hasNext(); ) {
+      var relation = (Element) all.next();
+      if (relation.getChild("nom") != null && relation.getChild("diamond") != null) {
+        phrases.add(relation);
+      }
+    }
+    for (Element phrase : phrases) {
+      phrase.addContent(new Element("chunk").addContent(phrase.removeContent()));
+    }
+    return document;
+  }
+
+  private Chart search(LF form, int count, long deadline) {
+    var realizer = new Realizer(grammar);
+    realizer.pruningStrategy = new NBestPruningStrategy(Math.max(count, BEAM));
+    int milliseconds = (int) Math.max(1, deadline - System.currentTimeMillis());
+    realizer.realize(form, languageModel, milliseconds, false);
+    return realizer.getChart();
+  }
+
+  /** The complete sentences, best first. Among equal scores, OpenCCG's own choice leads. */
+  private List<Edge> sentences(Chart chart) {
+    var edges = new ArrayList<Edge>();
+    if (chart.bestEdge != null && chart.bestEdge.complete()) {
+      edges.add(chart.bestEdge);
+      edges.addAll(chart.bestEdges());
+    }
+    edges.removeIf(edge -> !isSentence(edge.getSign().getCategory()));
+    edges.sort(Comparator.comparingDouble(edge -> -edge.score));
+    return edges;
+  }
+
   /** The written words of a sign, without the marks that are meant for a speech synthesizer. */
   private static String words(Sign sign) {
     return sign.getWords().stream()
@@ -204,24 +266,31 @@ public final class Worker {
   }
 
   /** The predicates that the lexicon lacks or, if it has all, what the best fragment leaves out. */
-  private Set<String> uncovered(Chart chart) {
+  private List<String> uncovered(Chart chart) {
+    List<String> unknown = unknownPredicates(chart);
+    List<String> predicates = leftOut(chart, HyloHelper::getLexPred);
+    if (!predicates.isEmpty()) {
+      return unknown.isEmpty() ? predicates : unknown;
+    }
+    return leftOut(chart, relation -> relation.getArg().toString());
+  }
+
+  private List<String> unknownPredicates(Chart chart) {
+    List<String> predicates = leftOut(chart, HyloHelper::getLexPred);
+    predicates.removeIf(predicate -> grammar.lexicon.getSignsFromPred(predicate, null) != null);
+    return predicates;
+  }
+
+  /** The distinct names of the predications that the best edge lacks, for those that have one. */
+  private static List<String> leftOut(Chart chart, Function<SatOp, String> name) {
     List<SatOp> predications = chart.edgeFactory.preds;
     BitSet covered = chart.bestEdge == null ? new BitSet() : chart.bestEdge.bitset;
-    Set<String> unknown = new LinkedHashSet<>();
-    Set<String> predicates = new LinkedHashSet<>();
-    Set<String> others = new LinkedHashSet<>();
-    for (int i = covered.nextClearBit(0); i < predications.size(); i = covered.nextClearBit(i + 1)) {
-      SatOp predication = predications.get(i);
-      String predicate = HyloHelper.getLexPred(predication);
-      if (predicate == null) {
-        others.add("<" + HyloHelper.getRel(predication) + ">");
-      } else if (grammar.lexicon.getSignsFromPred(predicate, null) == null) {
-        unknown.add(predicate);
-      } else {
-        predicates.add(predicate);
-      }
-    }
-    return !unknown.isEmpty() ? unknown : !predicates.isEmpty() ? predicates : others;
+    return IntStream.range(0, predications.size())
+        .filter(index -> !covered.get(index))
+        .mapToObj(index -> name.apply(predications.get(index)))
+        .filter(Objects::nonNull)
+        .distinct()
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private List<String> parse(String[] tokens, int count) throws IOException {
@@ -239,7 +308,7 @@ public final class Worker {
     var forms = new LinkedHashSet<String>();
     for (Sign sign : parser.getResult()) {
       Category category = sign.getCategory().copy();
-      if (forms.size() < count && category instanceof AtomCat && category.getLF() != null) {
+      if (forms.size() < count && isSentence(category) && category.getLF() != null) {
         LF form = HyloHelper.compactAndConvertNominals(category.getLF(), category.getIndexNominal());
         Element element =
             grammar.toXmlTransforms.length > 0 ? grammar.makeLfElt(form) : HyloHelper.toXml(form);

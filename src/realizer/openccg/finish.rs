@@ -4,13 +4,15 @@ use in_definite::Is;
 
 const OPENING: [&str; 8] = ["(", "[", "“", "‘", "¿", "¡", "$", "£"];
 const CLOSING: [&str; 12] = [".", ",", ";", ":", "?", "!", ")", "]", "”", "’", "%", "..."];
+const ABSORBS_COMMA: [&str; 7] = [",", ".", ";", ":", "?", "!", ")"];
+const STOPS: [char; 9] = ['.', '?', '!', '…', '。', '？', '！', '؟', '।'];
 const CLITICS: [&str; 8] = ["'s", "'d", "'ll", "'m", "'re", "'ve", "n't", "'"];
 
 /// `words` has spaces between its words, and underscores within those that are written as several.
 ///
 /// Only whole words are touched, so the inside of a name or of a canned phrase stays as the lexicon has it.
 pub fn finish(words: &str, is_english: bool) -> String {
-    let words: Vec<String> = words.split_whitespace().map(|word| word.replace('_', " ")).collect();
+    let words = written_words(words);
     let mut text = String::new();
     let (mut starts_sentence, mut follows_opening, mut in_quotes) = (true, true, false);
     for (index, word) in words.iter().enumerate() {
@@ -34,12 +36,28 @@ pub fn finish(words: &str, is_english: bool) -> String {
                 starts_sentence = false;
             }
             // The stop of an abbreviation serves for the sentence too.
-            None if word == "." && text.ends_with(['.', '?', '!']) => {}
+            None if word == "." && text.ends_with(STOPS) => {}
             _ => text.push_str(word),
         }
         starts_sentence |= matches!(word, "." | "?" | "!");
     }
+    // Many grammars have no punctuation, and their sentences would run together.
+    if !text.trim_end_matches(['"', '”', '’', ')', ']']).ends_with(STOPS) {
+        text.push('.');
+    }
     text
+}
+
+/// Grammars close a clause with a comma whatever follows, and leave it to be absorbed by the next mark.
+fn written_words(words: &str) -> Vec<String> {
+    let mut written = Vec::new();
+    let mut words = words.split_whitespace().peekable();
+    while let Some(word) = words.next() {
+        if word != "," || words.peek().is_some_and(|next| !ABSORBS_COMMA.contains(next)) {
+            written.push(word.split('_').filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "));
+        }
+    }
+    written
 }
 
 fn article(next: &str) -> &'static str {
@@ -62,12 +80,13 @@ mod tests {
         for (words, sentence) in [
             ("it has very_good food .", "It has very good food."),
             ("Río_Claro , which is a Irish pub , is an hotel ?", "Río Claro, which is an Irish pub, is a hotel?"),
-            ("a European waits a hour", "A European waits an hour"),
-            ("a Éclair or a 80 dollar meal", "An Éclair or an 80 dollar meal"),
+            ("a European waits a hour", "A European waits an hour."),
+            ("a Éclair or a 80 dollar meal", "An Éclair or an 80 dollar meal."),
             ("it dates from circa_480_B.C. .", "It dates from circa 480 B.C."),
             ("in 480_B.C. ; it is n't Ann 's . it 's mine !", "In 480 B.C.; it isn't Ann's. It's mine!"),
-            ("\" éclat \" ( a \" old \" word ) costs $ 5", "\"Éclat\" (an \"old\" word) costs $5"),
-            ("eBay sells Vitamin_a_oil", "eBay sells Vitamin a oil"),
+            ("\" éclat \" ( a \" old \" word ) costs $ 5", "\"Éclat\" (an \"old\" word) costs $5."),
+            ("unlike it , which fell , , we stand , which__helps , .", "Unlike it, which fell, we stand, which helps."),
+            ("eBay sells Vitamin_a_oil", "eBay sells Vitamin a oil."),
         ] {
             assert_eq!(finish(words, true), sentence);
         }

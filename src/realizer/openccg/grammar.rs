@@ -1,10 +1,9 @@
 //! One loaded grammar: trees and texts on this side, XML and words on the workers' side.
 
 use std::collections::HashSet;
-use std::slice;
 use std::sync::Arc;
 
-use sentplan_formats::{OpenCcgSyntax, parse_openccg, write_openccg};
+use sentplan_formats::{OpenCcgSyntax, parse_openccg, write_openccg_with_ids};
 use sentplan_tree::Tree;
 
 use super::finish::finish;
@@ -21,6 +20,10 @@ pub struct Grammar {
     vocabulary: Vocabulary,
     has_language_model: bool,
 }
+
+/// A sentence as the grammar reads it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Written(String);
 
 impl Grammar {
     /// Returns when every worker is ready.
@@ -44,10 +47,13 @@ impl Grammar {
         self.pool.settings.workers
     }
 
+    pub fn write(&self, sentence: &Tree) -> Result<Written, Failure> {
+        write_openccg_with_ids(sentence, self.syntax).map(Written).map_err(unreadable)
+    }
+
     /// From one to `count` finished sentences, best first.
-    pub async fn realize(&self, sentence: &Tree, count: usize) -> Result<Vec<Realization>, Failure> {
-        let xml = write_openccg(slice::from_ref(sentence), self.syntax).map_err(unreadable)?;
-        let results = match self.pool.ask(Task::Realize, count, &xml).await? {
+    pub async fn realize(&self, sentence: &Written, count: usize) -> Result<Vec<Realization>, Failure> {
+        let results = match self.pool.ask(Task::Realize, count, &sentence.0).await? {
             Reply::Realized(results) if !results.is_empty() => results,
             Reply::Incomplete(predicates) => return Err(Failure::Incomplete(predicates)),
             other => return Err(self.failure(other)),

@@ -11,6 +11,6 @@ mod protocol;
 mod vocabulary;
 mod worker;
 
-pub use grammar::Grammar;
+pub use grammar::{Grammar, Written};
 pub use launch::{GrammarFiles, Installation};
 pub use pool::PoolSettings;

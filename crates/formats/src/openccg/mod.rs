@@ -33,4 +33,4 @@ mod write;
 
 pub use read::parse_openccg;
 pub(crate) use read::{from_elements, from_xml};
-pub use write::{OpenCcgSyntax, write_openccg};
+pub use write::{OpenCcgSyntax, write_openccg, write_openccg_with_ids};

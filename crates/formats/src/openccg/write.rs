@@ -25,11 +25,28 @@ pub enum OpenCcgSyntax {
 /// Every node gets a new id, followed by `:` and its `$type` if it has one. A reference points at the nearest ancestor
 /// whose `$id` is its label, or else at the first such node of its sentence.
 pub fn write_openccg(sentences: &[Tree], syntax: OpenCcgSyntax) -> Result<String, WriteError> {
+    write(sentences, syntax, nominal)
+}
+
+/// Writes one sentence like [`write_openccg`], but with its own ids if every node has a different one. OpenCCG chooses
+/// among equally good realizations by the spelling of the ids.
+pub fn write_openccg_with_ids(sentence: &Tree, syntax: OpenCcgSyntax) -> Result<String, WriteError> {
+    let mut seen = HashSet::new();
+    let is_new = |id| seen.insert(id);
+    let ids = sentence.descendants().filter(|tree| is_node(tree)).map(|node| node.field(field::ID));
+    let keeps_ids = ids.map(|id| id.filter(|id| !id.is_empty() && !id.contains(':'))).all(is_new) && !seen.contains(&None);
+    write(std::slice::from_ref(sentence), syntax, if keeps_ids { own_nominal } else { nominal })
+}
+
+/// Gives the id of a node, from the node and its number.
+type Naming = fn(&Tree, usize) -> String;
+
+fn write(sentences: &[Tree], syntax: OpenCcgSyntax, nominal: Naming) -> Result<String, WriteError> {
     let mut xml = String::new();
     let mut nodes_before = 0;
     for sentence in sentences {
         sentence.check_limits().map_err(WriteError::new)?;
-        let mut builder = Builder { numbered: nodes_before, first_with_id: HashMap::new(), ancestors: Vec::new() };
+        let mut builder = Builder { nominal, numbered: nodes_before, first_with_id: HashMap::new(), ancestors: Vec::new() };
         for node in sentence.descendants().filter(|tree| is_node(tree)) {
             nodes_before += 1;
             if let Some(id) = node.field(field::ID) {
@@ -56,8 +73,13 @@ fn nominal(node: &Tree, number: usize) -> String {
     node.field(field::TYPE).map_or_else(|| format!("n{number}"), |semantic_type| format!("n{number}:{semantic_type}"))
 }
 
+fn own_nominal(node: &Tree, _: usize) -> String {
+    [field::ID, field::TYPE].into_iter().filter_map(|name| node.field(name)).collect::<Vec<_>>().join(":")
+}
+
 /// Makes the `node`/`rel` elements of one sentence. Nodes are numbered parents first.
 struct Builder<'a> {
+    nominal: Naming,
     numbered: usize,
     first_with_id: HashMap<&'a str, String>,
     ancestors: Vec<(&'a str, String)>,
@@ -76,7 +98,7 @@ impl<'a> Builder<'a> {
         let mut built = match tree.kind {
             _ if is_node(tree) => {
                 self.numbered += 1;
-                let id = nominal(tree, self.numbered);
+                let id = (self.nominal)(tree, self.numbered);
                 self.ancestors.extend(tree.field(field::ID).map(|name| (name, id.clone())));
                 let mut node = element("node", [("id", &id)], 0);
                 node.attributes.extend((!tree.label.is_empty()).then(|| ("pred".to_owned(), tree.label.clone())));
