@@ -25,7 +25,8 @@
 //! That syntax cannot tell a `<rel>` that follows a node in a `<rel>` from one inside that node. They mean the same, and
 //! it reads as the second.
 //!
-//! An id is local to its sentence. A reference may point anywhere in it, at an ancestor too, but must point somewhere.
+//! An id is local to its sentence. A reference may point anywhere in it, at an ancestor too. OpenCCG writes a
+//! bound variable or an unspoken argument as references to no node. The first of them reads as a node with no label.
 
 mod read;
 mod satop;

@@ -36,18 +36,18 @@ fn sentence(lf: &Element) -> Result<Tree, Flaw> {
         return Err(lf.flaw("this <lf> is empty"));
     }
     let converted = satop::is_used_in(lf).then(|| satop::to_node_rel(lf)).transpose()?;
-    let mut reader = Reader::default();
-    let tree = reader.one_node_or_group(converted.as_ref().unwrap_or(lf))?;
-    match reader.references.iter().find(|(id, _)| !reader.ids.contains(id)) {
-        Some((id, element)) => Err(element.flaw(format!("no node of this <lf> has the id {id:?}"))),
-        None => Ok(tree),
+    let lf = converted.as_ref().unwrap_or(lf);
+    let (mut ids, mut pending) = (HashSet::new(), vec![lf]);
+    while let Some(element) = pending.pop() {
+        ids.extend(element.attribute("id").filter(|_| element.name == "node").map(|id| split_id(id).0));
+        pending.extend(&element.children);
     }
+    Reader { ids }.one_node_or_group(lf)
 }
 
-#[derive(Default)]
 struct Reader<'a> {
+    /// The ids that a reference can point at.
     ids: HashSet<&'a str>,
-    references: Vec<(&'a str, &'a Element)>,
 }
 
 impl<'a> Reader<'a> {
@@ -79,19 +79,17 @@ impl<'a> Reader<'a> {
         let (mut tree, taken): (Tree, &[&str]) = match (element.attribute("id"), element.attribute("idref")) {
             _ if element.name != "node" => (Tree::new(Kind::Group, &element.name, Vec::new()), &[]),
             (Some(_), Some(_)) => return Err(element.flaw("a <node> has an `id` or an `idref`, not both")),
-            (None, Some(idref)) => {
-                let (id, _) = split_id(idref);
-                self.references.push((id, element));
-                (Tree::new(Kind::Reference, id, Vec::new()), &["idref"])
+            (None, Some(idref)) if self.ids.contains(split_id(idref).0) => {
+                (Tree::new(Kind::Reference, split_id(idref).0, Vec::new()), &["idref"])
             }
-            (id, None) => {
+            (id, idref) => {
                 let mut node = Tree::node(element.attribute("pred").unwrap_or_default(), Vec::new());
-                if let Some((id, semantic_type)) = id.map(split_id) {
+                if let Some((id, semantic_type)) = id.or(idref).map(split_id) {
                     self.ids.insert(id);
                     node.fields.push((field::ID.to_owned(), id.to_owned()));
                     node.fields.extend(semantic_type.map(|name| (field::TYPE.to_owned(), name.to_owned())));
                 }
-                (node, &["id", "pred"])
+                (node, &["id", "idref", "pred"])
             }
         };
         tree.fields.extend(element.attributes.iter().filter(|(name, _)| !taken.contains(&name.as_str())).cloned());

@@ -34,7 +34,8 @@ pub fn write_openccg_with_ids(sentence: &Tree, syntax: OpenCcgSyntax) -> Result<
     let mut seen = HashSet::new();
     let is_new = |id| seen.insert(id);
     let ids = sentence.descendants().filter(|tree| is_node(tree)).map(|node| node.field(field::ID));
-    let keeps_ids = ids.map(|id| id.filter(|id| !id.is_empty() && !id.contains(':'))).all(is_new) && !seen.contains(&None);
+    let keeps_ids =
+        ids.map(|id| id.filter(|id| !id.is_empty() && !id.contains(':'))).all(is_new) && !seen.contains(&None);
     write(std::slice::from_ref(sentence), syntax, if keeps_ids { own_nominal } else { nominal })
 }
 
@@ -46,7 +47,8 @@ fn write(sentences: &[Tree], syntax: OpenCcgSyntax, nominal: Naming) -> Result<S
     let mut nodes_before = 0;
     for sentence in sentences {
         sentence.check_limits().map_err(WriteError::new)?;
-        let mut builder = Builder { nominal, numbered: nodes_before, first_with_id: HashMap::new(), ancestors: Vec::new() };
+        let mut builder =
+            Builder { nominal, numbered: nodes_before, first_with_id: HashMap::new(), ancestors: Vec::new() };
         for node in sentence.descendants().filter(|tree| is_node(tree)) {
             nodes_before += 1;
             if let Some(id) = node.field(field::ID) {

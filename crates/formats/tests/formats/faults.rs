@@ -42,7 +42,6 @@ fn json() {
 #[test]
 fn xml() {
     let methodius = sample("methodius.xml");
-    check("m.xml", methodius.replace("idref=\"x1", "idref=\"x9"), ":13:69: no node of this <lf> has the id \"x9\"");
     check("m.xml", methodius.replace("</corpus>", ""), ":2:1: <corpus> is never closed");
     check("m.xml", methodius.replace("pred=\"made-of\"", ""), ":6:9: <fact> needs the attribute `pred`");
     check("w.xml", sample("web-nlg.xml").replace(" | city", ""), ":6:9: expected `subject | predicate | object`");

@@ -1,6 +1,6 @@
 //! Logical forms in both of OpenCCG's syntaxes.
 
-use sentplan_formats::{OpenCcgSyntax, parse_openccg, read_corpus, write_openccg};
+use sentplan_formats::{OpenCcgSyntax, parse_openccg, read_corpus, write_openccg, write_openccg_with_ids};
 use sentplan_tree::{Kind, Tree};
 
 use crate::assert_mentions;
@@ -37,6 +37,26 @@ fn odd_shapes_survive() {
         assert_eq!(rewritten(&xml, OpenCcgSyntax::NodeRel), xml);
         assert_eq!(rewritten(&rewritten(&xml, OpenCcgSyntax::Satop), OpenCcgSyntax::NodeRel), xml);
     }
+}
+
+#[test]
+fn a_variable_becomes_a_node_without_a_predicate() {
+    let lf = |first: &str, second: &str| {
+        format!(r#"<lf><node id="n1" pred="a"><node {first}/><rel name="R"><node {second}/></rel></node></lf>"#)
+    };
+    let written = rewritten(&lf(r#"idref="x:t""#, r#"idref="x:t""#), OpenCcgSyntax::NodeRel);
+    assert_eq!(written, lf(r#"id="n2:t""#, r#"idref="n2:t""#));
+}
+
+#[test]
+fn ids_can_be_kept_unless_they_clash() {
+    let written = |inner: &str| {
+        let child = Tree::node("b", Vec::new()).with_field("$id", inner);
+        let sentence = Tree::node("a", vec![child]).with_field("$id", "z").with_field("$type", "t");
+        write_openccg_with_ids(&sentence, OpenCcgSyntax::NodeRel).unwrap()
+    };
+    assert_eq!(written("y"), r#"<lf><node id="z:t" pred="a"><node id="y" pred="b"/></node></lf>"#);
+    assert_eq!(written("z"), r#"<lf><node id="n1:t" pred="a"><node id="n2" pred="b"/></node></lf>"#);
 }
 
 #[test]
