@@ -16,6 +16,7 @@ use crate::wire::MAX_MESSAGE_BYTES;
 
 /// Serve OpenCCG grammars over gRPC, to realize logical forms and to parse texts
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  sentplan realizer --grammar restaurants=examples/restaurants/grammar/grammar.xml")]
 #[command(mut_arg("listen", |listen| listen.default_value("127.0.0.1:50052")))]
 pub struct Arguments {
     /// A name for a grammar, and its grammar.xml. Repeat it to serve several

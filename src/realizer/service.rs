@@ -99,8 +99,9 @@ impl RealizerService for Realizer {
         let sentences = grammar.sentences(&request.text, &request.names);
         let readings = each_sentence(sentences.iter().map(|tokens| grammar.parse(tokens, count)).collect()).await?;
         let to_wire = |parse| proto::LogicalForm::from(&LogicalForm::new(Dialect::OpenCcg, vec![parse]));
-        let sentences =
-            readings.into_iter().map(|parses| proto::ParsedSentence { parses: parses.into_iter().map(to_wire).collect() });
+        let sentences = readings
+            .into_iter()
+            .map(|parses| proto::ParsedSentence { parses: parses.into_iter().map(to_wire).collect() });
         Ok(Response::new(proto::ParseResponse { sentences: sentences.collect() }))
     }
 }
@@ -128,7 +129,8 @@ impl<'a> Call<'a> {
         if form.dialect != Dialect::OpenCcg {
             return Err(Invalid(format!("the grammar takes the OpenCCG dialect, not {:?}", form.dialect)).into());
         }
-        let sentences = each_sentence(form.tree.children.iter().map(|sentence| self.sentence(sentence)).collect()).await?;
+        let sentences =
+            each_sentence(form.tree.children.iter().map(|sentence| self.sentence(sentence)).collect()).await?;
         let texts = sentences.into_iter().reduce(|start, next| best_continuations(&start, &next, self.count));
         Ok(texts.unwrap_or_default())
     }
@@ -172,7 +174,11 @@ fn n_best(requested: i32) -> Result<usize, Invalid> {
 }
 
 fn at_most(limit: usize, found: usize, what: &str) -> Result<(), Invalid> {
-    if found > limit { Err(Invalid(format!("the request has {found} {what}, and the limit is {limit}"))) } else { Ok(()) }
+    if found > limit {
+        Err(Invalid(format!("the request has {found} {what}, and the limit is {limit}")))
+    } else {
+        Ok(())
+    }
 }
 
 fn item_error(status: &Status) -> proto::Error {

@@ -170,7 +170,8 @@ public final class Worker {
   }
 
   private boolean isName(String token) {
-    return !vocabulary.contains(token) && token.codePoints().anyMatch(Character::isUpperCase);
+    return !vocabulary.contains(token)
+        && token.codePoints().anyMatch(c -> Character.isAlphabetic(c) && !Character.isLowerCase(c));
   }
 
   private List<String> greeting() {

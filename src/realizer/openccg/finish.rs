@@ -1,6 +1,8 @@
 //! From OpenCCG's words to a written sentence.
 
 use in_definite::Is;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 const OPENING: [&str; 8] = ["(", "[", "“", "‘", "¿", "¡", "$", "£"];
 const CLOSING: [&str; 12] = [".", ",", ";", ":", "?", "!", ")", "]", "”", "’", "%", "..."];
@@ -62,7 +64,8 @@ fn written_words(words: &str) -> Vec<String> {
 
 fn article(next: &str) -> &'static str {
     let next = next.trim_start_matches(|letter: char| !letter.is_alphanumeric());
-    if in_definite::is_an(next) == Is::An { "an" } else { "a" }
+    let unaccented: String = next.nfd().filter(|&letter| !is_combining_mark(letter)).collect();
+    if in_definite::is_an(&unaccented) == Is::An { "an" } else { "a" }
 }
 
 /// A name such as "eBay" keeps its own capitals.

@@ -59,7 +59,8 @@ impl Grammar {
             other => return Err(self.failure(other)),
         };
         let is_english = self.vocabulary.is_english();
-        let finished = results.iter().map(|(score, words)| Realization { text: finish(words, is_english), score: *score });
+        let finished =
+            results.iter().map(|(score, words)| Realization { text: finish(words, is_english), score: *score });
         // Results that differ only in "a" and "an" are one text by now.
         let mut seen = HashSet::new();
         Ok(finished.filter(|realization| seen.insert(realization.text.clone())).collect())

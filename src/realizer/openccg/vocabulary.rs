@@ -27,6 +27,10 @@ impl Vocabulary {
                 vocabulary.words.entry(first).or_default().push((pieces.collect(), word));
             }
         }
+        // A grammar may leave the choice of "an" to whoever finishes its text.
+        if vocabulary.is_english() && !vocabulary.has("an") {
+            vocabulary.words.entry("an".into()).or_default().push((Vec::new(), "a".into()));
+        }
         vocabulary
     }
 
@@ -38,7 +42,7 @@ impl Vocabulary {
     /// The words of each sentence. What the lexicon lacks is kept as written, for OpenCCG to take as a name or a
     /// number, or to refuse.
     pub fn sentences(&self, text: &str, names: &[String]) -> Vec<Vec<String>> {
-        let names = names.iter().filter(|name| self.takes_names && name.contains(char::is_uppercase));
+        let names = names.iter().filter(|name| self.takes_names && name.contains(marks_name));
         let names = Self::new(names.map(|name| name.split_whitespace().collect::<Vec<_>>().join("_")));
         let spans = pieces(text);
         let pieces: Vec<&str> = spans.iter().map(|span| &text[span.clone()]).collect();
@@ -89,17 +93,22 @@ impl Vocabulary {
 
     /// An unknown word runs on over hyphens and apostrophes, and an unknown name over further capitalized words.
     fn unknown_length(&self, pieces: &[&str], spans: &[Range<usize>], names: &Self) -> usize {
-        let is_name = self.takes_names && pieces[0].starts_with(char::is_uppercase);
+        let is_name = self.takes_names && pieces[0].starts_with(marks_name);
         let continues = |&index: &usize| {
             let (piece, rest) = (pieces[index], &pieces[index + 1..]);
             if spans[index - 1].end == spans[index].start {
                 pieces[index - 1] == "-" || !self.has(piece) && (piece == "-" || piece.contains(char::is_alphanumeric))
             } else {
-                is_name && piece.starts_with(char::is_uppercase) && !self.has(piece) && names.longest(piece, rest).is_none()
+                is_name && piece.starts_with(marks_name) && !self.has(piece) && names.longest(piece, rest).is_none()
             }
         };
         1 + (1..pieces.len()).take_while(continues).count()
     }
+}
+
+/// A capital, or a letter of a script that has none. `Worker.java` tells a name in the same way.
+fn marks_name(letter: char) -> bool {
+    letter.is_alphabetic() && !letter.is_lowercase()
 }
 
 /// "Mr." and "St." come before a capital without ending a sentence, where "B.C." and "Acme Inc." end it.
@@ -132,13 +141,19 @@ mod tests {
 
     #[test]
     fn text_becomes_the_words_of_the_lexicon() {
-        check("it is very very_good good , .", &[], "It is very good.\n It is, good.", "it is very_good . | it is , good .");
+        check(
+            "it is very very_good good , .",
+            &[],
+            "It is very good.\n It is, good.",
+            "it is very_good . | it is , good .",
+        );
         check("it is", &[], "It is. It is!", "it is | it is");
         check("Ann is 's n't .", &[], "Ann's isn't.", "Ann 's is n't .");
         check("in 480_B.C. it .", &[], "In 480 B.C. It in 480 B.C. it.", "in 480_B.C. . | it in 480_B.C. it .");
         check("Mr. Ash is .", &[], "Mr. Ash is.", "Mr. Ash is .");
         check("is .", &[], "Bob's well-fed 2.5 is.", "Bob's well-fed 2.5 is .");
         check("is .", &[], " . ", ".");
+        check("a the inn is", &[], "An inn is an inn.", "a inn is a inn");
     }
 
     #[test]

@@ -36,7 +36,10 @@ pub struct Greeting {
 impl Worker {
     pub async fn start(installation: &Installation, files: &GrammarFiles) -> anyhow::Result<(Self, Greeting)> {
         let mut process = installation.command(files)?.spawn().map_err(|error| {
-            anyhow!("cannot run {}: {error}; set JAVA_HOME to a JDK of version 11 or later", installation.java().display())
+            anyhow!(
+                "cannot run {}: {error}; set JAVA_HOME to a JDK of version 11 or later",
+                installation.java().display()
+            )
         })?;
         let (Some(requests), Some(replies), Some(errors)) =
             (process.stdin.take(), process.stdout.take(), process.stderr.take())
