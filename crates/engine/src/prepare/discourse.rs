@@ -31,6 +31,9 @@ impl Marks {
     /// A fact with the same label had it too.
     pub const ECHO: Self = Self(128);
 
+    /// What a value that is left unnamed may rely on, closest first.
+    pub const TIES: [Self; 5] = [Self::SAME, Self::SAME_IN_CLAUSE, Self::JUST_NAMED, Self::KEPT, Self::EARLIER];
+
     pub fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
@@ -110,12 +113,14 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
     marks
 }
 
-/// How taking an item now stands to the order of its siblings, of which those in `taken` have been said.
-pub(crate) fn order_of(plan: &Plan, id: ItemId, taken: &ItemSet) -> Order {
+/// How taking an item now stands to the order of its siblings, of which those in `taken` have been said. Only the
+/// siblings that are `spoken` at all count.
+pub(crate) fn order_of(plan: &Plan, id: ItemId, taken: &ItemSet, spoken: impl Fn(ItemId) -> bool) -> Order {
     if !plan[id].ordered {
         return Order::InPlace;
     }
-    let siblings = || plan[plan[id].parent].children.iter().copied().filter(|&sibling| plan[sibling].ordered);
+    let children = &plan[plan[id].parent].children;
+    let siblings = || children.iter().copied().filter(|&sibling| plan[sibling].ordered && spoken(sibling));
     if siblings().any(|sibling| sibling < id && !taken.contains(sibling)) {
         Order::Ahead
     } else if siblings().any(|sibling| sibling > id && taken.contains(sibling)) {

@@ -11,7 +11,7 @@ use sentplan_tree::{Kind, field};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::location::{Category, Location};
-use crate::prepare::{Agreement, Marks, Value};
+use crate::prepare::{Agreement, ItemId, Marks, Mention, Value};
 use crate::symbol::{Name, Symbol};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -141,6 +141,11 @@ impl Say {
     pub fn new(label: &Name, manner: Manner) -> Self {
         let label = Some(label.clone());
         Self { label, order: Order::InPlace, manner, needs: Marks::NEW, agreement: None, binds: false }
+    }
+
+    /// What saying `item` in this way adds to the discourse.
+    pub fn mention(&self, item: ItemId) -> Mention {
+        Mention { item, named: self.manner != Manner::Unnamed, needed: self.needs, binds: self.binds }
     }
 }
 
