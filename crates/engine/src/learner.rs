@@ -233,7 +233,7 @@ impl Learner {
     /// How the sampler now derives an example, unless that was skipped.
     pub fn derivation(&self, id: ExampleId) -> Option<Derivation> {
         let (aligned, choice) = (self.alignments.get(&id)?.as_ref().ok()?, self.sampler.choice(id)?);
-        Some(aligned.candidates[choice.candidate].derivation(&choice.cuts, 0))
+        aligned.candidates[choice.candidate].derivation(&choice.cuts)
     }
 
     /// How many epochs the sampler has run in all.

@@ -1,1 +1,53 @@
-//! The sentence-planning engine.
+//! Learns a sentence planner from examples, as a synchronous tree substitution grammar, and generates with it.
+//!
+//! ```text
+//! examples -> prepare -> align -> sample -> grammar
+//! plan     -> prepare -> decode -> realize -> rerank -> text
+//! ```
+//!
+//! A [`Learner`] holds examples and samples their derivations. At any time it can publish a [`Grammar`], which is
+//! immutable and answers from any number of threads. Nothing here does I/O.
+//!
+//! ```
+//! use sentplan_engine::{ExampleId, Learner, Options, Settings};
+//! use sentplan_tree::{Context, Entities, Example, Tree};
+//!
+//! let mut learner = Learner::new(Settings::default(), Entities::new())?;
+//! let example = Example::new(Tree::parse_plan("price(place=Komodo, dollars=29)")?);
+//! learner.add(vec![(ExampleId(1), example.with_text("Komodo costs 29 dollars."))]);
+//! learner.train(None, |_| {});
+//!
+//! let plan = Tree::parse_plan("price(place=Azuri, dollars=14)")?;
+//! let outputs = learner.publish().generate(&plan, &Context::new(), &Options::default())?;
+//! assert_eq!(outputs[0].text.as_deref(), Some("Azuri costs 14 dollars."));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod align;
+mod decode;
+mod error;
+mod generate;
+mod grammar;
+mod learner;
+mod output;
+mod prepare;
+mod realize;
+mod rerank;
+mod rule;
+mod run;
+mod sample;
+mod settings;
+mod symbol;
+
+pub use error::{ExampleError, GenerateError, SettingsError};
+pub use grammar::Grammar;
+pub use learner::{Checkpoint, ExampleId, LabelReport, Learner, Report};
+pub use output::{BackOff, BackOffStep, Derivation, Options, Outcome, Output, RuleId, ValueReport};
+pub use run::{Progress, Run, Step, StopReason};
+pub use settings::{Concentrations, Initialisation, LabelMode, Prior, Settings, Source};
+
+pub(crate) fn tune(name: &'static str, default: f32) -> f32 {
+    static ALL: std::sync::OnceLock<rustc_hash::FxHashMap<String, f32>> = std::sync::OnceLock::new();
+    let all = ALL.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
+    all.get(name).copied().unwrap_or(default)
+}

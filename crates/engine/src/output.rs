@@ -3,6 +3,7 @@
 use std::fmt;
 
 use sentplan_tree::LogicalForm;
+use serde::{Deserialize, Serialize};
 
 /// How to generate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +90,7 @@ pub struct BackOff {
 }
 
 /// The steps of back-off, mildest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BackOffStep {
     /// A rule from another tree location of the same category.

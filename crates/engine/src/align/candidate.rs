@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::prepare::{ItemId, ItemSet, Marks, Mention, Plan, marks_of, order_of};
-use crate::rule::{Location, Manner, Rule, Step};
+use crate::Derivation;
+use crate::rule::{Category, Location, Manner, Rule, Step};
 use crate::symbol::{Name, Symbol};
 
 /// A minimal rule where it is used.
@@ -92,6 +93,26 @@ impl Candidate {
         Self { pieces, omitted, weight }
     }
 
+    /// The rule that starts at `root` and stops at the nearest cuts, with the piece and step behind each of its steps.
+    pub fn rule_at(&self, cuts: &[bool], root: usize) -> (Rule, Vec<(usize, usize)>) {
+        let piece = &self.pieces[root];
+        let mut rule = Rule::clone(&piece.rule);
+        let mut origins: Vec<_> = (0..rule.plan.len()).map(|step| (root, step)).collect();
+        for ((site, _), &child) in piece.rule.sites().rev().zip(piece.children.iter().rev()) {
+            if !cuts[child] {
+                let (inner, inner_origins) = self.rule_at(cuts, child);
+                rule = rule.substituted(site, &inner);
+                origins.splice(site..=site, inner_origins);
+            }
+        }
+        (rule, origins)
+    }
+
+    pub fn derivation(&self, cuts: &[bool]) -> Option<Derivation> {
+        let roots = (0..self.pieces.len()).filter(|&piece| cuts[piece]);
+        Derivation::from_preorder(&roots.map(|root| self.rule_at(cuts, root).0).collect::<Vec<_>>())
+    }
+
     pub fn fingerprint(&self) -> Symbol {
         Symbol::of_sequence(self.pieces.iter().map(|piece| Symbol::fingerprint(&(&piece.rule, piece.location))))
     }
@@ -130,6 +151,10 @@ impl Replay<'_> {
                         let mark = marks.first_of(if say.needs == Marks::NEW { &Marks::TIES } else { &asked });
                         piece.sound &= mark.is_some();
                         say.needs = mark.unwrap_or(Marks::EARLIER);
+                        // Words that go on with a sentence may hang on the word before them.
+                        if piece.location.category == Category::Complete && marks.contains(Marks::JUST_NAMED) {
+                            say.needs = say.needs.with(Marks::JUST_NAMED);
+                        }
                     }
                     if matches!(say.manner, Manner::Unnamed | Manner::Described(_)) {
                         say.agreement = self.plan[item].value.as_ref().map(|value| value.agreement());

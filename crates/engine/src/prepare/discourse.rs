@@ -32,7 +32,7 @@ impl Marks {
     pub const ECHO: Self = Self(128);
 
     /// What a value that is left unnamed may rely on, closest first.
-    pub const TIES: [Self; 5] = [Self::SAME, Self::SAME_IN_CLAUSE, Self::JUST_NAMED, Self::KEPT, Self::EARLIER];
+    pub const TIES: [Self; 4] = [Self::SAME, Self::SAME_IN_CLAUSE, Self::JUST_NAMED, Self::KEPT];
 
     pub fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0

@@ -5,7 +5,7 @@ mod item_set;
 mod value;
 mod words;
 
-use sentplan_tree::{Context, Entities, Kind, Tree};
+use sentplan_tree::{Context, Entities, Example, Kind, Tree};
 
 pub(crate) use self::discourse::{Marks, Mention, marks_of, order_of};
 pub(crate) use self::item_set::ItemSet;
@@ -14,7 +14,39 @@ pub(crate) use self::words::{Word, ends_sentence, fold, is_wordlike, spell_out, 
 use crate::symbol::{Name, Symbol};
 
 /// The most nodes that a plan may have. The search is linear in them, but its constant is not small.
-pub(crate) const MOST_NODES: usize = 4096;
+const MOST_NODES: usize = 4096;
+/// The most nodes in the plan of an example, and the most bytes in its text. Aligning compares every pair of them.
+const LARGEST_EXAMPLE: (usize, usize) = (512, 16 * 1024);
+
+/// The labels of the first, the middle and the last members of a list.
+pub(crate) const PLACES: [&str; 3] = ["[first]", "[next]", "[last]"];
+
+/// Says why a tree is too large to work on, if it is.
+pub(crate) fn check_tree(what: &str, tree: &Tree, most_nodes: Option<usize>) -> Result<(), String> {
+    let (most_nodes, mut nodes) = (most_nodes.unwrap_or(MOST_NODES), 0);
+    let mut pending = vec![(tree, 0)];
+    while let Some((node, depth)) = pending.pop() {
+        nodes += 1;
+        if nodes > most_nodes {
+            return Err(format!("the {what} has more than {most_nodes} nodes: split it"));
+        }
+        if depth > Tree::MAX_DEPTH {
+            return Err(format!("the {what} is more than {} levels deep", Tree::MAX_DEPTH));
+        }
+        pending.extend(node.children.iter().map(|child| (child, depth + 1)));
+    }
+    Ok(())
+}
+
+/// Says why an example is too large to learn from, if it is.
+pub(crate) fn check_size(example: &Example) -> Result<(), String> {
+    let (most_nodes, most_bytes) = LARGEST_EXAMPLE;
+    check_tree("example's plan", &example.plan, Some(most_nodes))?;
+    if example.text.as_ref().is_some_and(|text| text.len() > most_bytes) {
+        return Err(format!("the example's text has more than {most_bytes} bytes: split it"));
+    }
+    example.logical_form.as_ref().map_or(Ok(()), |form| check_tree("logical form", &form.tree, None))
+}
 
 /// A position in [`Plan::items`].
 pub(crate) type ItemId = usize;
@@ -35,7 +67,7 @@ pub(crate) enum Shape {
 /// A node of a prepared plan.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
-    /// What rules match: a node's label or a value's key. A list's members add their place in it.
+    /// What rules match: a node's label or a value's key. A list's members have their place in it instead.
     pub label: Name,
     /// The label as the user knows it.
     pub key: Name,
@@ -105,6 +137,11 @@ impl Plan {
     pub fn values(&self) -> impl Iterator<Item = (ItemId, &Value)> {
         let values = self.items.iter().enumerate().filter(|(_, item)| item.shape == Shape::Value);
         values.filter_map(|(id, item)| Some((id, item.value.as_ref()?)))
+    }
+
+    /// The key of each value, silent ones included.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.values().map(|(id, _)| &*self[id].key).chain(self.silent.iter().map(|value| &*value.key))
     }
 
     /// Whether any child is itself a node.
@@ -204,8 +241,8 @@ impl Builder<'_> {
         plan.items[id].end = plan.items.len();
         if plan[id].shape == Shape::List {
             for (index, &member) in children.iter().enumerate() {
-                let place = if index == 0 { "first" } else if index + 1 < children.len() { "next" } else { "last" };
-                plan.items[member].label = Name::new(&format!("{}[{place}]", plan[id].key));
+                let place = if index == 0 { 0 } else { 1 + usize::from(index + 1 == children.len()) };
+                plan.items[member].label = Name::new(PLACES[place]);
             }
             let members: Vec<&Value> = children.iter().filter_map(|&member| plan[member].value.as_ref()).collect();
             let shared = Value::shared(&members);

@@ -229,6 +229,14 @@ impl Rule {
             let manner = if let Step::Say(say) = step { Some(&say.manner) } else { None };
             Symbol::fingerprint(&(step.label(), manner))
         });
-        Symbol::of_sequence(steps).then(Symbol::fingerprint(&self.form))
+        let tokens = self.form.iter().map(|token| match token {
+            Token::Word { text, .. } => Symbol::fingerprint(text),
+            other => Symbol::fingerprint(other),
+        });
+        Symbol::of_sequence(steps.chain(tokens))
+    }
+
+    pub fn says(&self) -> impl Iterator<Item = &Say> {
+        self.plan.iter().filter_map(|step| if let Step::Say(say) = step { Some(say) } else { None })
     }
 }

@@ -7,12 +7,21 @@ use crate::prepare::Marks;
 use crate::symbol::Symbol;
 use crate::{Derivation, RuleId};
 
-impl Rule {
-    pub fn derivation(&self, children: Vec<Derivation>) -> Derivation {
-        let template = self.to_string();
-        Derivation { rule: RuleId(Symbol::of(&template).0), template, children }
+impl Derivation {
+    pub(crate) fn from_preorder<'a>(
+        rules: impl IntoIterator<Item = &'a Rule, IntoIter: DoubleEndedIterator>,
+    ) -> Option<Self> {
+        let mut done: Vec<Self> = Vec::new();
+        for rule in rules.into_iter().rev() {
+            let children = rule.sites().filter_map(|_| done.pop()).collect();
+            let template = rule.to_string();
+            done.push(Self { rule: RuleId(Symbol::of(&template).0), template, children });
+        }
+        done.pop()
     }
+}
 
+impl Rule {
     fn site_number(&self, step: usize) -> usize {
         self.sites().take_while(|&(index, _)| index <= step).count()
     }

@@ -1,0 +1,125 @@
+//! Generation, from a text plan to ranked outputs.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashSet;
+use sentplan_tree::{Context, Dialect, Tree};
+
+use crate::decode::{Decoded, Request, decode};
+use crate::prepare::{Marks, Plan, Shape, check_tree};
+use crate::realize::Realization;
+use crate::rule::{Manner, Step};
+use crate::sample::draw;
+use crate::{BackOff, BackOffStep, Derivation, GenerateError, Grammar, LabelMode};
+use crate::{Options, Outcome, Output, ValueReport, rerank, tune};
+
+/// The most outputs that one request gets.
+const MOST_OUTPUTS: usize = 1000;
+
+impl Grammar {
+    /// Says a plan. The outputs are distinct and the best comes first.
+    pub fn generate(&self, plan: &Tree, context: &Context, options: &Options) -> Result<Vec<Output>, GenerateError> {
+        check_tree("plan", plan, None).map_err(GenerateError::TooLarge)?;
+        let plan = self.prepare(plan, context);
+        if self.rule_count() == 0 {
+            return Err(GenerateError::Untrained);
+        }
+        if plan.items.len() == 1 {
+            return Err(GenerateError::EmptyPlan);
+        }
+        let undeclared = plan.silent.iter().find(|value| !self.vocabulary.modes.is_declared(value.key.symbol));
+        if let Some(value) = undeclared.filter(|_| options.strict) {
+            return Err(GenerateError::NotStrict { label: value.key.to_string(), value: value.spelling.to_string() });
+        }
+
+        let wanted = options.n_best.clamp(1, MOST_OUTPUTS);
+        let rerank = options.rerank && self.dialect != Dialect::OpenCcg;
+        let spare = if rerank || options.sample.is_some() { tune("KBEST", 12.0) as usize } else { 0 };
+        let derivations = self.search(&plan, options, wanted + wanted / 2 + spare)?;
+        let realize = |decoded| Realization::new(self, &plan, decoded, options.verbatim);
+        let mut seen = FxHashSet::default();
+        let mut ranked: Vec<(f64, Realization)> = (derivations.iter().map(realize))
+            .filter(|realization| seen.insert(realization.fingerprint()))
+            .map(|realization| (f64::from(realization.decoded.score), realization))
+            .collect();
+        if rerank {
+            let texts: Vec<&str> = ranked.iter().filter_map(|(_, realization)| realization.text.as_deref()).collect();
+            let scores: Vec<f64> = ranked.iter().map(|&(score, _)| score).collect();
+            let scores = rerank::rescore(&self.language_model, &plan, &texts, &scores);
+            ranked.iter_mut().zip(scores).for_each(|((score, _), new)| *score = new);
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        if let Some(seed) = options.sample {
+            let mut random = ChaCha8Rng::seed_from_u64(seed);
+            for place in 0..wanted.min(ranked.len()) {
+                let scores: Vec<f64> = ranked[place..].iter().map(|&(score, _)| score).collect();
+                ranked.swap(place, place + draw(&scores, &mut random));
+            }
+        }
+        Ok(ranked.iter().take(wanted).filter_map(|(score, realization)| self.output(&plan, *score, realization)).collect())
+    }
+
+    /// Rescores outputs by the texts that a separate realizer gave them, and sorts them. Those without one are dropped.
+    pub fn rerank(&self, plan: &Tree, outputs: &mut Vec<Output>) {
+        outputs.retain(|output| output.text.is_some());
+        let texts: Vec<&str> = outputs.iter().filter_map(|output| output.text.as_deref()).collect();
+        let scores: Vec<f64> = outputs.iter().map(|output| output.score).collect();
+        let scores = rerank::rescore(&self.language_model, &self.prepare(plan, &Context::new()), &texts, &scores);
+        outputs.iter_mut().zip(scores).for_each(|(output, score)| output.score = score);
+        outputs.sort_by(|a, b| b.score.total_cmp(&a.score));
+    }
+
+    fn prepare(&self, plan: &Tree, context: &Context) -> Plan {
+        Plan::new(plan, context, &self.entities, &|key| self.vocabulary.modes.of(key.symbol) == LabelMode::Silent)
+    }
+
+    /// Searches narrowly, then widely, and only then with guesses.
+    fn search(&self, plan: &Plan, options: &Options, derivations: usize) -> Result<Vec<Decoded>, GenerateError> {
+        let beam = tune("BEAM", 10.0) as usize + derivations / 2;
+        let search = |beam, guess| {
+            let found = decode(self, plan, Request { derivations, beam, guess, verbatim: options.verbatim });
+            found.map_err(|item| GenerateError::NoDerivation { label: plan[item].key.to_string() })
+        };
+        let found = self.vocabulary.check(plan).and_then(|()| search(beam, false).or_else(|_| search(8 * beam, false)));
+        if options.guess && !options.strict { found.or_else(|_| search(beam, true)) } else { found }
+    }
+
+    fn output(&self, plan: &Plan, score: f64, realization: &Realization) -> Option<Output> {
+        let applications = &realization.decoded.applications;
+        let mut values: Vec<ValueReport> = Vec::new();
+        let mut report = |node, label: &str, value: &str, outcome| {
+            values.push(ValueReport { node, label: label.to_owned(), value: value.to_owned(), outcome });
+        };
+        plan.silent.iter().for_each(|value| report(value.source, &value.key, &value.spelling, Outcome::Silent));
+        for application in applications {
+            for (step, &item) in self.rules[application.rule as usize].rule.plan.iter().zip(&application.binding) {
+                let Step::Say(say) = step else { continue };
+                let outcome = match say.manner {
+                    Manner::Copied if application.back_off == Some(BackOffStep::Guess) => Outcome::Guessed,
+                    Manner::Copied if realization.respelled.contains(&item) => Outcome::Worded,
+                    Manner::Copied => Outcome::Copied,
+                    Manner::Worded(_) => Outcome::Worded,
+                    Manner::Described(_) => Outcome::Referred,
+                    Manner::Unnamed if say.needs == Marks::BOUND => Outcome::Referred,
+                    Manner::Unnamed => Outcome::SaidElsewhere,
+                };
+                for part in plan.items[plan.subtree(item)].iter().filter(|part| part.shape == Shape::Value) {
+                    report(part.source, &part.key, &part.value.as_ref()?.spelling, outcome);
+                }
+            }
+        }
+        values.sort_by_key(|value| value.node);
+        let back_offs = applications.iter().filter_map(|application| {
+            Some(BackOff { step: application.back_off?, label: plan[application.binding[0]].key.to_string() })
+        });
+        let rules = applications.iter().map(|application| &self.rules[application.rule as usize].rule);
+        Some(Output {
+            text: realization.text.clone(),
+            logical_form: realization.logical_form(),
+            score,
+            values,
+            back_offs: back_offs.collect(),
+            derivation: Derivation::from_preorder(rules)?,
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! The grammar that a learner publishes: rules, where they apply, and how likely they are there.
+
+mod cues;
+mod glue;
+mod publish;
+mod variants;
+mod vocabulary;
+
+use rustc_hash::FxHashMap;
+use sentplan_tree::{Dialect, Entities};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+pub(crate) use self::cues::Cues;
+pub(crate) use self::vocabulary::Vocabulary;
+use crate::BackOffStep;
+use crate::realize::Conventions;
+use crate::rerank::LanguageModel;
+use crate::rule::{Category, Location, Manner, Rule, Say, Step};
+use crate::symbol::Symbol;
+
+/// A learned sentence planner. It is immutable, and can be shared between threads and stored with serde.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Grammar {
+    pub(crate) dialect: Dialect,
+    pub(crate) entities: Entities,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) conventions: Conventions,
+    pub(crate) rules: Vec<Entry>,
+    /// How many of the rules the examples' derivations use.
+    learned: usize,
+    /// The rules of each context, by [`Level::key`].
+    pub(crate) tables: FxHashMap<Symbol, Table>,
+    pub(crate) cues: Cues,
+    pub(crate) language_model: LanguageModel,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub rule: Rule,
+    /// For each step, its place in the wording of its minimal rule. Cues are counted by frame.
+    pub frames: Vec<Symbol>,
+}
+
+/// The rules that were seen in one context.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Table {
+    /// The log of the probability that is left for wider contexts.
+    pub remainder: f32,
+    /// The likeliest rules for each [`heading`].
+    pub listings: FxHashMap<Symbol, Vec<Listing>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Listing {
+    /// A position in [`Grammar::rules`].
+    pub rule: u32,
+    pub log_probability: f32,
+    pub back_off: Option<BackOffStep>,
+}
+
+/// How much of a tree location a context keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Exact,
+    Arc,
+    Scope,
+    /// Only rules that mean the same under any node are shared this widely.
+    Category,
+}
+
+impl Level {
+    pub fn key(self, scope: Symbol, location: Location) -> Symbol {
+        let parts = [location.category.symbol(), scope, location.arc, location.parent];
+        Symbol::of_sequence(parts.into_iter().take(4 - self as usize))
+    }
+}
+
+/// The contexts whose rules may fill a site, narrowest first.
+pub(crate) fn contexts(scope: Symbol, location: Location) -> SmallVec<[Symbol; 5]> {
+    let mut keys: SmallVec<_> = [Level::Exact, Level::Arc, Level::Scope].map(|it| it.key(scope, location)).into_iter().collect();
+    // Whatever can start a text can resume one.
+    if location.category == Category::Resume {
+        keys.extend([Level::Scope, Level::Category].map(|level| level.key(scope, Location::ROOT)));
+    } else {
+        keys.push(Level::Category.key(scope, location));
+    }
+    keys
+}
+
+/// The heading of rules that take no child, and of those whose first step takes any child.
+pub(crate) const TAKES_NOTHING: Symbol = Symbol(21);
+pub(crate) const TAKES_ANY: Symbol = Symbol(22);
+
+/// What a rule is listed under: what its first step asks for.
+fn heading(rule: &Rule) -> Symbol {
+    match &rule.plan[0] {
+        Step::Site(_) | Step::Leave => TAKES_NOTHING,
+        Step::Say(Say { label: Some(label), manner: Manner::Worded(value), .. }) => label.symbol.then(value.symbol),
+        step => step.label().map_or(TAKES_ANY, |label| label.symbol),
+    }
+}
+
+impl Grammar {
+    /// The dialect of the logical forms that it generates.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// How many different rules it learned, not counting those that serve only for back-off.
+    pub fn rule_count(&self) -> usize {
+        self.learned
+    }
+}

@@ -1,0 +1,177 @@
+//! Counts the sound rules of the sampled derivations, and smooths the counts over ever wider contexts.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use sentplan_tree::Entities;
+
+use super::cues::CueCounts;
+use super::variants::{Variants, is_shared};
+use super::{Entry, Grammar, Level, Listing, Table, Vocabulary, glue, heading};
+use crate::BackOffStep;
+use crate::align::{Aligned, Aligner, Candidate};
+use crate::prepare::Plan;
+use crate::rerank::LanguageModel;
+use crate::rule::{Location, Rule};
+use crate::sample::Choice;
+use crate::symbol::Symbol;
+use crate::tune;
+
+/// The most rules that a context lists under one heading.
+const MOST_LISTINGS: usize = 40;
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    uses: f32,
+    /// Whether a derivation has it as a rule of its own, and not only inside a larger one.
+    sampled: bool,
+}
+
+#[derive(Default)]
+struct Tallies {
+    counts: BTreeMap<u32, Count>,
+    /// The uses and the number of the minimal rules. A larger rule is a share of its first minimal rule's uses.
+    uses: f32,
+    kinds: f32,
+}
+
+/// A grammar in the making.
+#[derive(Default)]
+pub(super) struct Press {
+    /// Each rule with its frames, and how often the examples use it.
+    rules: IndexMap<Rule, (Vec<Symbol>, Count), FxBuildHasher>,
+    contexts: FxHashMap<Symbol, Tallies>,
+    extras: Vec<(Symbol, Listing)>,
+}
+
+impl Grammar {
+    pub(crate) fn publish(aligner: &Aligner, entities: &Entities, derivations: &[(&Aligned, Choice)]) -> Self {
+        let (mut press, mut cues, mut variants) = (Press::default(), CueCounts::default(), Variants::default());
+        let mut vocabulary = Vocabulary::new(&aligner.modes);
+        for (Aligned { plan, candidates, .. }, choice) in derivations {
+            let candidate = &candidates[choice.candidate];
+            let frames: Vec<Vec<Symbol>> = candidate.pieces.iter().map(|piece| frames_of(&piece.rule)).collect();
+            vocabulary.note_plan(plan);
+            for (index, piece) in candidate.pieces.iter().enumerate().filter(|(_, piece)| piece.sound) {
+                let alone = choice.cuts[index] && piece.children.iter().all(|&child| choice.cuts[child]);
+                let rule = press.intern(&piece.rule, &frames[index]);
+                let shared = is_shared(aligner.dialect, plan, piece);
+                press.count(rule, (plan[piece.scope].label.symbol, piece.location), shared, Use::Minimal { alone });
+                if choice.cuts[index] && !alone {
+                    press.count_joined(plan, candidate, &choice.cuts, index, &frames);
+                }
+                cues.note(plan, piece, &frames[index]);
+                variants.note(aligner.dialect, plan, piece, &frames[index], &mut press);
+                vocabulary.note_piece(plan, piece);
+            }
+        }
+        variants.finish(&mut press);
+        glue::add(aligner.dialect, &aligner.conventions, &mut press);
+        let learned = press.rules.values().filter(|(_, count)| count.sampled).count();
+        let (rules, tables) = press.finish();
+        Self {
+            dialect: aligner.dialect,
+            entities: entities.clone(),
+            vocabulary: vocabulary.finish(),
+            conventions: aligner.conventions.clone(),
+            rules,
+            learned,
+            tables,
+            cues: cues.finish(),
+            language_model: LanguageModel::learn(derivations.iter().map(|(aligned, _)| &aligned.words[..])),
+        }
+    }
+}
+
+pub(super) fn frames_of(rule: &Rule) -> Vec<Symbol> {
+    let wording = rule.wording();
+    (0..rule.plan.len()).map(|step| wording.then(Symbol(step as u64))).collect()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Minimal { alone: bool },
+    Joined,
+}
+
+impl Press {
+    pub fn intern(&mut self, rule: &Rule, frames: &[Symbol]) -> u32 {
+        let known = self.rules.get_index_of(rule);
+        known.unwrap_or_else(|| self.rules.insert_full(rule.clone(), (frames.to_vec(), Count::default())).0) as u32
+    }
+
+    fn count_joined(&mut self, plan: &Plan, candidate: &Candidate, cuts: &[bool], root: usize, frames: &[Vec<Symbol>]) {
+        let (rule, origins) = candidate.rule_at(cuts, root);
+        let pieces = &candidate.pieces;
+        let is_sound = |&(piece, _): &(usize, usize)| pieces[piece].sound;
+        if origins.iter().all(is_sound) {
+            let frames: Vec<Symbol> = origins.iter().map(|&(piece, step)| frames[piece][step]).collect();
+            let rule = self.intern(&rule, &frames);
+            self.count(rule, (plan[pieces[root].scope].label.symbol, pieces[root].location), false, Use::Joined);
+        }
+    }
+
+    fn count(&mut self, rule: u32, (scope, location): (Symbol, Location), shared: bool, usage: Use) {
+        let sampled = usage != Use::Minimal { alone: false };
+        let overall = &mut self.rules[rule as usize].1;
+        overall.uses += 1.0;
+        overall.sampled |= sampled;
+        let levels = [Level::Exact, Level::Arc, Level::Scope, Level::Category];
+        for level in levels.into_iter().take(3 + usize::from(shared)) {
+            self.count_in(level.key(scope, location), rule, usage);
+        }
+    }
+
+    fn count_in(&mut self, context: Symbol, rule: u32, usage: Use) {
+        let tallies = self.contexts.entry(context).or_default();
+        let count = tallies.counts.entry(rule).or_default();
+        if usage != Use::Joined {
+            tallies.uses += 1.0;
+            tallies.kinds += f32::from(count.uses == 0.0);
+        }
+        count.uses += 1.0;
+        count.sampled |= usage != Use::Minimal { alone: false };
+    }
+
+    /// Counts a rule that an example implies, but does not use.
+    pub fn imply(&mut self, context: Symbol, rule: &Rule, frames: &[Symbol]) {
+        let rule = self.intern(rule, frames);
+        self.rules[rule as usize].1.uses += 1.0;
+        self.count_in(context, rule, Use::Minimal { alone: false });
+    }
+
+    /// Lists a rule with a probability of its own.
+    pub fn list(&mut self, context: Symbol, rule: &Rule, log_probability: f32, step: BackOffStep) {
+        let rule = self.intern(rule, &frames_of(rule));
+        self.extras.push((context, Listing { rule, log_probability, back_off: Some(step) }));
+    }
+
+    /// Witten-Bell smoothing. Rules that few examples support are discounted, as noise does not repeat itself.
+    fn finish(self) -> (Vec<Entry>, FxHashMap<Symbol, Table>) {
+        let headings: Vec<Symbol> = self.rules.keys().map(heading).collect();
+        let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
+        let (discount, support) = (tune("DISCOUNT", 0.7), tune("SUPPORT", 1.0));
+        for (context, Tallies { counts, uses, kinds }) in self.contexts {
+            let table = tables.entry(context).or_default();
+            let reserve = kinds + tune("RESERVE", 2.0);
+            table.remainder = (reserve / (uses + reserve)).ln();
+            for (rule, count) in counts {
+                let overall = self.rules[rule as usize].1.uses;
+                let share = (count.uses - discount) / (uses + reserve) * overall / (overall + support);
+                let back_off = (!count.sampled).then_some(BackOffStep::MinimalRule);
+                let listing = Listing { rule, log_probability: share.ln(), back_off };
+                table.listings.entry(headings[rule as usize]).or_default().push(listing);
+            }
+            for listings in table.listings.values_mut() {
+                listings.sort_by(|a, b| b.log_probability.total_cmp(&a.log_probability));
+                listings.truncate(MOST_LISTINGS);
+            }
+        }
+        for (context, listing) in self.extras {
+            let listings = &mut tables.entry(context).or_default().listings;
+            listings.entry(headings[listing.rule as usize]).or_default().push(listing);
+        }
+        (self.rules.into_iter().map(|(rule, (frames, _))| Entry { rule, frames }).collect(), tables)
+    }
+}

@@ -1,0 +1,107 @@
+//! What a rule implies beyond the place where it was seen.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use sentplan_tree::Dialect;
+
+use super::Level;
+use super::publish::{Press, frames_of};
+use crate::BackOffStep;
+use crate::align::Piece;
+use crate::prepare::{Marks, Plan, Shape, fold, spell_out};
+use crate::rule::{Category, Location, Manner, Order, Rule, Say, Site, Step, Text, Token};
+use crate::symbol::Symbol;
+
+/// How many learned patterns for guessing are kept.
+const MOST_GUESSES: usize = 24;
+
+/// Whether a rule means the same under any node.
+pub(super) fn is_shared(dialect: Dialect, plan: &Plan, piece: &Piece) -> bool {
+    let takes_node = matches!(piece.rule.plan[0], Step::Enter { .. }) && plan[piece.taken[0].0].shape == Shape::Node;
+    match piece.location.category {
+        Category::Inside => dialect != Dialect::OpenCcg,
+        Category::Open(_) => takes_node,
+        Category::Complete => piece.rule.plan.len() == 1 && piece.rule.form.is_empty(),
+        // How an entity is referred to does not depend on its key.
+        Category::Under(_) => plan[piece.scope].shape != Shape::Node,
+        Category::Start | Category::Resume | Category::Clause => false,
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Variants {
+    /// Rules whose words spell their label, with the label taken out, and the labels that they were seen with.
+    guesses: IndexMap<(Category, Rule), FxHashSet<Symbol>>,
+}
+
+impl Variants {
+    pub fn note(&mut self, dialect: Dialect, plan: &Plan, piece: &Piece, frames: &[Symbol], press: &mut Press) {
+        let (rule, scope) = (&*piece.rule, &plan[piece.scope]);
+        let first = &plan[piece.taken[0].0];
+        // A rule that only hands a child on to a site does not care which child it is.
+        if let [Step::Enter { order, .. }, Step::Site(_), ..] = rule.plan[..]
+            && first.shape == Shape::Node
+        {
+            let mut any = rule.clone();
+            any.plan[0] = Step::Enter { label: None, order };
+            if let [_, _, Step::Enter { label, .. }, Step::Site(_), Step::Leave] = &mut any.plan[..] {
+                *label = None;
+            }
+            press.imply(Level::Scope.key(scope.label.symbol, piece.location), &any, &frames_of(&any));
+        }
+        if dialect == Dialect::OpenCcg {
+            return;
+        }
+        // A fact that is a clause by itself can be one anywhere.
+        let opens = matches!(piece.location.category, Category::Start | Category::Resume);
+        let clause = match &rule.plan[..] {
+            [Step::Enter { .. }, .., Step::Leave, Step::Site(site)] if opens && first.shape == Shape::Node => {
+                (site.location.category == Category::Complete).then(|| {
+                    let words = rule.form[..rule.form.len() - 1].iter().map(|token| token.renumbered(|step| step - 1));
+                    let clause = Rule { plan: rule.plan[1..rule.plan.len() - 1].to_vec(), form: words.collect() };
+                    press.imply(Level::Scope.key(first.label.symbol, Location::ROOT), &clause, &frames_of(&clause));
+                    let mut anywhere = rule.clone();
+                    anywhere.plan[0] = Step::enter(&first.label);
+                    press.imply(Level::Category.key(Symbol::NONE, Location::ROOT), &anywhere, frames);
+                    anywhere
+                })
+            }
+            _ => None,
+        };
+        let said_alone = matches!(rule.plan[..], [Step::Say(_), Step::Site(Site { location, .. })]
+            if location.category == Category::Complete && matches!(piece.location.category, Category::Complete));
+        if let Some(guess) = clause.as_ref().or(said_alone.then_some(rule)).and_then(without_label) {
+            let category = if said_alone { Category::Complete } else { Category::Start };
+            self.guesses.entry((category, guess)).or_default().insert(first.label.symbol);
+        }
+    }
+
+    pub fn finish(mut self, press: &mut Press) {
+        self.guesses.retain(|_, labels| labels.len() > 1);
+        self.guesses.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
+        let total: usize = self.guesses.values().map(FxHashSet::len).sum();
+        for ((category, rule), labels) in self.guesses.iter().take(MOST_GUESSES) {
+            let context = Level::Category.key(Symbol::NONE, Location::of(*category));
+            press.list(context, rule, (labels.len() as f32 / total as f32).ln(), BackOffStep::Guess);
+        }
+    }
+}
+
+/// The rule for any label, if its words spell the label of its first step.
+fn without_label(rule: &Rule) -> Option<Rule> {
+    let spelled: Vec<Symbol> = spell_out(rule.plan[0].label()?).split(' ').map(fold).collect();
+    let spells = |tokens: &[Token]| {
+        let is = |(token, word): (&Token, &Symbol)| matches!(token.text(), Some(Text::Literal(it)) if fold(it) == *word);
+        tokens.iter().zip(&spelled).all(is)
+    };
+    let start = rule.form.windows(spelled.len()).position(spells)?;
+    let is_general = |say: &Say| say.manner == Manner::Copied || say.needs == Marks::SAME;
+    let mut guess = rule.says().all(is_general).then(|| rule.clone())?;
+    guess.form.splice(start..start + spelled.len(), [Token::word(Text::Label(0))]);
+    match &mut guess.plan[0] {
+        Step::Say(say) => say.label = None,
+        first => *first = Step::Enter { label: None, order: Order::InPlace },
+    }
+    *guess.plan.last_mut()? = Step::site(Location::of(Category::Complete));
+    Some(guess)
+}

@@ -1,0 +1,118 @@
+//! The labels and values that a grammar knows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::align::{Modes, Piece};
+use crate::prepare::{Item, Plan, Shape};
+use crate::rule::{Manner, Step};
+use crate::symbol::{Name, Symbol};
+use crate::{GenerateError, LabelMode};
+
+/// How many near labels or values an error suggests.
+const SUGGESTIONS: usize = 3;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Vocabulary {
+    pub modes: Modes,
+    labels: FxHashMap<Symbol, Label>,
+    items: u32,
+    /// For values that texts mostly spell in one other way, that spelling.
+    spellings: FxHashMap<Symbol, Name>,
+    #[serde(skip)]
+    spellings_seen: FxHashMap<Symbol, BTreeMap<String, u32>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Label {
+    name: Name,
+    items: u32,
+    /// The values that have a wording of their own.
+    worded: BTreeSet<String>,
+}
+
+impl Vocabulary {
+    pub(super) fn new(modes: &Modes) -> Self {
+        let (labels, spellings, spellings_seen) = Default::default();
+        Self { modes: modes.clone(), labels, items: 0, spellings, spellings_seen }
+    }
+
+    pub(super) fn note_plan(&mut self, plan: &Plan) {
+        for item in &plan.items {
+            let new = || Label { name: item.key.clone(), items: 0, worded: BTreeSet::new() };
+            self.labels.entry(item.key.symbol).or_insert_with(new).items += 1;
+            self.items += 1;
+        }
+    }
+
+    pub(super) fn note_piece(&mut self, plan: &Plan, piece: &Piece) {
+        for (step, &(item, _)) in piece.rule.plan.iter().zip(&piece.taken) {
+            if let (Step::Say(say), Some(label)) = (step, self.labels.get_mut(&plan[item].key.symbol))
+                && let Manner::Worded(value) = &say.manner
+                && !label.worded.contains(&**value)
+            {
+                label.worded.insert(value.to_string());
+            }
+        }
+        for (item, spelling) in &piece.spellings {
+            let seen = self.spellings_seen.entry(spelling_key(&plan[*item])).or_default();
+            *seen.entry(spelling.to_string()).or_default() += 1;
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Self {
+        for (value, seen) in std::mem::take(&mut self.spellings_seen) {
+            let total: u32 = seen.values().sum();
+            if let Some((spelling, &count)) = seen.iter().max_by_key(|&(_, count)| count)
+                && 3 * count > total
+            {
+                self.spellings.insert(value, Name::new(spelling));
+            }
+        }
+        self
+    }
+
+    /// How texts mostly spell a value.
+    pub fn spelling(&self, item: &Item) -> Option<&Name> {
+        self.spellings.get(&spelling_key(item))
+    }
+
+    /// The negative log of how common an item's label is, which is roughly what saying it costs.
+    pub fn rarity(&self, item: &Item) -> f32 {
+        let seen = self.labels.get(&item.key.symbol).map_or(1, |label| label.items);
+        (self.items.max(1) as f32 / seen as f32).ln()
+    }
+
+    /// Fails on the first label or worded value that no example has.
+    pub fn check(&self, plan: &Plan) -> Result<(), GenerateError> {
+        for item in plan.items.iter().skip(1).filter(|item| !["[]", "{}"].contains(&&*item.key)) {
+            let label = || item.key.to_string();
+            let Some(known) = self.labels.get(&item.key.symbol) else {
+                let nearest = nearest(&item.key, self.labels.values().map(|label| &*label.name));
+                return Err(GenerateError::UnknownLabel { label: label(), nearest });
+            };
+            if let (Some(value), Shape::Value) = (&item.value, item.shape)
+                && self.modes.of(item.key.symbol) == LabelMode::Worded
+                && !known.worded.contains(&*value.spelling)
+            {
+                let nearest = nearest(&value.spelling, known.worded.iter().map(String::as_str));
+                return Err(GenerateError::UnknownValue { label: label(), value: value.spelling.to_string(), nearest });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn spelling_key(item: &Item) -> Symbol {
+    item.value.as_ref().map_or(Symbol::NONE, |value| item.identity.then(value.display().symbol))
+}
+
+fn nearest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let unknown = unknown.to_lowercase();
+    let likeness = |name: &'a str| (strsim::jaro_winkler(&unknown, &name.to_lowercase()), name);
+    let mut ranked: Vec<_> = known.filter(|name| name.contains(char::is_alphanumeric)).map(likeness).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    ranked.into_iter().take(SUGGESTIONS).map(|(_, name)| name.to_owned()).collect()
+}

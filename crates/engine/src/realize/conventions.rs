@@ -1,0 +1,45 @@
+//! How the examples write, whatever they say.
+
+use sentplan_tree::Fields;
+use serde::{Deserialize, Serialize};
+
+use super::Agreements;
+use crate::symbol::{Name, Symbol};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Conventions {
+    /// The commonest mark at the end of a text. It is empty if texts have none.
+    pub full_stop: Name,
+    /// The commonest mark inside a sentence.
+    pub comma: Name,
+    /// Whether sentences start with a capital.
+    pub capitalised: bool,
+    /// Whether words have spaces between them.
+    pub spaced: bool,
+    pub agreements: Agreements,
+    /// The features that a node of a semantic tree has just when it is a sentence, such as its mood.
+    pub root_features: Fields,
+    /// The kinds of root that go without them, by [`Conventions::root_kind`].
+    pub bare_roots: Vec<Symbol>,
+}
+
+impl Default for Conventions {
+    fn default() -> Self {
+        Self {
+            full_stop: Name::new(""),
+            comma: Name::new(","),
+            capitalised: false,
+            spaced: true,
+            agreements: Agreements::default(),
+            root_features: Fields::new(),
+            bare_roots: Vec::new(),
+        }
+    }
+}
+
+impl Conventions {
+    /// A node is known by its type if it has one, and else by its predicate.
+    pub fn root_kind(node: &sentplan_tree::Tree) -> Symbol {
+        Symbol::of(node.field(sentplan_tree::field::TYPE).unwrap_or(&node.label))
+    }
+}
