@@ -146,9 +146,12 @@ impl Replay<'_> {
                         say.order = order;
                     }
                     if say.manner == Manner::Unnamed {
-                        // The aligner may have asked for a mark. Otherwise the closest tie is the one relied on.
-                        let asked = [say.needs];
-                        let mark = marks.first_of(if say.needs == Marks::NEW { &Marks::TIES } else { &asked });
+                        // The closest tie is the one relied on, unless the aligner knows better or allows a loose one.
+                        let asked = Some(say.needs).filter(|&mark| mark != Marks::NEW && marks.contains(mark));
+                        let mark = match say.needs {
+                            Marks::NEW | Marks::EARLIER => marks.first_of(&Marks::TIES).or(asked),
+                            _ => asked,
+                        };
                         piece.sound &= mark.is_some();
                         say.needs = mark.unwrap_or(Marks::EARLIER);
                         // Words that go on with a sentence may hang on the word before them.

@@ -24,12 +24,7 @@ impl Matcher<'_> {
     }
 
     fn is_own_child(&self, scope: ItemId) -> bool {
-        let item = &self.plan[scope];
-        item.shape == Shape::Value || (item.shape == Shape::List && self.is_semantic())
-    }
-
-    fn is_semantic(&self) -> bool {
-        self.grammar.dialect == sentplan_tree::Dialect::OpenCcg
+        self.plan[scope].shape == Shape::Value
     }
 
     /// Binds a rule whose first step takes `first`, and adds what it takes to `taken`. If `loosely`, the rule is matched

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::bind::Matcher;
 use crate::BackOffStep;
 use crate::grammar::{Listing, TAKES_ANY, TAKES_NOTHING, Table};
-use crate::prepare::{ItemId, ItemSet, PLACES};
+use crate::prepare::{ItemId, ItemSet, PLACES, Shape};
 use crate::rule::Step;
 use crate::symbol::Symbol;
 use crate::tune;
@@ -48,7 +48,8 @@ impl<'a> Offers<'a> {
         let mut headings: SmallVec<[Symbol; 4]> = SmallVec::new();
         match first.map(|first| &self.matcher.plan[first]) {
             Some(item) => {
-                headings.extend([item.label.symbol, item.label.symbol.then(item.identity), TAKES_ANY]);
+                headings.extend([item.label.symbol, TAKES_ANY]);
+                headings.extend(item.value.as_ref().map(|value| item.label.symbol.then(value.spelling.symbol)));
                 headings.extend((first == Some(scope)).then(|| Symbol::of(PLACES[0])));
             }
             None => headings.push(TAKES_NOTHING),
@@ -93,7 +94,7 @@ impl<'a> Offers<'a> {
     pub fn credit(&self, rule: u32, binding: &[ItemId]) -> f32 {
         let steps = self.matcher.grammar.rules[rule as usize].rule.plan.iter().zip(binding);
         let credit = |(step, &item): (&Step, &ItemId)| match step {
-            Step::Enter { .. } if self.matcher.plan[item].value.is_none() => self.credits[item],
+            Step::Enter { .. } if self.matcher.plan[item].shape != Shape::Value => self.credits[item],
             Step::Say(_) => self.credits[self.matcher.plan.subtree(item)].iter().sum(),
             _ => 0.0,
         };

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::align::Piece;
-use crate::prepare::{Item, Marks, Plan, fold};
-use crate::rule::{Manner, Step};
+use crate::prepare::{Item, Marks, Plan, Shape, fold};
+use crate::rule::{Manner, Say, Step};
 use crate::symbol::{Symbol, Tally};
 
 const MARKS: Symbol = Symbol(31);
@@ -20,7 +20,8 @@ const SMOOTHINGS: [f32; 8] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, f32::INFINI
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cues {
-    /// Counts of `(owner, kind)` and of `(owner, kind, cue)`, where an owner is a label or a frame.
+    /// Counts of `(owner, kind)` and of `(owner, kind, cue)`, where an owner is a label or a frame. Also of each
+    /// frame that starts a minimal rule.
     counts: Tally,
     /// By `(label, kind)`. Kinds that tell nothing are absent.
     smoothing: FxHashMap<Symbol, f32>,
@@ -29,14 +30,20 @@ pub(crate) struct Cues {
 }
 
 fn value_cues(item: &Item) -> Option<[Symbol; 3]> {
-    let value = item.value.as_ref()?;
+    let Some(value) = &item.value else {
+        return (item.shape == Shape::Argument).then_some([item.identity, item.signature, item.signature]);
+    };
     let text = value.display();
     let last_word = || fold(text.rsplit(' ').next().unwrap_or(""));
     let class = |it: char| 1 + u64::from(it.is_numeric()) + 2 * u64::from(it.is_lowercase()) + 3 * u64::from(it.is_uppercase());
     let shape = [text.chars().next(), text.chars().next_back()].map(|end| Symbol(end.map_or(0, class)));
-    let members = Symbol(item.children.len().min(3) as u64);
+    let members = Symbol(2 * item.children.len().min(3) as u64 + u64::from(value.other_names().next().is_some()));
     let sort = value.classes().next().map_or_else(last_word, |class| class.symbol);
     Some([item.identity, sort, Symbol::of_sequence(shape).then(members)])
+}
+
+fn is_worded(step: &Step) -> bool {
+    matches!(step, Step::Say(Say { manner: Manner::Worded(_), .. }))
 }
 
 fn condition(item: &Item, name: Symbol) -> Symbol {
@@ -53,10 +60,10 @@ impl Cues {
     pub fn score(&self, frame: Symbol, step: &Step, item: &Item) -> f32 {
         let label = item.key.symbol;
         let names = self.conditions.get(&label).into_iter().flatten();
-        let conditions: f32 = names.map(|&name| self.ratio(label, frame, name, condition(item, name))).sum();
-        let Step::Say(say) = step else { return conditions };
-        let Some(cues) = value_cues(item) else { return conditions };
-        if matches!(say.manner, Manner::Worded(_)) {
+        let conditions = names.filter(|_| self.counts.get(frame) > 0.0);
+        let conditions: f32 = conditions.map(|&name| self.ratio(label, frame, name, condition(item, name))).sum();
+        let Some(cues) = step.label().and_then(|_| value_cues(item)) else { return conditions };
+        if is_worded(step) {
             let owner = label.then(VALUE_KINDS[0]);
             return conditions + (self.counts.get(owner).max(1.0) / self.counts.get(owner.then(cues[0])).max(1.0)).ln();
         }
@@ -95,9 +102,11 @@ impl<'a> CueCounts<'a> {
         // Conditions bear on a piece once.
         self.steps.push((frames[0], &plan[piece.taken[0].0]));
         for ((step, &(item, marks)), &frame) in piece.rule.plan.iter().zip(&piece.taken).zip(frames) {
-            let (Step::Say(say), item) = (step, &plan[item]) else { continue };
-            *self.seen.entry([item.key.symbol, MARKS, frame, mark_cue(marks)]).or_default() += 1;
-            let frame = if matches!(say.manner, Manner::Worded(_)) { Symbol::NONE } else { frame };
+            let (Some(_), item) = (step.label(), &plan[item]) else { continue };
+            if matches!(step, Step::Say(_)) {
+                *self.seen.entry([item.key.symbol, MARKS, frame, mark_cue(marks)]).or_default() += 1;
+            }
+            let frame = if is_worded(step) { Symbol::NONE } else { frame };
             for (kind, cue) in VALUE_KINDS.into_iter().zip(value_cues(item).into_iter().flatten()) {
                 *self.seen.entry([item.key.symbol, kind, frame, cue]).or_default() += 1;
             }
@@ -115,6 +124,7 @@ impl<'a> CueCounts<'a> {
             }
         }
         for &(frame, item) in &self.steps {
+            cues.counts.add(frame);
             for &name in cues.conditions.get(&item.key.symbol).into_iter().flatten() {
                 *self.seen.entry([item.key.symbol, name, frame, condition(item, name)]).or_default() += 1;
             }

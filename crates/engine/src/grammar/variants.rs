@@ -39,13 +39,16 @@ impl Variants {
         let (rule, scope) = (&*piece.rule, &plan[piece.scope]);
         let first = &plan[piece.taken[0].0];
         // A rule that only hands a child on to a site does not care which child it is.
-        if let [Step::Enter { order, .. }, Step::Site(_), ..] = rule.plan[..]
-            && first.shape == Shape::Node
-        {
+        let hands_on = |&step: &usize| {
+            matches!(rule.plan[step..], [Step::Enter { .. }, Step::Site(_), ..]) && plan[piece.taken[step].0].shape == Shape::Node
+        };
+        let mut handed_on = (0..rule.plan.len()).filter(hands_on).peekable();
+        if handed_on.peek().is_some() {
             let mut any = rule.clone();
-            any.plan[0] = Step::Enter { label: None, order };
-            if let [_, _, Step::Enter { label, .. }, Step::Site(_), Step::Leave] = &mut any.plan[..] {
-                *label = None;
+            for step in handed_on {
+                if let Step::Enter { label, .. } = &mut any.plan[step] {
+                    *label = None;
+                }
             }
             press.imply(Level::Scope.key(scope.label.symbol, piece.location), &any, &frames_of(&any));
         }

@@ -21,6 +21,9 @@ const LARGEST_EXAMPLE: (usize, usize) = (512, 16 * 1024);
 /// The labels of the first, the middle and the last members of a list.
 pub(crate) const PLACES: [&str; 3] = ["[first]", "[next]", "[last]"];
 
+/// The name of the condition that says under which relation a node stands, and whether it comes first there.
+const PLACE: Symbol = Symbol(51);
+
 /// Says why a tree is too large to work on, if it is.
 pub(crate) fn check_tree(what: &str, tree: &Tree, most_nodes: Option<usize>) -> Result<(), String> {
     let (most_nodes, mut nodes) = (most_nodes.unwrap_or(MOST_NODES), 0);
@@ -84,6 +87,8 @@ pub(crate) struct Item {
     pub value: Option<Value>,
     /// Equal for items with equal content, whatever their keys.
     pub identity: Symbol,
+    /// Equal for items whose children have the same labels, in any order.
+    pub signature: Symbol,
     /// The context and the silent values that bear on this item, nearest last, as (name, value).
     pub conditions: Vec<(Symbol, Symbol)>,
     /// The position in [`Tree::descendants`] of the plan as given.
@@ -124,6 +129,12 @@ impl Plan {
         for id in 1..plan.items.len() {
             let inherited = plan[plan[id].parent].conditions.clone();
             plan.items[id].conditions.splice(0..0, inherited);
+            if plan[id].shape == Shape::Node {
+                let parent = &plan[plan[id].parent];
+                let place = parent.label.symbol.then(Symbol((plan[id].ordered && parent.children[0] == id).into()));
+                plan.items[id].conditions.retain(|&(name, _)| name != PLACE);
+                plan.items[id].conditions.push((PLACE, place));
+            }
         }
         plan
     }
@@ -139,6 +150,21 @@ impl Plan {
         values.filter_map(|(id, item)| Some((id, item.value.as_ref()?)))
     }
 
+    /// The item and those above it, up to but not including the root.
+    pub fn path(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        std::iter::successors(Some(id), |&item| Some(self[item].parent)).take_while(|&item| item != 0)
+    }
+
+    /// The child of `scope` that is or holds an item below it.
+    pub fn branch(&self, scope: ItemId, id: ItemId) -> ItemId {
+        self.path(id).find(|&item| self[item].parent == scope).unwrap_or(id)
+    }
+
+    /// The lowest item that is or holds both.
+    pub fn common_ancestor(&self, a: ItemId, b: ItemId) -> ItemId {
+        self.path(a).find(|&item| self.subtree(item).contains(&b)).unwrap_or(0)
+    }
+
     /// The key of each value, silent ones included.
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.values().map(|(id, _)| &*self[id].key).chain(self.silent.iter().map(|value| &*value.key))
@@ -147,11 +173,6 @@ impl Plan {
     /// Whether any child is itself a node.
     pub fn is_relation(&self, id: ItemId) -> bool {
         self[id].children.iter().any(|&child| self[child].shape == Shape::Node)
-    }
-
-    /// The labels of the children, in any order.
-    pub fn signature(&self, id: ItemId) -> Symbol {
-        Symbol(self[id].children.iter().fold(1, |sum: u64, &child| sum.wrapping_add(self[child].label.symbol.0)))
     }
 }
 
@@ -176,7 +197,8 @@ impl Builder<'_> {
             children: Vec::new(),
             end: id + 1,
             value: (shape == Shape::Value).then(|| Value::new(tree, self.entities)),
-            identity: Symbol::of(&tree.label),
+            identity: Symbol::of(&tree.label.to_lowercase()),
+            signature: Symbol::NONE,
             conditions: Vec::new(),
             source: self.visited,
         });
@@ -239,6 +261,7 @@ impl Builder<'_> {
         let plan = &mut self.plan;
         let children = plan[id].children.clone();
         plan.items[id].end = plan.items.len();
+        plan.items[id].signature = Symbol(children.iter().map(|&it| plan[it].label.symbol.0).fold(1, u64::wrapping_add));
         if plan[id].shape == Shape::List {
             for (index, &member) in children.iter().enumerate() {
                 let place = if index == 0 { 0 } else { 1 + usize::from(index + 1 == children.len()) };

@@ -1,0 +1,186 @@
+//! A logical form of any dialect, read as a row of tokens.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use sentplan_tree::{Dialect, Example, Kind, Tree, field};
+
+use super::{Hit, HitKind};
+use crate::prepare::{ends_sentence, fold, is_wordlike, split_words};
+use crate::symbol::{Name, Symbol, Tally};
+
+#[derive(Debug)]
+pub(super) struct Passage<'a> {
+    pub text: Cow<'a, str>,
+    pub tokens: Vec<Token>,
+    /// For a semantic tree, its nodes in preorder, one for each token.
+    pub nodes: Vec<Node<'a>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Token {
+    /// As it would be written in the middle of a sentence.
+    pub text: String,
+    pub folded: Symbol,
+    pub bytes: Range<usize>,
+    pub glued: bool,
+    pub wordlike: bool,
+    /// Whether a sentence ends with it.
+    pub stop: bool,
+    /// Whether it starts a sentence, as far as punctuation tells.
+    pub initial: bool,
+    pub sentence: usize,
+    /// In a dependency tree: the side of its head, that head's relation, and its own relation.
+    pub attachment: Option<Name>,
+    pub depth: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Node<'a> {
+    pub tree: &'a Tree,
+    pub parent: Option<usize>,
+    /// One past the last node below it.
+    pub end: usize,
+    /// The node that a reference points at.
+    pub target: Option<usize>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn new(dialect: Dialect, example: &'a Example) -> Self {
+        let sentences = example.logical_form.as_ref().map_or(&[][..], |form| &form.tree.children);
+        let mut passage = Self { text: Cow::Borrowed(""), tokens: Vec::new(), nodes: Vec::new() };
+        match (dialect, &example.text) {
+            (Dialect::OpenCcg, _) => {
+                sentences.iter().enumerate().for_each(|(number, sentence)| passage.add_sentence(number, sentence));
+            }
+            (Dialect::Phrase, Some(text)) => {
+                passage.text = Cow::Borrowed(text);
+                passage.split();
+            }
+            _ => {
+                let mut words = Vec::new();
+                sentences.iter().for_each(|sentence| passage.read_out(sentence, ("^", "-", 0), &mut words));
+                passage.split();
+                for token in passage.tokens.iter_mut().filter(|_| dialect == Dialect::Dependency) {
+                    let word = words.partition_point(|&(start, ..)| start <= token.bytes.start);
+                    let (_, attachment, depth) = words[word.saturating_sub(1)].clone();
+                    (token.attachment, token.depth) = (Some(attachment), depth);
+                }
+            }
+        }
+        passage
+    }
+
+    fn split(&mut self) {
+        let words = split_words(&self.text);
+        let mut initial = true;
+        for (index, word) in words.iter().enumerate() {
+            let wordlike = is_wordlike(word.text);
+            // Initials and abbreviations are followed by a glued word, by lower case, or by more punctuation.
+            let goes_on = |next: &crate::prepare::Word| {
+                (next.glued && word.text.is_ascii() && (next.text.len() < 2 || !next.text.starts_with(char::is_uppercase)))
+                    || [",", ";", ":"].contains(&next.text)
+            };
+            let after_initial = index > 0 && matches!(words[index - 1].text.as_bytes(), [b'A'..=b'Z']) && word.text == ".";
+            let stop = !wordlike
+                && ends_sentence(word.text)
+                && words.get(index + 1).is_none_or(|next| !(goes_on(next) || after_initial && !next.text.starts_with(char::is_uppercase)));
+            let (text, folded, bytes) = (word.text.to_owned(), fold(word.text), word.bytes.clone());
+            self.tokens.push(Token { text, folded, bytes, glued: word.glued, wordlike, stop, initial, ..Token::default() });
+            initial = stop || (initial && !wordlike);
+        }
+    }
+
+    /// Writes out a tree of words, and notes where each starts, how it is attached and how deep it is.
+    fn read_out(&mut self, tree: &Tree, (side, head, depth): (&str, &str, usize), words: &mut Vec<(usize, Name, usize)>) {
+        let relation = tree.key.as_deref().unwrap_or("root");
+        let own = tree.children.iter().position(|child| child.kind == Kind::Head);
+        for place in 0..tree.children.len().max(1) {
+            if own == Some(place) || tree.children.is_empty() {
+                let text = self.text.to_mut();
+                if tree.field(field::GLUED).is_none() && !text.is_empty() {
+                    text.push(' ');
+                }
+                words.push((text.len(), Name::new(&format!("{side} {head} {relation}")), depth));
+                text.push_str(&tree.label);
+            } else {
+                self.read_out(&tree.children[place], (if own > Some(place) { ">" } else { "<" }, relation, depth + 1), words);
+            }
+        }
+    }
+
+    fn add_sentence(&mut self, sentence: usize, root: &'a Tree) {
+        let first = self.nodes.len();
+        self.add_node(sentence, root, None);
+        for index in (first..self.nodes.len()).filter(|&index| self.nodes[index].tree.kind == Kind::Reference).collect::<Vec<_>>() {
+            let id = Some(&*self.nodes[index].tree.label);
+            self.nodes[index].target = (first..self.nodes.len()).find(|&node| self.nodes[node].tree.field(field::ID) == id);
+        }
+    }
+
+    fn add_node(&mut self, sentence: usize, tree: &'a Tree, parent: Option<usize>) {
+        let index = self.nodes.len();
+        // The id in a reference is arbitrary, and must teach nothing.
+        let text = if tree.kind == Kind::Node { tree.label.clone() } else { String::new() };
+        self.tokens.push(Token { folded: fold(&text), wordlike: !text.is_empty(), text, sentence, ..Token::default() });
+        self.nodes.push(Node { tree, parent, end: 0, target: None });
+        tree.children.iter().for_each(|child| self.add_node(sentence, child, Some(index)));
+        self.nodes[index].end = self.nodes.len();
+    }
+
+    /// Takes the capitals off words that only have them for starting a sentence.
+    pub fn settle(&mut self, casing: &Casing) {
+        for token in &mut self.tokens {
+            token.glued |= token.bytes.start == 0 && !casing.spaced;
+            if !token.text.chars().skip(1).any(char::is_uppercase) && token.text.starts_with(char::is_uppercase) {
+                let lower = token.text.to_lowercase();
+                let (capital, small) = (casing.medial.get(Symbol::of(&token.text)), casing.medial.get(Symbol::of(&lower)));
+                if token.initial && capital <= small {
+                    token.text = lower;
+                }
+            }
+        }
+    }
+
+    /// Numbers the sentences of a text. A full stop inside a value ends none.
+    pub fn join_sentences(&mut self, hits: &[Hit]) {
+        if !self.nodes.is_empty() {
+            return;
+        }
+        for hit in hits.iter().filter(|hit| matches!(hit.kind, HitKind::Copied { .. })) {
+            let goes_on = self.tokens.get(hit.tokens.end).is_some_and(|next| !self.text[next.bytes.clone()].starts_with(char::is_uppercase));
+            self.tokens[hit.tokens.start..hit.tokens.end - usize::from(!goes_on)].iter_mut().for_each(|token| token.stop = false);
+        }
+        let mut sentence = 0;
+        for token in &mut self.tokens {
+            token.sentence = sentence;
+            sentence += usize::from(token.stop);
+        }
+    }
+
+    /// Some tokens as they were written.
+    pub fn written(&self, tokens: Range<usize>) -> &str {
+        &self.text[self.tokens[tokens.start].bytes.start..self.tokens[tokens.end - 1].bytes.end]
+    }
+}
+
+/// How the texts use capitals and spaces.
+#[derive(Debug, Default)]
+pub(super) struct Casing {
+    /// Words as they are written inside sentences.
+    medial: Tally,
+    pub capitalised: bool,
+    pub spaced: bool,
+}
+
+impl Casing {
+    pub fn learn(passages: &[Passage]) -> Self {
+        let words = || passages.iter().flat_map(|passage| &passage.tokens).filter(|token| token.wordlike);
+        let initial = |case: fn(char) -> bool| words().filter(|word| word.initial && word.text.starts_with(case)).count();
+        Self {
+            medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
+            capitalised: initial(char::is_uppercase) > initial(char::is_lowercase),
+            spaced: 2 * words().filter(|word| word.glued).count() <= words().count(),
+        }
+    }
+}

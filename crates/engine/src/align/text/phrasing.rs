@@ -1,0 +1,251 @@
+//! Divides a text into phrases, one for each thing said, and finds out from the whole corpus how phrases join: which
+//! words trail a value, which start a clause, which connect two clauses, and after which a sentence may end.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::align::anchor::Anchoring;
+use crate::align::passage::Token;
+use crate::align::{Hit, HitKind, Modes, Reading};
+use crate::prepare::{ItemId, Shape};
+use crate::symbol::{Symbol, Tally};
+use crate::tune;
+
+/// The words that say one whole fact, or one child of a fact that is cut up.
+#[derive(Debug)]
+pub(super) struct Phrase<'a> {
+    pub item: ItemId,
+    pub hits: Vec<&'a Hit>,
+    pub tokens: Range<usize>,
+    /// The words just before `tokens` that join this clause to the last, as "and" and "however," do.
+    pub connector: Range<usize>,
+    /// The node whose children the connector joins.
+    pub joined_at: ItemId,
+    pub starts_sentence: bool,
+    /// Whether it starts a clause.
+    pub opens: bool,
+    /// The wordings since the sentence last could have ended.
+    pub history: Symbol,
+    pub is_complete: bool,
+}
+
+#[derive(Debug, Default)]
+pub(in crate::align) struct Phrasing {
+    /// How often a label had these words between its last hit and the end of a sentence, and how often any.
+    trails: Tally,
+    /// How often some words started a sentence, and how often they occurred.
+    openings: FxHashMap<Symbol, (f32, f32)>,
+    /// Before how many different openings a connector stood.
+    connectors: Tally,
+    /// How often a history ended a clause, and how often it occurred.
+    closings: FxHashMap<Symbol, (f32, f32)>,
+}
+
+fn words(tokens: &[Token]) -> Symbol {
+    Symbol::of_sequence(tokens.iter().map(|token| token.folded))
+}
+
+impl Phrasing {
+    pub fn learn(modes: &Modes, readings: &[Reading]) -> Self {
+        let mut phrasing = Self::default();
+        let best = || readings.iter().filter_map(|reading| Some((reading, reading.anchorings.first()?)));
+        for (reading, anchoring) in best() {
+            let phrases = phrasing.divide(modes, reading, anchoring);
+            for (index, phrase) in phrases.iter().enumerate() {
+                if phrases.get(index + 1).is_none_or(|next| next.starts_sentence) {
+                    let label = reading.plan[phrase.item].label.symbol;
+                    let trail = &reading.passage.tokens[phrase.core().end.min(phrase.tokens.end)..phrase.tokens.end];
+                    phrasing.trails.add(label.then(words(trail)));
+                    phrasing.trails.add(label);
+                }
+            }
+        }
+        let mut divided: Vec<_> = best().map(|(reading, it)| (reading, phrasing.divide(modes, reading, it))).collect();
+        let all = || divided.iter().flat_map(|(reading, phrases)| phrases.iter().map(move |phrase| (*reading, phrase)));
+        for (reading, phrase) in all() {
+            for start in phrase.tokens.start..=phrase.core().start {
+                let (initial, total) = phrasing.openings.entry(phrase.opening(reading, start)).or_default();
+                *initial += f32::from(phrase.starts_sentence && start == phrase.tokens.start);
+                *total += 1.0;
+            }
+        }
+        let mut followed = FxHashSet::default();
+        for (reading, phrase) in all() {
+            for start in phrasing.clause_starts(reading, phrase) {
+                let is_slot = phrase.slots().next().is_some_and(|hit| hit.tokens.start == start);
+                let first = if is_slot { phrase.opening(reading, start) } else { reading.passage.tokens[start].folded };
+                followed.insert((words(&reading.passage.tokens[phrase.tokens.start..start]), first));
+            }
+        }
+        phrasing.connectors = followed.into_iter().map(|(connector, _)| connector).collect();
+        divided.iter_mut().for_each(|(reading, phrases)| phrasing.connect(reading, phrases));
+
+        // Histories depend on where sentences may end, and that on histories. It starts from single wordings.
+        for round in 0..3 {
+            let mut closings: FxHashMap<Symbol, (f32, f32)> = FxHashMap::default();
+            for (reading, phrases) in &mut divided {
+                phrasing.close(reading, phrases, round == 0);
+                for (index, phrase) in phrases.iter().enumerate() {
+                    let (ended, total) = closings.entry(phrase.history).or_default();
+                    *ended += f32::from(ends_clause(reading, phrases, index));
+                    *total += 1.0;
+                }
+            }
+            phrasing.closings = closings;
+        }
+        phrasing
+    }
+
+    pub(super) fn phrases<'a>(&self, modes: &Modes, reading: &'a Reading, anchoring: &Anchoring) -> Vec<Phrase<'a>> {
+        let mut phrases = self.divide(modes, reading, anchoring);
+        self.connect(reading, &mut phrases);
+        self.close(reading, &mut phrases, false);
+        phrases
+    }
+
+    /// Groups the hits, and shares out the words between them. Sentences without a hit go to no phrase.
+    fn divide<'a>(&self, modes: &Modes, reading: &'a Reading, anchoring: &Anchoring) -> Vec<Phrase<'a>> {
+        let Reading { plan, passage, hits, .. } = reading;
+        let tokens = &passage.tokens;
+        let mut phrases: Vec<Phrase> = Vec::new();
+        for hit in anchoring.hits.iter().map(|&hit| &hits[hit]) {
+            let fact = plan[hit.item].fact;
+            let item = if modes.is_whole(plan, fact) { fact } else { plan.branch(fact, hit.item) };
+            if let Some(phrase) = phrases.last_mut().filter(|phrase| phrase.item == item) {
+                phrase.hits.push(hit);
+                continue;
+            }
+            let (tokens, connector, history) = Default::default();
+            let (starts_sentence, opens, is_complete) = (true, true, true);
+            phrases.push(Phrase { item, hits: vec![hit], tokens, connector, joined_at: 0, starts_sentence, opens, history, is_complete });
+        }
+        for index in 0..phrases.len() {
+            let core = phrases[index].core();
+            let sentence = tokens[core.start].sentence;
+            let first = tokens.partition_point(|token| token.sentence < sentence);
+            let before = index.checked_sub(1).map(|before| phrases[before].tokens.end).filter(|&end| end > first);
+            let last = tokens.partition_point(|token| token.sentence <= sentence);
+            let end = match phrases.get(index + 1).map(|next| next.core().start).filter(|&next| next < last) {
+                Some(next) => {
+                    let label = plan[phrases[index].item].label.symbol;
+                    let is_trail = |&end: &usize| {
+                        let seen = self.trails.get(label.then(words(&tokens[core.end..end])));
+                        tokens[end - 1].wordlike && seen > 0.0 && (seen >= 3.0 || seen >= 0.04 * self.trails.get(label))
+                    };
+                    (core.end + 1..=next).rfind(is_trail).unwrap_or(core.end)
+                }
+                None => (last - usize::from(tokens[last - 1].stop)).max(core.end),
+            };
+            let phrase = &mut phrases[index];
+            phrase.tokens = before.unwrap_or(first)..end;
+            phrase.connector = phrase.tokens.start..phrase.tokens.start;
+            (phrase.starts_sentence, phrase.opens) = (before.is_none(), before.is_none());
+        }
+        phrases
+    }
+
+    /// The places in a phrase, up to its first hit, where its words go on as a sentence often begins.
+    fn clause_starts(&self, reading: &Reading, phrase: &Phrase) -> impl Iterator<Item = usize> {
+        (phrase.tokens.start..=phrase.core().start).filter(move |&start| {
+            let opening = self.openings.get(&phrase.opening(reading, start));
+            opening.is_some_and(|&(initial, total)| initial >= tune("OPENING", 0.25) * total)
+        })
+    }
+
+    /// Splits connectors off the phrases that start clauses.
+    fn connect(&self, reading: &Reading, phrases: &mut [Phrase]) {
+        let Reading { plan, passage, .. } = reading;
+        for index in 0..phrases.len() {
+            let phrase = &phrases[index];
+            let mut node = index.checked_sub(1).map_or(0, |before| plan.common_ancestor(phrases[before].item, phrase.item));
+            if phrase.starts_sentence && node == 0 {
+                // Words at the start of a sentence may join what follows, as "since" does.
+                let joins = |&node: &ItemId| plan.is_relation(node) && plan[node].children.len() > 1;
+                node = plan.path(plan[phrase.item].parent).filter(joins).last().unwrap_or(0);
+            }
+            let starts_node = plan[plan.branch(node, phrase.item)].shape == Shape::Node;
+            let first_slot = phrase.slots().next().map_or(phrase.tokens.end, |hit| hit.tokens.start);
+            let variety = |start: usize| self.connectors.get(words(&passage.tokens[phrase.tokens.start..start]));
+            let is_possible = |&start: &usize| match phrase.starts_sentence {
+                true => start > phrase.tokens.start && starts_node && node != 0 && variety(start) >= 2.0,
+                false => starts_node || start + 2 <= first_slot,
+            };
+            let starts: Vec<usize> = self.clause_starts(reading, phrase).filter(is_possible).collect();
+            let rank = |start: usize| if start == phrase.tokens.start { 1.5 } else { variety(start) };
+            if let Some(start) = starts.into_iter().rev().max_by(|&a, &b| rank(a).total_cmp(&rank(b))) {
+                let phrase = &mut phrases[index];
+                (phrase.connector.end, phrase.tokens.start, phrase.opens, phrase.joined_at) = (start, start, true, node);
+            }
+            // People leave out the full stop before a capital.
+            let phrase = &mut phrases[index];
+            let first = phrase.connector.start..phrase.connector.start + 1;
+            let is_capital = passage.written(first).starts_with(char::is_uppercase) && first_slot > phrase.connector.start;
+            if starts_node && phrase.connector.is_empty() && (phrase.opens || is_capital) && !phrase.starts_sentence {
+                (phrase.starts_sentence, phrase.opens) = (true, true);
+            }
+        }
+    }
+
+    /// Works out each phrase's history, and whether a sentence may end after it.
+    fn close(&self, reading: &Reading, phrases: &mut [Phrase], is_first_round: bool) {
+        let mut history = Symbol::NONE;
+        for index in 0..phrases.len() {
+            let ends = ends_clause(reading, phrases, index);
+            let phrase = &mut phrases[index];
+            if phrase.opens {
+                history = reading.plan[reading.plan[phrase.item].fact].label.symbol;
+            }
+            phrase.history = history.then(phrase.wording(reading));
+            let usually = |&(ended, total): &(f32, f32)| ended >= tune("CLOSING", 0.1) * total;
+            phrase.is_complete = is_first_round || self.closings.get(&phrase.history).map_or(ends, usually);
+            history = if phrase.is_complete { Symbol::NONE } else { phrase.history };
+        }
+    }
+}
+
+fn ends_clause(Reading { plan, .. }: &Reading, phrases: &[Phrase], index: usize) -> bool {
+    let fact = |phrase: &Phrase| plan[phrase.item].fact;
+    phrases.get(index + 1).is_none_or(|next| next.starts_sentence || (next.opens && fact(next) != fact(&phrases[index])))
+}
+
+impl Phrase<'_> {
+    /// From its first hit to its last.
+    fn core(&self) -> Range<usize> {
+        self.hits[0].tokens.start..self.hits[self.hits.len() - 1].tokens.end
+    }
+
+    fn slots(&self) -> impl Iterator<Item = &Hit> {
+        self.hits.iter().copied().filter(|hit| matches!(hit.kind, HitKind::Copied { .. } | HitKind::Described(_)))
+    }
+
+    /// Names the way that the phrase goes on from `start`.
+    fn opening(&self, Reading { plan, passage, .. }: &Reading, start: usize) -> Symbol {
+        let mut slots = self.slots();
+        let first = slots.next();
+        let lead = &passage.tokens[start..first.map_or(self.tokens.end, |hit| hit.tokens.start)];
+        let mut opening = words(lead);
+        if lead.len() < 2 {
+            opening = opening.then(plan[self.item].label.symbol);
+        }
+        if let Some(first) = first.filter(|_| plan[self.item].shape == Shape::Node) {
+            let is_other = |hit: &Hit| plan.branch(self.item, hit.item) != plan.branch(self.item, first.item);
+            let next = slots.any(is_other).then(|| passage.tokens[first.tokens.end].folded);
+            opening = opening.then(plan[first.item].key.symbol).then(next.unwrap_or_default());
+        }
+        opening
+    }
+
+    /// Its label and words, with each copied child standing as its label.
+    fn wording(&self, Reading { plan, passage, .. }: &Reading) -> Symbol {
+        let (mut wording, mut position, mut last) = (plan[self.item].label.symbol, self.tokens.start, None);
+        for hit in self.slots() {
+            let child = if plan[self.item].shape == Shape::Node { plan.branch(self.item, hit.item) } else { self.item };
+            if last.replace(child) != Some(child) {
+                wording = wording.then(words(&passage.tokens[position..hit.tokens.start])).then(plan[child].label.symbol);
+            }
+            position = hit.tokens.end;
+        }
+        wording.then(words(&passage.tokens[position..self.tokens.end]))
+    }
+}
