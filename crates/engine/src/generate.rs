@@ -56,7 +56,11 @@ impl Grammar {
                 ranked.swap(place, place + draw(&scores, &mut random));
             }
         }
-        Ok(ranked.iter().take(wanted).filter_map(|(score, realization)| self.output(&plan, *score, realization)).collect())
+        Ok(ranked
+            .iter()
+            .take(wanted)
+            .filter_map(|(score, realization)| self.output(&plan, *score, realization))
+            .collect())
     }
 
     /// Rescores outputs by the texts that a separate realizer gave them, and sorts them. Those without one are dropped.

@@ -103,9 +103,9 @@ impl Learner {
 
     /// Where the sampler stands.
     pub fn checkpoint(&self) -> Checkpoint {
-        let choices = self.derivations().map(|(id, aligned, choice)| {
-            (id, (aligned.candidates[choice.candidate].fingerprint(), choice.cuts))
-        });
+        let choices = self
+            .derivations()
+            .map(|(id, aligned, choice)| (id, (aligned.candidates[choice.candidate].fingerprint(), choice.cuts)));
         Checkpoint { epoch: self.epoch, choices: choices.collect() }
     }
 
@@ -294,8 +294,10 @@ impl Learner {
                 Err(reason) => report.skipped.push((id, reason.clone())),
             }
         }
-        let describe = |(label, (examples, _)): (&str, _)| {
-            LabelReport { label: label.to_owned(), mode: self.aligner.modes.of(Symbol::of(label)), examples }
+        let describe = |(label, (examples, _)): (&str, _)| LabelReport {
+            label: label.to_owned(),
+            mode: self.aligner.modes.of(Symbol::of(label)),
+            examples,
         };
         report.labels = labels.into_iter().map(describe).collect();
         report

@@ -29,12 +29,14 @@ pub(super) fn search(modes: &Modes, reading: &Reading) -> Vec<Anchoring> {
                 next.hits.push(index);
                 next.score += gain;
                 next.touched.extend(reading.plan.path(hit.item));
-                next.said.extend((hit.kind != HitKind::Cue).then(|| reading.plan.subtree(hit.item)).into_iter().flatten());
+                next.said
+                    .extend((hit.kind != HitKind::Cue).then(|| reading.plan.subtree(hit.item)).into_iter().flatten());
                 beam.push(next);
             }
         }
         // Rival hits on the same words are all weighed before any is pruned.
-        if beam.len() > 8 * BEAM || reading.hits.get(index + 1).is_none_or(|next| next.tokens.start > hit.tokens.start) {
+        if beam.len() > 8 * BEAM || reading.hits.get(index + 1).is_none_or(|next| next.tokens.start > hit.tokens.start)
+        {
             prune(&mut beam, &reading.hits);
         }
     }
@@ -48,7 +50,10 @@ pub(super) fn search(modes: &Modes, reading: &Reading) -> Vec<Anchoring> {
     };
     for anchoring in beam {
         let is_new = kept.iter().all(|known| values(known) != values(&anchoring));
-        if is_new && kept.len() < MOST_ANCHORINGS && kept.first().is_none_or(|best| anchoring.score > best.score - MARGIN) {
+        if is_new
+            && kept.len() < MOST_ANCHORINGS
+            && kept.first().is_none_or(|best| anchoring.score > best.score - MARGIN)
+        {
             kept.push(anchoring);
         }
     }
@@ -60,7 +65,8 @@ fn prune(beam: &mut Vec<Anchoring>, hits: &[Hit]) {
     beam.sort_by(|a, b| b.score.total_cmp(&a.score));
     let mut prospects = Vec::new();
     beam.retain(|anchoring| {
-        let prospect = (anchoring.hits.last().map(|&hit| hits[hit].item), anchoring.said.clone(), anchoring.touched.clone());
+        let prospect =
+            (anchoring.hits.last().map(|&hit| hits[hit].item), anchoring.said.clone(), anchoring.touched.clone());
         let keep = prospects.len() < BEAM && prospects.iter().filter(|&known| *known == prospect).count() < 2;
         prospects.extend(keep.then_some(prospect));
         keep
@@ -101,7 +107,8 @@ impl Anchoring {
 
     /// Drops the cues of values that were never said, and charges for facts that are said only in part.
     fn finish(&mut self, modes: &Modes, Reading { plan, hits, .. }: &Reading) {
-        let is_idle = |hit: &Hit| plan[hit.item].shape != Shape::Node && !plan.subtree(hit.item).any(|it| self.said.contains(it));
+        let is_idle =
+            |hit: &Hit| plan[hit.item].shape != Shape::Node && !plan.subtree(hit.item).any(|it| self.said.contains(it));
         self.score -= self.hits.iter().filter(|&&hit| is_idle(&hits[hit])).map(|&hit| hits[hit].score).sum::<f32>();
         let kept: Vec<usize> = self.hits.iter().copied().filter(|&hit| !is_idle(&hits[hit])).collect();
         self.hits = kept;
@@ -118,5 +125,7 @@ impl Anchoring {
 /// How many values of a fact are neither said in it nor known from before.
 fn unexplained(plan: &Plan, fact: ItemId, said: &ItemSet, earlier: &[ItemId]) -> usize {
     let is_known = |value: ItemId| earlier.iter().any(|&item| plan[item].identity == plan[value].identity);
-    plan.subtree(fact).filter(|&item| plan[item].shape == Shape::Value && !said.contains(item) && !is_known(item)).count()
+    plan.subtree(fact)
+        .filter(|&item| plan[item].shape == Shape::Value && !said.contains(item) && !is_known(item))
+        .count()
 }

@@ -50,7 +50,8 @@ impl Association {
         for Reading { plan, passage, .. } in readings {
             let mut present: Vec<Feature> = Vec::new();
             for item in &plan.items[1..] {
-                kinds.insert(label_feature(item), if item.shape == Shape::Node { Shape::Node } else { Shape::Argument });
+                kinds
+                    .insert(label_feature(item), if item.shape == Shape::Node { Shape::Node } else { Shape::Argument });
                 kinds.extend(value_feature(item).map(|feature| (feature, Shape::Value)));
                 present.extend(value_feature(item).into_iter().chain([label_feature(item)]));
             }
@@ -121,7 +122,8 @@ fn breadth(readings: &[Reading]) -> Tally {
     for (index, reading) in readings.iter().enumerate() {
         for token in &reading.passage.tokens {
             let known = witnesses.entry(token.folded).or_default();
-            if known.len() < 3 && known.iter().all(|&other| other != index && first_value(other) != first_value(index)) {
+            if known.len() < 3 && known.iter().all(|&other| other != index && first_value(other) != first_value(index))
+            {
                 known.push(index);
             }
         }
@@ -131,7 +133,8 @@ fn breadth(readings: &[Reading]) -> Tally {
 
 /// The G statistic of a two-by-two table.
 fn evidence(both: f32, first: f32, second: f32, total: f32) -> f32 {
-    let cell = |seen: f32, row: f32, column: f32| if seen > 0.0 { seen * (seen * total / (row * column)).ln() } else { 0.0 };
+    let cell =
+        |seen: f32, row: f32, column: f32| if seen > 0.0 { seen * (seen * total / (row * column)).ln() } else { 0.0 };
     let (not_first, not_second) = (total - first, total - second);
     2.0 * (cell(both, first, second)
         + cell(first - both, first, not_second)

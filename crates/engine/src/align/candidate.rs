@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::prepare::{ItemId, ItemSet, Marks, Mention, Plan, marks_of, order_of};
 use crate::Derivation;
+use crate::prepare::{ItemId, ItemSet, Marks, Mention, Plan, marks_of, order_of};
 use crate::rule::{Category, Location, Manner, Rule, Step};
 use crate::symbol::{Name, Symbol};
 

@@ -66,7 +66,12 @@ pub(super) fn find(aligner: &Aligner, reading: &Reading) -> Vec<Hit> {
                 let owned = owners[index].filter(|&(owner, _)| owner == label_feature(item));
                 let spells = spelled.iter().any(|word| is_form_of(word, &token.text, spelled.len() == 1));
                 let score = owned.map_or(0.0, |(_, strength)| 0.3 + strength) + f32::from(spells);
-                hits.extend((score > 0.0).then(|| Hit { item: id, tokens: index..index + 1, kind: HitKind::Cue, score }));
+                hits.extend((score > 0.0).then(|| Hit {
+                    item: id,
+                    tokens: index..index + 1,
+                    kind: HitKind::Cue,
+                    score,
+                }));
             }
         }
         // A value that is nowhere spelled out may be said by its own words or, if it has none, by its key's.
@@ -74,7 +79,9 @@ pub(super) fn find(aligner: &Aligner, reading: &Reading) -> Vec<Hit> {
         let is_spelled = hits.iter().any(|hit| hit.item == id && hit.score >= FULL_SCORE);
         let by_key = !aligner.association.has_own_words(feature) && aligner.modes.is_closed(item.key.symbol);
         let by_key = by_key && plan.values().filter(|&(other, _)| plan[other].key == item.key).count() == 1;
-        if !is_spelled && !(aligner.modes.is_declared(item.key.symbol) && aligner.modes.of(item.key.symbol) == LabelMode::Copied) {
+        if !is_spelled
+            && !(aligner.modes.is_declared(item.key.symbol) && aligner.modes.of(item.key.symbol) == LabelMode::Copied)
+        {
             let by_key = by_key && aligner.modes.of(item.key.symbol) == LabelMode::Worded;
             let tokens = owned_by(feature).chain(owned_by(label_feature(item)).filter(|_| by_key));
             hits.extend(tokens.map(|token| {

@@ -112,7 +112,13 @@ impl Aligner {
     }
 
     fn read<'a>(&self, example: &'a Example, passage: Passage<'a>, entities: &Entities) -> Reading<'a> {
-        Reading { example, plan: self.modes.prepare(example, entities), passage, hits: Vec::new(), anchorings: Vec::new() }
+        Reading {
+            example,
+            plan: self.modes.prepare(example, entities),
+            passage,
+            hits: Vec::new(),
+            anchorings: Vec::new(),
+        }
     }
 
     fn anchor(&self, reading: &mut Reading) {
@@ -143,13 +149,20 @@ impl Aligner {
         }
         let best = candidates.first().ok_or("nothing in the plan was found in what says it")?;
         let doubt = self.doubt(&reading, best, &strays);
-        let words = ValueWords::new(&reading.plan).abstracted(reading.example.text.as_deref().unwrap_or(&reading.passage.text));
+        let words =
+            ValueWords::new(&reading.plan).abstracted(reading.example.text.as_deref().unwrap_or(&reading.passage.text));
         Ok(Aligned { plan: reading.plan, candidates, words, doubt })
     }
 
     /// Names the values that seem to be missing, and the tokens that seem to say more than their place allows.
-    fn doubt(&self, Reading { plan, passage, .. }: &Reading, candidate: &Candidate, strays: &[usize]) -> Option<String> {
-        let is_said = |identity| plan.values().any(|(id, _)| plan[id].identity == identity && !candidate.omitted.contains(&id));
+    fn doubt(
+        &self,
+        Reading { plan, passage, .. }: &Reading,
+        candidate: &Candidate,
+        strays: &[usize],
+    ) -> Option<String> {
+        let is_said =
+            |identity| plan.values().any(|(id, _)| plan[id].identity == identity && !candidate.omitted.contains(&id));
         let missing = candidate.omitted.iter().map(|&id| &plan[id]).filter(|item| {
             item.shape == Shape::Value && !is_said(item.identity) && self.modes.of(item.key.symbol) != LabelMode::Silent
         });
@@ -157,7 +170,10 @@ impl Aligner {
             missing.filter_map(|item| Some(format!("{}={:?}", item.key, item.value.as_ref()?.spelling))).collect();
         let strays: Vec<String> = strays.iter().map(|&token| format!("{:?}", passage.tokens[token].text)).collect();
         let parts = [("not found", missing), ("out of place", strays)];
-        let parts = parts.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {}", list.join(", ")));
+        let parts = parts
+            .iter()
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(what, list)| format!("{what}: {}", list.join(", ")));
         Some(parts.collect::<Vec<_>>().join("; ")).filter(|doubt| !doubt.is_empty())
     }
 }

@@ -68,7 +68,8 @@ impl Modes {
         }
         (self.closed, self.variable) = Default::default();
         for ((label, is_node), kinds) in variety {
-            let (total, most) = kinds.iter().fold((0.0, 0.0_f32), |(total, most), (_, count)| (total + count, most.max(count)));
+            let (total, most) =
+                kinds.iter().fold((0.0, 0.0_f32), |(total, most), (_, count)| (total + count, most.max(count)));
             if is_node && most < 0.6 * total {
                 self.variable.insert(label);
             } else if !is_node && kinds.len() < 30 && 8.0 * kinds.len() as f32 <= total {
@@ -78,7 +79,8 @@ impl Modes {
     }
 
     pub(super) fn survey_hits(&mut self, dialect: Dialect, readings: &[Reading]) {
-        let (mut all, mut copied, mut worded, mut marked) = (Tally::default(), Tally::default(), Tally::default(), false);
+        let (mut all, mut copied, mut worded, mut marked) =
+            (Tally::default(), Tally::default(), Tally::default(), false);
         let mut values: FxHashMap<Symbol, FxHashSet<Symbol>> = FxHashMap::default();
         let mut bracketed = FxHashSet::default();
         for Reading { example, plan, hits, .. } in readings {
@@ -86,7 +88,8 @@ impl Modes {
             marked |= !example.spans.is_empty();
             for (id, _) in plan.values() {
                 let key = plan[id].key.symbol;
-                let own = || hits.iter().filter(|hit| plan.subtree(hit.item).contains(&id) && plan[hit.item].value.is_some());
+                let own =
+                    || hits.iter().filter(|hit| plan.subtree(hit.item).contains(&id) && plan[hit.item].value.is_some());
                 all.add(key);
                 values.entry(key).or_default().insert(plan[id].identity);
                 if own().any(|hit| matches!(hit.kind, HitKind::Copied { .. } | HitKind::Described(_))) {
@@ -98,7 +101,8 @@ impl Modes {
         }
         let mode = |key: Symbol, count: f32| {
             let is_flag = dialect == Dialect::OpenCcg && values[&key].len() == 1;
-            let unsaid = is_flag || (marked && !bracketed.contains(&key)) || copied.get(key) + worded.get(key) < 0.6 * count;
+            let unsaid =
+                is_flag || (marked && !bracketed.contains(&key)) || copied.get(key) + worded.get(key) < 0.6 * count;
             match copied.get(key) / count {
                 0.15.. => LabelMode::Copied,
                 _ if unsaid && count >= LEAST_SILENT => LabelMode::Silent,

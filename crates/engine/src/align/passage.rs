@@ -78,21 +78,40 @@ impl<'a> Passage<'a> {
             let wordlike = is_wordlike(word.text);
             // Initials and abbreviations are followed by a glued word, by lower case, or by more punctuation.
             let goes_on = |next: &crate::prepare::Word| {
-                (next.glued && word.text.is_ascii() && (next.text.len() < 2 || !next.text.starts_with(char::is_uppercase)))
+                (next.glued
+                    && word.text.is_ascii()
+                    && (next.text.len() < 2 || !next.text.starts_with(char::is_uppercase)))
                     || [",", ";", ":"].contains(&next.text)
             };
-            let after_initial = index > 0 && matches!(words[index - 1].text.as_bytes(), [b'A'..=b'Z']) && word.text == ".";
+            let after_initial =
+                index > 0 && matches!(words[index - 1].text.as_bytes(), [b'A'..=b'Z']) && word.text == ".";
             let stop = !wordlike
                 && ends_sentence(word.text)
-                && words.get(index + 1).is_none_or(|next| !(goes_on(next) || after_initial && !next.text.starts_with(char::is_uppercase)));
+                && words
+                    .get(index + 1)
+                    .is_none_or(|next| !(goes_on(next) || after_initial && !next.text.starts_with(char::is_uppercase)));
             let (text, folded, bytes) = (word.text.to_owned(), fold(word.text), word.bytes.clone());
-            self.tokens.push(Token { text, folded, bytes, glued: word.glued, wordlike, stop, initial, ..Token::default() });
+            self.tokens.push(Token {
+                text,
+                folded,
+                bytes,
+                glued: word.glued,
+                wordlike,
+                stop,
+                initial,
+                ..Token::default()
+            });
             initial = stop || (initial && !wordlike);
         }
     }
 
     /// Writes out a tree of words, and notes where each starts, how it is attached and how deep it is.
-    fn read_out(&mut self, tree: &Tree, (side, head, depth): (&str, &str, usize), words: &mut Vec<(usize, Name, usize)>) {
+    fn read_out(
+        &mut self,
+        tree: &Tree,
+        (side, head, depth): (&str, &str, usize),
+        words: &mut Vec<(usize, Name, usize)>,
+    ) {
         let relation = tree.key.as_deref().unwrap_or("root");
         let own = tree.children.iter().position(|child| child.kind == Kind::Head);
         for place in 0..tree.children.len().max(1) {
@@ -104,7 +123,11 @@ impl<'a> Passage<'a> {
                 words.push((text.len(), Name::new(&format!("{side} {head} {relation}")), depth));
                 text.push_str(&tree.label);
             } else {
-                self.read_out(&tree.children[place], (if own > Some(place) { ">" } else { "<" }, relation, depth + 1), words);
+                self.read_out(
+                    &tree.children[place],
+                    (if own > Some(place) { ">" } else { "<" }, relation, depth + 1),
+                    words,
+                );
             }
         }
     }
@@ -112,9 +135,13 @@ impl<'a> Passage<'a> {
     fn add_sentence(&mut self, sentence: usize, root: &'a Tree) {
         let first = self.nodes.len();
         self.add_node(sentence, root, None);
-        for index in (first..self.nodes.len()).filter(|&index| self.nodes[index].tree.kind == Kind::Reference).collect::<Vec<_>>() {
+        for index in (first..self.nodes.len())
+            .filter(|&index| self.nodes[index].tree.kind == Kind::Reference)
+            .collect::<Vec<_>>()
+        {
             let id = Some(&*self.nodes[index].tree.label);
-            self.nodes[index].target = (first..self.nodes.len()).find(|&node| self.nodes[node].tree.field(field::ID) == id);
+            self.nodes[index].target =
+                (first..self.nodes.len()).find(|&node| self.nodes[node].tree.field(field::ID) == id);
         }
     }
 
@@ -134,7 +161,8 @@ impl<'a> Passage<'a> {
             token.glued |= token.bytes.start == 0 && !casing.spaced;
             if !token.text.chars().skip(1).any(char::is_uppercase) && token.text.starts_with(char::is_uppercase) {
                 let lower = token.text.to_lowercase();
-                let (capital, small) = (casing.medial.get(Symbol::of(&token.text)), casing.medial.get(Symbol::of(&lower)));
+                let (capital, small) =
+                    (casing.medial.get(Symbol::of(&token.text)), casing.medial.get(Symbol::of(&lower)));
                 if token.initial && capital <= small {
                     token.text = lower;
                 }
@@ -148,8 +176,13 @@ impl<'a> Passage<'a> {
             return;
         }
         for hit in hits.iter().filter(|hit| matches!(hit.kind, HitKind::Copied { .. })) {
-            let goes_on = self.tokens.get(hit.tokens.end).is_some_and(|next| !self.text[next.bytes.clone()].starts_with(char::is_uppercase));
-            self.tokens[hit.tokens.start..hit.tokens.end - usize::from(!goes_on)].iter_mut().for_each(|token| token.stop = false);
+            let goes_on = self
+                .tokens
+                .get(hit.tokens.end)
+                .is_some_and(|next| !self.text[next.bytes.clone()].starts_with(char::is_uppercase));
+            self.tokens[hit.tokens.start..hit.tokens.end - usize::from(!goes_on)]
+                .iter_mut()
+                .for_each(|token| token.stop = false);
         }
         let mut sentence = 0;
         for token in &mut self.tokens {
@@ -176,7 +209,8 @@ pub(super) struct Casing {
 impl Casing {
     pub fn learn(passages: &[Passage]) -> Self {
         let words = || passages.iter().flat_map(|passage| &passage.tokens).filter(|token| token.wordlike);
-        let initial = |case: fn(char) -> bool| words().filter(|word| word.initial && word.text.starts_with(case)).count();
+        let initial =
+            |case: fn(char) -> bool| words().filter(|word| word.initial && word.text.starts_with(case)).count();
         Self {
             medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
             capitalised: initial(char::is_uppercase) > initial(char::is_lowercase),

@@ -29,7 +29,14 @@ impl Matcher<'_> {
 
     /// Binds a rule whose first step takes `first`, and adds what it takes to `taken`. If `loosely`, the rule is matched
     /// as if it could come at any point: its order among the children of `scope`, and those it leaves, do not matter.
-    pub fn bind(&self, rule: &Rule, scope: ItemId, first: ItemId, taken: &mut ItemSet, loosely: bool) -> Option<Binding> {
+    pub fn bind(
+        &self,
+        rule: &Rule,
+        scope: ItemId,
+        first: ItemId,
+        taken: &mut ItemSet,
+        loosely: bool,
+    ) -> Option<Binding> {
         let mut binding = Binding::new();
         let mut open: SmallVec<[ItemId; 4]> = smallvec![scope];
         // Values that were entered, and that a site will say.

@@ -55,8 +55,20 @@ pub(crate) fn decode(grammar: &Grammar, plan: &Plan, request: Request) -> Result
     let offers = Offers::new(Matcher { grammar, plan, verbatim: request.verbatim }, request.guess);
     let (hypotheses, queue, stages, places, seen) = Default::default();
     let (applications, mentions, waiting) = Default::default();
-    let mut search =
-        Search { grammar, plan, request, offers, hypotheses, queue, stages, places, seen, applications, mentions, waiting };
+    let mut search = Search {
+        grammar,
+        plan,
+        request,
+        offers,
+        hypotheses,
+        queue,
+        stages,
+        places,
+        seen,
+        applications,
+        mentions,
+        waiting,
+    };
     search.run()
 }
 
@@ -108,7 +120,12 @@ struct Hypothesis {
 
 enum Task {
     /// Tries the first of these offers at the hypothesis's site.
-    Try { first: ItemId, offers: Range<u32>, toll: f32, exact: bool },
+    Try {
+        first: ItemId,
+        offers: Range<u32>,
+        toll: f32,
+        exact: bool,
+    },
     Expand,
     Finish,
 }
@@ -216,7 +233,8 @@ impl Search<'_> {
         let mut toll = 0.0;
         for (level, context) in contexts(self.plan[scope].label.symbol, site.location).into_iter().enumerate() {
             // Words that went on with one wording may not suit another, whereas a sentence can always end.
-            let risk = if site.location.category == Category::Complete { tune("RISK", 1.0) * level as f32 } else { 0.0 };
+            let risk =
+                if site.location.category == Category::Complete { tune("RISK", 1.0) * level as f32 } else { 0.0 };
             let Some(table) = self.grammar.tables.get(&context) else { continue };
             for first in remaining.iter().copied().map(Some).chain([None]) {
                 let offers = self.offers.of(context, table, scope, first);
@@ -258,7 +276,8 @@ impl Search<'_> {
         let back_off = listing.back_off.max((!exact).then_some(BackOffStep::Category));
         let application = Application { rule: listing.rule, binding, back_off };
         let application = self.applications.push(&mut next.applications, application);
-        let task = self.walk(&mut next, Resumption { application, step: 0, enclosed: self.hypotheses[index].site.enclosed })?;
+        let task =
+            self.walk(&mut next, Resumption { application, step: 0, enclosed: self.hypotheses[index].site.enclosed })?;
         self.queue.push(Queued { priority: next.score + next.credit, hypothesis: self.hypotheses.len(), task });
         self.hypotheses.push(next);
         Some(())
@@ -300,7 +319,9 @@ impl Search<'_> {
         let Hypothesis { score, applications, mentions, .. } = self.hypotheses[index];
         let (named, unnamed): (Vec<&Mention>, Vec<_>) = self.mentions.iter(mentions).partition(|it| it.named);
         let named: FxHashSet<Symbol> = named.iter().map(|mention| self.plan[mention.item].identity).collect();
-        let is_said = |mention: &&Mention| self.plan[mention.item].value.is_none() || named.contains(&self.plan[mention.item].identity);
+        let is_said = |mention: &&Mention| {
+            self.plan[mention.item].value.is_none() || named.contains(&self.plan[mention.item].identity)
+        };
         let mut applications: Vec<Application> = self.applications.iter(applications).cloned().collect();
         applications.reverse();
         unnamed.iter().all(is_said).then_some(Decoded { applications, score })

@@ -57,7 +57,8 @@ impl<'a> Offers<'a> {
         let start = self.all.len();
         for &listing in headings.iter().filter_map(|heading| table.listings.get(heading)).flatten() {
             let guessed = listing.back_off == Some(BackOffStep::Guess);
-            if let Some(promise) = (self.guess || !guessed).then(|| self.promise(listing.rule, scope, key.2)).flatten() {
+            if let Some(promise) = (self.guess || !guessed).then(|| self.promise(listing.rule, scope, key.2)).flatten()
+            {
                 let log_probability = listing.log_probability - if guessed { GUESS_COST } else { 0.0 };
                 let listing = Listing { log_probability, ..listing };
                 self.all.push(Offer { listing, promise: promise + log_probability });
@@ -74,7 +75,8 @@ impl<'a> Offers<'a> {
             return known;
         }
         let mut taken = ItemSet::new(self.credits.len());
-        let binding = self.matcher.bind(&self.matcher.grammar.rules[rule as usize].rule, scope, first, &mut taken, true);
+        let binding =
+            self.matcher.bind(&self.matcher.grammar.rules[rule as usize].rule, scope, first, &mut taken, true);
         let promise = binding.map(|binding| self.fit(rule, &binding) + self.credit(rule, &binding));
         self.promises.insert((rule, scope, first), promise);
         promise

@@ -35,7 +35,8 @@ fn value_cues(item: &Item) -> Option<[Symbol; 3]> {
     };
     let text = value.display();
     let last_word = || fold(text.rsplit(' ').next().unwrap_or(""));
-    let class = |it: char| 1 + u64::from(it.is_numeric()) + 2 * u64::from(it.is_lowercase()) + 3 * u64::from(it.is_uppercase());
+    let class =
+        |it: char| 1 + u64::from(it.is_numeric()) + 2 * u64::from(it.is_lowercase()) + 3 * u64::from(it.is_uppercase());
     let shape = [text.chars().next(), text.chars().next_back()].map(|end| Symbol(end.map_or(0, class)));
     let members = Symbol(2 * item.children.len().min(3) as u64 + u64::from(value.other_names().next().is_some()));
     let sort = value.classes().next().map_or_else(last_word, |class| class.symbol);

@@ -38,7 +38,13 @@ pub(super) fn add(dialect: Dialect, conventions: &Conventions, press: &mut Press
     let word = |text| Token::Word { text, glued: !conventions.spaced, attachment: None };
     let mark = |name: &Name| Token::Word { text: Text::Literal(name.clone()), glued: true, attachment: None };
     add(Start, &[enter(), site(Start), site(Complete)], &[first.clone(), second], -3.0, BackOffStep::Category);
-    add(Complete, &[site(Resume)], &[mark(&conventions.full_stop), Token::Break, Token::Site(0)], -3.0, SeparateSentence);
+    add(
+        Complete,
+        &[site(Resume)],
+        &[mark(&conventions.full_stop), Token::Break, Token::Site(0)],
+        -3.0,
+        SeparateSentence,
+    );
     add(Complete, &[Step::Leave], &[], -2.0, BackOffStep::Category);
     add(Inside, &[Step::Leave], &[], -2.0, BackOffStep::Category);
     let listed = [mark(&conventions.comma), word(slot(0)), first.clone()];

@@ -78,7 +78,8 @@ impl Level {
 
 /// The contexts whose rules may fill a site, narrowest first.
 pub(crate) fn contexts(scope: Symbol, location: Location) -> SmallVec<[Symbol; 5]> {
-    let mut keys: SmallVec<_> = [Level::Exact, Level::Arc, Level::Scope].map(|it| it.key(scope, location)).into_iter().collect();
+    let mut keys: SmallVec<_> =
+        [Level::Exact, Level::Arc, Level::Scope].map(|it| it.key(scope, location)).into_iter().collect();
     // Whatever can start a text can resume one.
     if location.category == Category::Resume {
         keys.extend([Level::Scope, Level::Category].map(|level| level.key(scope, Location::ROOT)));

@@ -40,7 +40,8 @@ impl Variants {
         let first = &plan[piece.taken[0].0];
         // A rule that only hands a child on to a site does not care which child it is.
         let hands_on = |&step: &usize| {
-            matches!(rule.plan[step..], [Step::Enter { .. }, Step::Site(_), ..]) && plan[piece.taken[step].0].shape == Shape::Node
+            matches!(rule.plan[step..], [Step::Enter { .. }, Step::Site(_), ..])
+                && plan[piece.taken[step].0].shape == Shape::Node
         };
         let mut handed_on = (0..rule.plan.len()).filter(hands_on).peekable();
         if handed_on.peek().is_some() {
@@ -94,7 +95,8 @@ impl Variants {
 fn without_label(rule: &Rule) -> Option<Rule> {
     let spelled: Vec<Symbol> = spell_out(rule.plan[0].label()?).split(' ').map(fold).collect();
     let spells = |tokens: &[Token]| {
-        let is = |(token, word): (&Token, &Symbol)| matches!(token.text(), Some(Text::Literal(it)) if fold(it) == *word);
+        let is =
+            |(token, word): (&Token, &Symbol)| matches!(token.text(), Some(Text::Literal(it)) if fold(it) == *word);
         tokens.iter().zip(&spelled).all(is)
     };
     let start = rule.form.windows(spelled.len()).position(spells)?;

@@ -261,7 +261,8 @@ impl Builder<'_> {
         let plan = &mut self.plan;
         let children = plan[id].children.clone();
         plan.items[id].end = plan.items.len();
-        plan.items[id].signature = Symbol(children.iter().map(|&it| plan[it].label.symbol.0).fold(1, u64::wrapping_add));
+        plan.items[id].signature =
+            Symbol(children.iter().map(|&it| plan[it].label.symbol.0).fold(1, u64::wrapping_add));
         if plan[id].shape == Shape::List {
             for (index, &member) in children.iter().enumerate() {
                 let place = if index == 0 { 0 } else { 1 + usize::from(index + 1 == children.len()) };

@@ -32,7 +32,11 @@ impl Value {
         let spellings: Vec<&str> = members.iter().map(|member| &*member.spelling).collect();
         let first = members.first().map_or(&[][..], |member| &member.fields);
         let fields = first.iter().filter(|field| members.iter().all(|member| member.fields.contains(field)));
-        Self { spelling: Name::new(&spellings.join(", ")), fields: fields.cloned().collect(), plural: members.len() > 1 }
+        Self {
+            spelling: Name::new(&spellings.join(", ")),
+            fields: fields.cloned().collect(),
+            plural: members.len() > 1,
+        }
     }
 
     pub fn field(&self, name: &str) -> Option<&Name> {
@@ -55,6 +59,9 @@ impl Value {
     }
 
     pub fn agreement(&self) -> Agreement {
-        Agreement { gender: self.field(field::GENDER).map_or(Symbol::NONE, |gender| gender.symbol), plural: self.plural }
+        Agreement {
+            gender: self.field(field::GENDER).map_or(Symbol::NONE, |gender| gender.symbol),
+            plural: self.plural,
+        }
     }
 }

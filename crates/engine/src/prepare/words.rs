@@ -25,7 +25,8 @@ pub(crate) fn split_words(text: &str) -> Vec<Word<'_>> {
         let mut characters = segment.char_indices().peekable();
         let mut before = None;
         while let Some((index, character)) = characters.next() {
-            let in_number = before == Some(Class::Digit) && characters.peek().is_some_and(|(_, next)| next.is_numeric());
+            let in_number =
+                before == Some(Class::Digit) && characters.peek().is_some_and(|(_, next)| next.is_numeric());
             let class = match character {
                 _ if character.is_numeric() || (in_number && !character.is_alphabetic()) => Class::Digit,
                 _ if is_combining_mark(character) => before.unwrap_or(Class::Letter),
@@ -65,7 +66,8 @@ pub(crate) fn fold(word: &str) -> Symbol {
     if word.starts_with(char::is_numeric) {
         let whole = word.strip_suffix(".0").or_else(|| word.strip_suffix(",0")).unwrap_or(word);
         let grouped = whole.split([',', '.']).skip(1).all(|group| group.len() == 3);
-        let trimmed = if whole.len() > 1 && whole.chars().all(char::is_numeric) { whole.trim_start_matches('0') } else { whole };
+        let trimmed =
+            if whole.len() > 1 && whole.chars().all(char::is_numeric) { whole.trim_start_matches('0') } else { whole };
         return Symbol::of(&if grouped { trimmed.replace([',', '.'], "") } else { whole.replace(',', ".") });
     }
     if word.is_ascii() {

@@ -40,14 +40,18 @@ impl Agreements {
         let mut agreements = Self::default();
         for (&long, long_keys) in &keys {
             let short = &long[..long.char_indices().next_back().map_or(0, |(start, _)| start)];
-            if long.starts_with(char::is_alphabetic) && keys.get(short).is_some_and(|keys| !keys.is_disjoint(long_keys)) {
+            if long.starts_with(char::is_alphabetic) && keys.get(short).is_some_and(|keys| !keys.is_disjoint(long_keys))
+            {
                 agreements.before.extend(Sandhi::learn([short, long], [&following[short], &following[long]], &vowels));
             }
         }
         for (&one, _) in after_numbers.iter().filter(|(_, [after_one, after_others])| after_one > after_others) {
             let is_form = |(other, [after_one, after_others]): &(&&str, &[u32; 2])| {
                 let stem = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
-                after_one < after_others && stem >= 3 && stem + 1 >= one.chars().count() && stem + 3 >= other.chars().count()
+                after_one < after_others
+                    && stem >= 3
+                    && stem + 1 >= one.chars().count()
+                    && stem + 3 >= other.chars().count()
             };
             let many = after_numbers.iter().filter(is_form).max_by_key(|(_, counts)| counts[1]);
             agreements.counted.extend(many.map(|(&many, _)| [one, many].map(str::to_owned)));
@@ -77,7 +81,10 @@ impl Sandhi {
         }
         let mut counts: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
         for (form, words) in following.into_iter().enumerate() {
-            words.iter().flat_map(|word| classes(word, vowels)).for_each(|class| counts.entry(class).or_default()[form] += 1);
+            words
+                .iter()
+                .flat_map(|word| classes(word, vowels))
+                .for_each(|class| counts.entry(class).or_default()[form] += 1);
         }
         // Whole sounds must decide: the rarer form comes before vowels, or before all else, and the other does not.
         let [common, rare] = counts.get(VOWEL).copied().unwrap_or_default();
@@ -107,7 +114,9 @@ fn is_number(word: &str) -> bool {
 fn vowels<'a>(words: impl Iterator<Item = &'a str>) -> BTreeSet<char> {
     let mut neighbours: BTreeMap<char, BTreeMap<char, i64>> = BTreeMap::new();
     for word in words {
-        for (a, b) in word.chars().zip(word.chars().skip(1)).filter(|(a, b)| a != b && a.is_lowercase() && b.is_lowercase()) {
+        for (a, b) in
+            word.chars().zip(word.chars().skip(1)).filter(|(a, b)| a != b && a.is_lowercase() && b.is_lowercase())
+        {
             *neighbours.entry(a).or_default().entry(b).or_default() += 1;
             *neighbours.entry(b).or_default().entry(a).or_default() += 1;
         }

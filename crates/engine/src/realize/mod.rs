@@ -165,10 +165,13 @@ impl<'a> Realization<'a> {
         for word in words.iter_mut().filter(|word| !word.text.is_empty()) {
             // A name such as `iPhone` keeps its own capitals.
             let first_word = word.text.split(' ').next().unwrap_or("");
-            if let Some(first) = word.text.chars().next().filter(|_| starts_sentence && !first_word.contains(char::is_uppercase)) {
+            if let Some(first) =
+                word.text.chars().next().filter(|_| starts_sentence && !first_word.contains(char::is_uppercase))
+            {
                 word.text.replace_range(..first.len_utf8(), &first.to_uppercase().to_string());
             }
-            starts_sentence = conventions.capitalised && (word.ends_sentence || (starts_sentence && !is_wordlike(&word.text)));
+            starts_sentence =
+                conventions.capitalised && (word.ends_sentence || (starts_sentence && !is_wordlike(&word.text)));
         }
         words.retain(|word| !word.text.is_empty());
         self.words = words;

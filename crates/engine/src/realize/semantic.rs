@@ -49,7 +49,9 @@ pub(super) fn sentences(realization: &Realization) -> Vec<Tree> {
             Token::ValueReference(_) | Token::NodeReference(_) => {
                 let target = match *token {
                     Token::ValueReference(step) => mentions.get(&identity(step)),
-                    Token::NodeReference(offset) => own_nodes[index].get(opened_by[index].wrapping_add_signed(offset.into())),
+                    Token::NodeReference(offset) => {
+                        own_nodes[index].get(opened_by[index].wrapping_add_signed(offset.into()))
+                    }
                     _ => None,
                 };
                 finished = target.map(|&number| Tree::new(Kind::Reference, id(number), Vec::new()));
@@ -60,8 +62,10 @@ pub(super) fn sentences(realization: &Realization) -> Vec<Tree> {
         open.last_mut().map_or(&mut sentences, |parent| &mut parent.children).extend(finished);
     }
     let conventions = &grammar.conventions;
-    for sentence in sentences.iter_mut().filter(|root| !conventions.bare_roots.contains(&Conventions::root_kind(root))) {
-        let missing: Vec<_> = conventions.root_features.iter().filter(|(name, _)| sentence.field(name).is_none()).collect();
+    for sentence in sentences.iter_mut().filter(|root| !conventions.bare_roots.contains(&Conventions::root_kind(root)))
+    {
+        let missing: Vec<_> =
+            conventions.root_features.iter().filter(|(name, _)| sentence.field(name).is_none()).collect();
         sentence.fields.extend(missing.into_iter().cloned());
     }
     sentences

@@ -10,7 +10,9 @@ pub(super) fn phrases(plan: &Plan, words: &[Spoken]) -> Vec<Tree> {
     let mut open: Vec<(ItemId, Vec<Tree>)> = vec![(0, Vec::new())];
     let close = |open: &mut Vec<(ItemId, Vec<Tree>)>, keep: &dyn Fn(ItemId) -> bool| {
         while let Some((item, children)) = open.pop_if(|(item, _)| *item != 0 && !keep(*item)) {
-            open.last_mut().into_iter().for_each(|(_, above)| above.push(Tree::node(&*plan[item].key, children.clone())));
+            open.last_mut()
+                .into_iter()
+                .for_each(|(_, above)| above.push(Tree::node(&*plan[item].key, children.clone())));
         }
     };
     for word in words {
@@ -44,7 +46,13 @@ fn sentence(words: &[Spoken]) -> Tree {
     let attachments: Vec<[String; 3]> = words.iter().map(parts).collect();
     let root = attachments.iter().position(|[side, ..]| side == "^").unwrap_or(0);
     // Heads are looked for inside the stretch that a word may govern, so the tree is projective and reads in order.
-    fn build(words: &[Spoken], attachments: &[[String; 3]], stretch: std::ops::Range<usize>, head: usize, depth: usize) -> Tree {
+    fn build(
+        words: &[Spoken],
+        attachments: &[[String; 3]],
+        stretch: std::ops::Range<usize>,
+        head: usize,
+        depth: usize,
+    ) -> Tree {
         let mut tree = leaf(Kind::Node, &words[head]).with_key(&attachments[head][2]);
         for (side, range) in [(">", stretch.start..head), ("<", head + 1..stretch.end)] {
             if side == "<" && stretch.len() > 1 {
@@ -62,7 +70,9 @@ fn sentence(words: &[Spoken]) -> Tree {
             for (index, &dependent) in dependents.iter().enumerate() {
                 // Words that look to their right belong with the next dependent.
                 let end = dependents.get(index + 1).map_or(range.end, |&next| {
-                    (dependent + 1..next).rfind(|&word| attachments[word][0] != ">").map_or(dependent + 1, |word| word + 1)
+                    (dependent + 1..next)
+                        .rfind(|&word| attachments[word][0] != ">")
+                        .map_or(dependent + 1, |word| word + 1)
                 });
                 tree.children.push(build(words, attachments, start..end, dependent, depth + 1));
                 start = end;

@@ -13,14 +13,17 @@ use crate::tune;
 pub(crate) fn rescore(model: &LanguageModel, plan: &Plan, texts: &[&str], scores: &[f64]) -> Vec<f64> {
     let values = ValueWords::new(plan);
     let texts: Vec<Vec<Symbol>> = texts.iter().map(|text| values.abstracted(text)).collect();
-    let fluency = |text: &Vec<Symbol>| f64::from(tune("LM", 0.3) * (model.log_probability(text) + tune("LENGTH", 1.5) * text.len() as f32));
+    let fluency = |text: &Vec<Symbol>| {
+        f64::from(tune("LM", 0.3) * (model.log_probability(text) + tune("LENGTH", 1.5) * text.len() as f32))
+    };
     let scores: Vec<f64> = texts.iter().zip(scores).map(|(text, score)| score + fluency(text)).collect();
 
     let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let weights: Vec<f64> = scores.iter().map(|score| ((score - best) * f64::from(tune("SHARP", 0.5))).exp()).collect();
     let total: f64 = weights.iter().sum();
     let pairs: Vec<Vec<Symbol>> = texts.iter().map(|text| sorted_pairs(text)).collect();
-    let consensus = |own: &Vec<Symbol>| pairs.iter().zip(&weights).map(|(other, weight)| weight * overlap(own, other)).sum::<f64>();
+    let consensus =
+        |own: &Vec<Symbol>| pairs.iter().zip(&weights).map(|(other, weight)| weight * overlap(own, other)).sum::<f64>();
     pairs.iter().zip(scores).map(|(own, score)| score + f64::from(tune("MBR", 5.0)) * consensus(own) / total).collect()
 }
 

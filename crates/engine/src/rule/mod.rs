@@ -127,10 +127,6 @@ impl Copying {
         Self::field(&Name::new(field::CLASS))
     }
 
-    pub fn is_class(&self) -> bool {
-        self.field.as_deref() == Some(field::CLASS)
-    }
-
     /// The text to copy, before any suffix, if the value has it.
     pub fn source<'a>(&self, value: &'a Value) -> Option<&'a Name> {
         self.field.as_ref().map_or(Some(value.display()), |name| value.field(name))

@@ -58,7 +58,8 @@ impl Chart {
                 let first = forest.fragments.len();
                 for members in connected_sets(candidate, root) {
                     let below = members.iter().flat_map(|&member| &candidate.pieces[member].children);
-                    let mut frontier: SmallVec<[usize; 8]> = below.copied().filter(|it| !members.contains(it)).collect();
+                    let mut frontier: SmallVec<[usize; 8]> =
+                        below.copied().filter(|it| !members.contains(it)).collect();
                     frontier.sort_unstable();
                     let draws = model.rule(franchise, (candidate, &summaries), &members, &frontier);
                     forest.fragments.push(Fragment { draws, frontier: frontier.iter().map(|&it| it as u32).collect() });

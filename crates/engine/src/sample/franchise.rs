@@ -249,5 +249,9 @@ impl Dish {
 /// Equation 1.
 fn mix(own: u32, all: u32, concentration: f64, base: f64) -> f64 {
     let total = f64::from(all) + concentration;
-    if own == 0 { base + (concentration / total).ln() } else { ((f64::from(own) + concentration * base.exp()) / total).ln() }
+    if own == 0 {
+        base + (concentration / total).ln()
+    } else {
+        ((f64::from(own) + concentration * base.exp()) / total).ln()
+    }
 }

@@ -92,7 +92,8 @@ impl Model {
         let name = |of: &dyn Fn(&Summary) -> Symbol| {
             Symbol::of_sequence(members.iter().flat_map(|&member| {
                 let children = candidate.pieces[member].children.iter();
-                std::iter::once(of(&summaries[member])).chain(children.map(|child| Symbol(members.contains(child).into())))
+                std::iter::once(of(&summaries[member]))
+                    .chain(children.map(|child| Symbol(members.contains(child).into())))
             }))
         };
         // Equation 6.

@@ -22,7 +22,8 @@ use crate::symbol::{Name, Symbol};
 pub(in crate::align) fn cut(aligner: &Aligner, reading: &Reading, anchoring: &Anchoring) -> (Vec<Piece>, Vec<usize>) {
     let anchors: Vec<&Hit> = anchoring.hits.iter().map(|&hit| &reading.hits[hit]).collect();
     let (plan, nodes) = (&reading.plan, &reading.passage.nodes[..]);
-    let mut cutter = Cutter { aligner, reading, plan, nodes, anchors: &anchors, pieces: Vec::new(), strays: Vec::new() };
+    let mut cutter =
+        Cutter { aligner, reading, plan, nodes, anchors: &anchors, pieces: Vec::new(), strays: Vec::new() };
     cutter.piece(Job { scope: 0, anchors: 0..anchors.len(), root: None, location: Location::ROOT });
     (cutter.pieces, cutter.strays)
 }
@@ -66,7 +67,10 @@ impl Cutter<'_> {
         } else {
             self.children(&mut work, scope, anchors, root.is_none());
             // The first sentence may all belong to a site for a run of sentences.
-            if work.draft.rule.says().next().is_some() || work.sites.iter().any(|(_, job)| job.root.is_some()) || self.has_whole(&work) {
+            if work.draft.rule.says().next().is_some()
+                || work.sites.iter().any(|(_, job)| job.root.is_some())
+                || self.has_whole(&work)
+            {
                 let mut own = Vec::new();
                 self.own_nodes(&work, work.root, &mut own);
                 let top = work.root;
@@ -112,7 +116,10 @@ impl Cutter<'_> {
         for &child in plan[node].children.iter().filter(|&&child| plan[child].shape != Shape::Node) {
             let is_anchored = self.anchors.iter().any(|anchor| plan.subtree(child).contains(&anchor.item));
             let is_first = anchors.start == 0 || !plan.subtree(node).contains(&self.anchors[anchors.start - 1].item);
-            if !is_anchored && is_first && (node != 0 || self.aligner.modes.of(plan[child].key.symbol) == LabelMode::Worded) {
+            if !is_anchored
+                && is_first
+                && (node != 0 || self.aligner.modes.of(plan[child].key.symbol) == LabelMode::Worded)
+            {
                 self.say(work, child, None);
             }
         }
@@ -123,10 +130,15 @@ impl Cutter<'_> {
                 continue;
             }
             let child = plan.branch(node, self.anchors[start].item);
-            let end = (start..anchors.end).find(|&next| !plan.subtree(child).contains(&self.anchors[next].item)).unwrap_or(anchors.end);
+            let end = (start..anchors.end)
+                .find(|&next| !plan.subtree(child).contains(&self.anchors[next].item))
+                .unwrap_or(anchors.end);
             // Two or more children that are left, and have a subtree to themselves, are the rest of a spine.
             let rest = start..anchors.end;
-            let is_spine = taken > 0 && end < anchors.end && !is_run && (plan[node].shape == Shape::List || plan.is_relation(node));
+            let is_spine = taken > 0
+                && end < anchors.end
+                && !is_run
+                && (plan[node].shape == Shape::List || plan.is_relation(node));
             if let Some(root) = self.exclusive(work, &rest).filter(|&root| is_spine && root != work.root) {
                 return self.site(work, node, rest, Some(root));
             }
@@ -142,11 +154,16 @@ impl Cutter<'_> {
 
     fn child(&mut self, work: &mut Work, child: ItemId, anchors: Range<usize>, starts_run: bool) {
         let item = &self.plan[child];
-        let own = self.anchors[anchors.clone()].iter().copied().find(|anchor| anchor.item == child && anchor.kind != HitKind::Cue);
+        let own = self.anchors[anchors.clone()]
+            .iter()
+            .copied()
+            .find(|anchor| anchor.item == child && anchor.kind != HitKind::Cue);
         let exclusive = self.exclusive(work, &anchors).filter(|&root| root != work.root || item.shape == Shape::Node);
         if let Some(anchor) = own {
             let mentions = self.reading.hits.iter().filter(|hit| {
-                hit.item == child && self.anchors.iter().all(|other| other.tokens != hit.tokens) && self.subtree(work.root).contains(&hit.tokens.start)
+                hit.item == child
+                    && self.anchors.iter().all(|other| other.tokens != hit.tokens)
+                    && self.subtree(work.root).contains(&hit.tokens.start)
             });
             let is_referring = item.shape == Shape::Value && self.aligner.roots.referring.contains(&item.key.symbol);
             let node = anchor.tokens.start;
@@ -179,11 +196,17 @@ impl Cutter<'_> {
         let location = root.map_or(Location::ROOT, |root| {
             let Node { tree, parent, .. } = self.nodes[root];
             let arc = tree.key.as_deref().map_or(Symbol::NONE, Symbol::of);
-            let is_closed = self.subtree(root).all(|node| self.nodes[node].target.is_none_or(|it| self.subtree(root).contains(&it)));
+            let is_closed = self
+                .subtree(root)
+                .all(|node| self.nodes[node].target.is_none_or(|it| self.subtree(root).contains(&it)));
             let is_clause = parent.is_none()
-                || (self.plan[scope].shape == Shape::Node && is_closed && self.aligner.roots.kinds.contains(&Conventions::root_kind(tree)));
-            let is_literal = |&parent: &usize| self.anchors.iter().all(|it| it.tokens.start != parent || it.kind == HitKind::Cue);
-            let parent = parent.filter(is_literal).map_or(Symbol::NONE, |parent| self.reading.passage.tokens[parent].folded);
+                || (self.plan[scope].shape == Shape::Node
+                    && is_closed
+                    && self.aligner.roots.kinds.contains(&Conventions::root_kind(tree)));
+            let is_literal =
+                |&parent: &usize| self.anchors.iter().all(|it| it.tokens.start != parent || it.kind == HitKind::Cue);
+            let parent =
+                parent.filter(is_literal).map_or(Symbol::NONE, |parent| self.reading.passage.tokens[parent].folded);
             Location { category: if is_clause { Category::Clause } else { Category::Under(arc) }, arc, parent }
         });
         // Sentences must not be cut across.
@@ -199,7 +222,10 @@ impl Cutter<'_> {
         let Some(anchor) = anchor else {
             let is_twin = |other: &&Hit| {
                 let twin = &plan[other.item];
-                other.item > id && twin.identity == item.identity && twin.label == item.label && plan[twin.fact].label == plan[item.fact].label
+                other.item > id
+                    && twin.identity == item.identity
+                    && twin.label == item.label
+                    && plan[twin.fact].label == plan[item.fact].label
             };
             let top = plan.branch(0, id);
             let is_echoed = self.anchors.iter().any(|other| is_twin(other) && plan.subtree(top).contains(&other.item));
@@ -215,8 +241,11 @@ impl Cutter<'_> {
             HitKind::Copied { .. } => say.manner = Manner::Copied,
             HitKind::Described(_) => {
                 let classes = item.value.iter().flat_map(|value| value.classes());
-                let mut named = classes.enumerate().filter(|(_, class)| self.nodes[node].tree.label.starts_with(&class.replace(' ', "_")));
-                say.manner = Manner::Described(named.next().filter(|&(rank, _)| rank > 0).map(|(_, class)| class.clone()));
+                let mut named = classes
+                    .enumerate()
+                    .filter(|(_, class)| self.nodes[node].tree.label.starts_with(&class.replace(' ', "_")));
+                say.manner =
+                    Manner::Described(named.next().filter(|&(rank, _)| rank > 0).map(|(_, class)| class.clone()));
             }
             HitKind::Worded => say.manner = worded,
             HitKind::Unnamed | HitKind::Cue => {
@@ -244,9 +273,21 @@ impl Cutter<'_> {
 
     /// The hit by which a node stands for one of the rule's values, with that value's step.
     fn mention(&self, work: &Work, node: usize) -> Option<(u16, &Hit)> {
-        let step_of = |item| work.draft.rule.plan.iter().zip(&work.draft.items).position(|it| matches!(it, (Step::Say(_), &at) if at == item));
-        let anchor = self.anchors.iter().copied().find(|anchor| anchor.tokens.start == node && anchor.kind != HitKind::Cue);
-        let others = self.reading.hits.iter().filter(|hit| anchor.is_none() && hit.tokens.start == node && hit.kind != HitKind::Cue);
+        let step_of = |item| {
+            work.draft
+                .rule
+                .plan
+                .iter()
+                .zip(&work.draft.items)
+                .position(|it| matches!(it, (Step::Say(_), &at) if at == item))
+        };
+        let anchor =
+            self.anchors.iter().copied().find(|anchor| anchor.tokens.start == node && anchor.kind != HitKind::Cue);
+        let others = self
+            .reading
+            .hits
+            .iter()
+            .filter(|hit| anchor.is_none() && hit.tokens.start == node && hit.kind != HitKind::Cue);
         anchor.into_iter().chain(others).find_map(|hit| Some((step_of(hit.item)? as u16, hit)))
     }
 
@@ -261,14 +302,17 @@ impl Cutter<'_> {
         let mention = self.mention(work, node);
         if tree.kind == Kind::Reference {
             let target = own.iter().position(|&other| Some(other) == self.nodes[node].target);
-            let local = target.map(|target| Token::NodeReference(target as i16 - own.partition_point(|&other| other < node) as i16));
+            let local = target
+                .map(|target| Token::NodeReference(target as i16 - own.partition_point(|&other| other < node) as i16));
             let reference = local.or(mention.map(|(step, _)| Token::ValueReference(step)));
             work.draft.unsound |= reference.is_none();
             return work.draft.rule.form.extend(reference);
         }
         let label = match mention.map(|(step, hit)| (step, &hit.kind, &work.draft.rule.plan[usize::from(step)])) {
             Some((_, HitKind::Described(_), Step::Say(Say { manner: Manner::Described(Some(_)), .. }))) => None,
-            Some((step, HitKind::Copied { copying, .. } | HitKind::Described(copying), _)) => Some(Text::Slot(step, copying.clone())),
+            Some((step, HitKind::Copied { copying, .. } | HitKind::Described(copying), _)) => {
+                Some(Text::Slot(step, copying.clone()))
+            }
             _ => None,
         };
         let is_value = |hit: &Hit| hit.tokens.start == node && hit.score >= FULL_SCORE;
@@ -276,8 +320,10 @@ impl Cutter<'_> {
         let label = label.unwrap_or_else(|| Text::Literal(Name::new(&tree.label)));
         work.draft.rule.form.push(Token::Open { kind: tree.kind, label, mention: mention.map(|(step, _)| step) });
         for feature @ (name, text) in tree.fields.iter().filter(|(name, _)| name != field::ID) {
-            let class = mention.and_then(|(step, hit)| Some((step, self.plan[hit.item].value.as_ref()?.classes().next()?)));
-            let copied = class.filter(|(_, class)| &***class == text).map(|(step, _)| Text::Slot(step, Copying::class()));
+            let class =
+                mention.and_then(|(step, hit)| Some((step, self.plan[hit.item].value.as_ref()?.classes().next()?)));
+            let copied =
+                class.filter(|(_, class)| &***class == text).map(|(step, _)| Text::Slot(step, Copying::class()));
             if self.nodes[node].parent.is_some() || !self.aligner.conventions.root_features.contains(feature) {
                 let value = copied.unwrap_or_else(|| Text::Literal(Name::new(text)));
                 work.draft.rule.form.push(Token::Feature { name: Name::new(name), value });

@@ -38,14 +38,17 @@ fn mention(value: &Value, node: &Tree) -> Option<(HitKind, f32)> {
     let copy = |field: Option<&Name>, text: &Name| {
         let suffix = node.label.strip_prefix(&text.replace(' ', "_"))?;
         let copying = Copying { field: field.cloned(), suffix: (!suffix.is_empty()).then(|| Name::new(suffix)) };
-        (suffix.is_empty() || (suffix.starts_with(['-', '.']) && suffix[1..].chars().all(char::is_alphanumeric))).then_some(copying)
+        (suffix.is_empty() || (suffix.starts_with(['-', '.']) && suffix[1..].chars().all(char::is_alphanumeric)))
+            .then_some(copying)
     };
     let names = value.other_names().map(|(field, text)| (Some(field), text)).chain([(None, value.display())]);
     if let Some(copying) = names.filter_map(|(field, text)| copy(field, text)).min_by_key(|it| it.suffix.is_some()) {
         return Some((HitKind::Copied { copying, exact: true }, FULL_SCORE));
     }
     let class = Name::new(field::CLASS);
-    if let Some((rank, copying)) = value.classes().enumerate().find_map(|(rank, text)| Some((rank, copy(Some(&class), text)?))) {
+    if let Some((rank, copying)) =
+        value.classes().enumerate().find_map(|(rank, text)| Some((rank, copy(Some(&class), text)?)))
+    {
         return Some((HitKind::Described(copying), if rank == 0 { 5.0 } else { 4.5 }));
     }
     let has_class = value.classes().next().is_some_and(|class| node.field(field::TYPE) == Some(class));
@@ -71,7 +74,8 @@ impl Roots {
             }
         }
         let sentences = roots().count();
-        let features = features.into_iter().filter(|&(_, [on_root, below])| 3 * on_root > sentences && 50 * below < on_root);
+        let features =
+            features.into_iter().filter(|&(_, [on_root, below])| 3 * on_root > sentences && 50 * below < on_root);
         conventions.root_features = features.map(|(feature, _)| feature.clone()).collect();
         let mut bare: BTreeMap<Symbol, isize> = BTreeMap::new();
         for root in roots() {

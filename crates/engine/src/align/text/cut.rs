@@ -19,7 +19,8 @@ use crate::symbol::{Name, Symbol};
 /// The pieces in preorder, and the tokens that made some of them unsound.
 pub(in crate::align) fn cut(aligner: &Aligner, reading: &Reading, anchoring: &Anchoring) -> (Vec<Piece>, Vec<usize>) {
     let phrases = aligner.phrasing.phrases(&aligner.modes, reading, anchoring);
-    let mut cutter = Cutter { aligner, reading, plan: &reading.plan, phrases: &phrases, pieces: Vec::new(), strays: Vec::new() };
+    let mut cutter =
+        Cutter { aligner, reading, plan: &reading.plan, phrases: &phrases, pieces: Vec::new(), strays: Vec::new() };
     cutter.spine(0, 0..phrases.len(), Location::ROOT);
     (cutter.pieces, cutter.strays)
 }
@@ -50,7 +51,8 @@ impl<'a> Cutter<'a> {
         while index < range.end {
             let phrase = &phrases[index];
             let child = plan.branch(scope, phrase.item);
-            let end = (index..range.end).find(|&next| plan.branch(scope, phrases[next].item) != child).unwrap_or(range.end);
+            let end =
+                (index..range.end).find(|&next| plan.branch(scope, phrases[next].item) != child).unwrap_or(range.end);
             if index > range.start && phrase.starts_sentence {
                 location = self.join(scope, index, location, true);
             }
@@ -76,8 +78,10 @@ impl<'a> Cutter<'a> {
     fn elide(&mut self, fact: ItemId, range: Range<usize>, mut location: Location) -> Location {
         let (plan, phrases) = (self.plan, self.phrases);
         for &child in plan[fact].children.iter().filter(|&&child| plan[child].shape != Shape::Node) {
-            let is_equal = |item: ItemId| plan[item].identity == plan[child].identity && plan[item].label == plan[child].label;
-            let mut earlier = phrases[..range.start].iter().flat_map(|phrase| &phrase.hits).flat_map(|hit| plan.path(hit.item));
+            let is_equal =
+                |item: ItemId| plan[item].identity == plan[child].identity && plan[item].label == plan[child].label;
+            let mut earlier =
+                phrases[..range.start].iter().flat_map(|phrase| &phrase.hits).flat_map(|hit| plan.path(hit.item));
             if phrases[range.clone()].iter().all(|phrase| phrase.item != child) && earlier.any(is_equal) {
                 let category = if location.category == Category::Start { Category::Resume } else { location.category };
                 let mut draft = Draft::default();
@@ -101,7 +105,8 @@ impl<'a> Cutter<'a> {
         let (phrase, mut draft) = (&self.phrases[index], Draft::default());
         if ends_sentence {
             let stop = self.reading.passage.tokens.get(self.phrases[index - 1].tokens.end).filter(|token| token.stop);
-            let text = Text::Literal(stop.map_or(self.aligner.conventions.full_stop.clone(), |stop| Name::new(&stop.text)));
+            let text =
+                Text::Literal(stop.map_or(self.aligner.conventions.full_stop.clone(), |stop| Name::new(&stop.text)));
             draft.rule.form.extend([Token::Word { text, glued: true, attachment: None }, Token::Break]);
             draft.unsound = location.category != Category::Complete;
         } else {
@@ -122,8 +127,13 @@ impl<'a> Cutter<'a> {
         let (label, connector) = (plan[child].label.symbol, draft.rule.wording());
         let is_midway = !matches!(location.category, Category::Start | Category::Resume);
         draft.unsound |= is_midway && phrase.opens && draft.rule.form.is_empty();
-        let category = if phrase.opens { Category::Start } else { Category::Open(plan[scope].label.symbol.then(location.category.symbol())) };
-        let inner = Location { category, arc: plan[scope].label.symbol.then(Symbol(is_midway.into())), parent: connector };
+        let category = if phrase.opens {
+            Category::Start
+        } else {
+            Category::Open(plan[scope].label.symbol.then(location.category.symbol()))
+        };
+        let inner =
+            Location { category, arc: plan[scope].label.symbol.then(Symbol(is_midway.into())), parent: connector };
 
         // After "since this", the sentence must go on.
         let goes_on = has_more && !self.phrases[range.end].starts_sentence;
@@ -187,7 +197,8 @@ impl<'a> Cutter<'a> {
     fn children(&mut self, draft: &mut Draft, phrase: &'a Phrase<'a>, node: ItemId) -> Vec<Remainder<'a>> {
         let (mut position, mut remainders) = (phrase.tokens.start, Vec::new());
         let branch = |hit: &Hit| (hit.item != node).then(|| self.plan.branch(node, hit.item));
-        let groups: Vec<_> = phrase.hits.chunk_by(|a, b| branch(a) == branch(b)).map(|hits| (branch(hits[0]), hits)).collect();
+        let groups: Vec<_> =
+            phrase.hits.chunk_by(|a, b| branch(a) == branch(b)).map(|hits| (branch(hits[0]), hits)).collect();
         for (child, hits) in groups {
             if let Some(child) = child {
                 position = self.child(draft, phrase, (child, hits), position, &mut remainders);
@@ -208,7 +219,9 @@ impl<'a> Cutter<'a> {
     ) -> usize {
         let (plan, item) = (self.plan, &self.plan[child]);
         let is_value = |hit: &&Hit| hit.kind != HitKind::Cue;
-        let (Some(first), Some(last)) = (hits.iter().position(is_value), hits.iter().rposition(is_value)) else { return position };
+        let (Some(first), Some(last)) = (hits.iter().position(is_value), hits.iter().rposition(is_value)) else {
+            return position;
+        };
         let (hit, end) = (hits[first], hits[last].tokens.end);
         if hit.item == child {
             self.words(draft, phrase, position..hit.tokens.start);
@@ -224,7 +237,8 @@ impl<'a> Cutter<'a> {
         } else {
             draft.step(Step::enter(&item.label), child);
             let part = plan.branch(child, hit.item);
-            let (own, rest) = hits.split_at(hits.iter().take_while(|hit| plan.subtree(part).contains(&hit.item)).count());
+            let (own, rest) =
+                hits.split_at(hits.iter().take_while(|hit| plan.subtree(part).contains(&hit.item)).count());
             start = self.child(draft, phrase, (part, own), position, remainders);
             (hits, location.arc) = (rest, plan[part].label.symbol);
         }
@@ -235,10 +249,16 @@ impl<'a> Cutter<'a> {
     }
 
     /// The spine over the members of a list, or the parts of an argument.
-    fn inside(&mut self, phrase: &'a Phrase<'a>, Remainder { container, hits, mut start, mut location }: Remainder<'a>) {
+    fn inside(
+        &mut self,
+        phrase: &'a Phrase<'a>,
+        Remainder { container, hits, mut start, mut location }: Remainder<'a>,
+    ) {
         let plan = self.plan;
         let branch = |hit: &Hit| plan.branch(container, hit.item);
-        let groups = || hits.chunk_by(|a, b| branch(a) == branch(b)).filter(|hits| hits.iter().any(|hit| hit.kind != HitKind::Cue));
+        let groups = || {
+            hits.chunk_by(|a, b| branch(a) == branch(b)).filter(|hits| hits.iter().any(|hit| hit.kind != HitKind::Cue))
+        };
         let in_order = groups().map(|hits| branch(hits[0])).eq(plan[container].children.iter().copied());
         for hits in groups() {
             let mut draft = Draft { unsound: plan[container].shape == Shape::List && !in_order, ..Draft::default() };
@@ -272,7 +292,11 @@ impl<'a> Cutter<'a> {
         let passage = &self.reading.passage;
         let tokens = &passage.tokens[hit.tokens.clone()];
         let attachment = tokens.iter().min_by_key(|token| token.depth).and_then(|head| head.attachment.clone());
-        draft.rule.form.push(Token::Word { text: Text::Slot(step, copying.clone()), glued: tokens[0].glued, attachment });
+        draft.rule.form.push(Token::Word {
+            text: Text::Slot(step, copying.clone()),
+            glued: tokens[0].glued,
+            attachment,
+        });
         // At the start of a sentence, the case of a spelling tells nothing.
         let is_exact = matches!(hit.kind, HitKind::Copied { exact: true, .. });
         if copying.field.is_none() && !(is_exact && tokens[0].initial) {
@@ -285,9 +309,12 @@ impl<'a> Cutter<'a> {
     fn words(&mut self, draft: &mut Draft, phrase: &Phrase, range: Range<usize>) {
         let mut index = range.start;
         while index < range.end {
-            let is_copy = |hit: &&Hit| hit.tokens.start == index && hit.tokens.end <= range.end && hit.score >= FULL_SCORE;
+            let is_copy =
+                |hit: &&Hit| hit.tokens.start == index && hit.tokens.end <= range.end && hit.score >= FULL_SCORE;
             let step_of = |hit: &'a Hit| {
-                let is_said = |(step, &item): (&Step, &ItemId)| matches!(step, Step::Say(say) if say.manner == Manner::Copied) && item == hit.item;
+                let is_said = |(step, &item): (&Step, &ItemId)| {
+                    matches!(step, Step::Say(say) if say.manner == Manner::Copied) && item == hit.item
+                };
                 Some((draft.rule.plan.iter().zip(&draft.items).position(is_said)?, hit))
             };
             let again = self.reading.hits.iter().filter(is_copy).find_map(step_of);

@@ -37,7 +37,8 @@ pub(in crate::align) fn matches(modes: &Modes, Reading { plan, passage, .. }: &R
         let is_spelled = hits.iter().any(|hit| hit.item == item && hit.score >= FULL_SCORE);
         let is_closed = modes.is_closed(plan[item].key.symbol);
         for (tokens, coverage) in near(&spelling(value.display()), tokens, &free, !is_closed) {
-            let kind = if is_closed { HitKind::Worded } else { HitKind::Copied { copying: Copying::default(), exact: false } };
+            let kind =
+                if is_closed { HitKind::Worded } else { HitKind::Copied { copying: Copying::default(), exact: false } };
             // A part of a name can be a later mention of it.
             if !(is_spelled && is_closed) {
                 hits.push(Hit { item, tokens, kind, score: 2.0 + 3.0 * coverage });
@@ -54,7 +55,10 @@ struct Part<'a> {
 }
 
 fn spelling(text: &str) -> Vec<Part<'_>> {
-    split_words(text).iter().map(|word| Part { text: word.text, folded: fold(word.text), wordlike: is_wordlike(word.text) }).collect()
+    split_words(text)
+        .iter()
+        .map(|word| Part { text: word.text, folded: fold(word.text), wordlike: is_wordlike(word.text) })
+        .collect()
 }
 
 /// Every stretch with the value's words in order. Punctuation inside it may differ.
@@ -79,14 +83,16 @@ fn exact(parts: &[Part], tokens: &[Token]) -> Vec<Range<usize>> {
 fn near(parts: &[Part], tokens: &[Token], free: &[bool], is_name: bool) -> Vec<(Range<usize>, f32)> {
     let words: Vec<&Part> = parts.iter().filter(|part| part.wordlike).collect();
     // A number tells more than its length suggests.
-    let weight = |part: &Part| (part.text.chars().count() + 3 * usize::from(part.text.starts_with(char::is_numeric))) as f32;
+    let weight =
+        |part: &Part| (part.text.chars().count() + 3 * usize::from(part.text.starts_with(char::is_numeric))) as f32;
     let total: f32 = words.iter().map(|part| weight(part)).sum();
     let mut found = Vec::new();
     let mut start = 0;
     while start < tokens.len() {
         let (mut used, mut covered, mut end, mut strangers) = (vec![false; words.len()], 0.0, start, 0);
         for (index, token) in tokens.iter().enumerate().skip(start).take_while(|&(index, _)| free[index]) {
-            let like = |word: usize| (!used[word]).then(|| likeness(words[word], token)).flatten().map(|like| (word, like));
+            let like =
+                |word: usize| (!used[word]).then(|| likeness(words[word], token)).flatten().map(|like| (word, like));
             if let Some((word, like)) = (0..words.len()).find_map(like) {
                 (used[word], end, strangers) = (true, index + 1, 0);
                 covered += like * weight(words[word]);
@@ -101,11 +107,20 @@ fn near(parts: &[Part], tokens: &[Token], free: &[bool], is_name: bool) -> Vec<(
             // What is missing may stand beside it in other words, as a month does beside a day and a year.
             let is_part = |index: usize| {
                 let token = &tokens[index];
-                is_name && free[index] && used.contains(&false) && !token.initial && token.text.starts_with(char::is_uppercase)
+                is_name
+                    && free[index]
+                    && used.contains(&false)
+                    && !token.initial
+                    && token.text.starts_with(char::is_uppercase)
             };
             let before = usize::from(start > 0 && is_part(start - 1));
-            let closes = tokens.get(end).is_some_and(|token| parts.last().is_some_and(|part| !part.wordlike && part.folded == token.folded));
-            found.push((start - before..end + usize::from(closes || (end < tokens.len() && is_part(end))), covered / total));
+            let closes = tokens
+                .get(end)
+                .is_some_and(|token| parts.last().is_some_and(|part| !part.wordlike && part.folded == token.folded));
+            found.push((
+                start - before..end + usize::from(closes || (end < tokens.len() && is_part(end))),
+                covered / total,
+            ));
             start = end;
         } else {
             start += 1;
@@ -121,6 +136,7 @@ fn likeness(part: &Part, token: &Token) -> Option<f32> {
     let (a, b) = (part.text, &*token.text);
     let is_comparable = a.len().min(b.len()) >= 4 && !a.starts_with(char::is_numeric) && a.len().abs_diff(b.len()) <= 3;
     let same_start = a.chars().zip(b.chars()).next().is_some_and(|(a, b)| a.to_lowercase().eq(b.to_lowercase()));
-    let likeness = (is_comparable && same_start).then(|| strsim::normalized_damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase()));
+    let likeness = (is_comparable && same_start)
+        .then(|| strsim::normalized_damerau_levenshtein(&a.to_lowercase(), &b.to_lowercase()));
     likeness.map(|likeness| likeness as f32).filter(|&likeness| likeness >= 0.65)
 }

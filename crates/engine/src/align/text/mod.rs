@@ -23,10 +23,13 @@ pub(super) fn conventions(readings: &[Reading], casing: &Casing) -> Conventions 
         counts.into_iter().max_by_key(|&(_, count)| count).map(|(mark, _)| Name::new(mark))
     };
     let pauses = readings.iter().flat_map(|reading| reading.passage.tokens.windows(2));
-    let pauses = pauses.filter(|pair| !pair[0].wordlike && !pair[0].stop && pair[0].glued && pair[1].glued != casing.spaced);
+    let pauses =
+        pauses.filter(|pair| !pair[0].wordlike && !pair[0].stop && pair[0].glued && pair[1].glued != casing.spaced);
 
-    let lower: Vec<Vec<String>> =
-        readings.iter().map(|reading| reading.passage.tokens.iter().map(|token| token.text.to_lowercase()).collect()).collect();
+    let lower: Vec<Vec<String>> = readings
+        .iter()
+        .map(|reading| reading.passage.tokens.iter().map(|token| token.text.to_lowercase()).collect())
+        .collect();
     let mut pairs = Vec::new();
     for (Reading { plan, hits, .. }, words) in readings.iter().zip(&lower) {
         for next in 1..words.len() {
@@ -36,7 +39,8 @@ pub(super) fn conventions(readings: &[Reading], casing: &Casing) -> Conventions 
     }
     let usual = Conventions::default();
     Conventions {
-        full_stop: commonest(&mut tokens().filter(|token| token.stop).map(|token| &*token.text)).unwrap_or(usual.full_stop),
+        full_stop: commonest(&mut tokens().filter(|token| token.stop).map(|token| &*token.text))
+            .unwrap_or(usual.full_stop),
         comma: commonest(&mut pauses.map(|pair| &*pair[0].text)).unwrap_or(usual.comma),
         capitalised: casing.capitalised,
         spaced: casing.spaced,

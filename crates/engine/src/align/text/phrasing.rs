@@ -118,7 +118,17 @@ impl Phrasing {
             }
             let (tokens, connector, history) = Default::default();
             let (starts_sentence, opens, is_complete) = (true, true, true);
-            phrases.push(Phrase { item, hits: vec![hit], tokens, connector, joined_at: 0, starts_sentence, opens, history, is_complete });
+            phrases.push(Phrase {
+                item,
+                hits: vec![hit],
+                tokens,
+                connector,
+                joined_at: 0,
+                starts_sentence,
+                opens,
+                history,
+                is_complete,
+            });
         }
         for index in 0..phrases.len() {
             let core = phrases[index].core();
@@ -158,7 +168,8 @@ impl Phrasing {
         let Reading { plan, passage, .. } = reading;
         for index in 0..phrases.len() {
             let phrase = &phrases[index];
-            let mut node = index.checked_sub(1).map_or(0, |before| plan.common_ancestor(phrases[before].item, phrase.item));
+            let mut node =
+                index.checked_sub(1).map_or(0, |before| plan.common_ancestor(phrases[before].item, phrase.item));
             if phrase.starts_sentence && node == 0 {
                 // Words at the start of a sentence may join what follows, as "since" does.
                 let joins = |&node: &ItemId| plan.is_relation(node) && plan[node].children.len() > 1;
@@ -175,12 +186,14 @@ impl Phrasing {
             let rank = |start: usize| if start == phrase.tokens.start { 1.5 } else { variety(start) };
             if let Some(start) = starts.into_iter().rev().max_by(|&a, &b| rank(a).total_cmp(&rank(b))) {
                 let phrase = &mut phrases[index];
-                (phrase.connector.end, phrase.tokens.start, phrase.opens, phrase.joined_at) = (start, start, true, node);
+                (phrase.connector.end, phrase.tokens.start, phrase.opens, phrase.joined_at) =
+                    (start, start, true, node);
             }
             // People leave out the full stop before a capital.
             let phrase = &mut phrases[index];
             let first = phrase.connector.start..phrase.connector.start + 1;
-            let is_capital = passage.written(first).starts_with(char::is_uppercase) && first_slot > phrase.connector.start;
+            let is_capital =
+                passage.written(first).starts_with(char::is_uppercase) && first_slot > phrase.connector.start;
             if starts_node && phrase.connector.is_empty() && (phrase.opens || is_capital) && !phrase.starts_sentence {
                 (phrase.starts_sentence, phrase.opens) = (true, true);
             }
@@ -206,7 +219,9 @@ impl Phrasing {
 
 fn ends_clause(Reading { plan, .. }: &Reading, phrases: &[Phrase], index: usize) -> bool {
     let fact = |phrase: &Phrase| plan[phrase.item].fact;
-    phrases.get(index + 1).is_none_or(|next| next.starts_sentence || (next.opens && fact(next) != fact(&phrases[index])))
+    phrases
+        .get(index + 1)
+        .is_none_or(|next| next.starts_sentence || (next.opens && fact(next) != fact(&phrases[index])))
 }
 
 impl Phrase<'_> {
@@ -242,7 +257,8 @@ impl Phrase<'_> {
         for hit in self.slots() {
             let child = if plan[self.item].shape == Shape::Node { plan.branch(self.item, hit.item) } else { self.item };
             if last.replace(child) != Some(child) {
-                wording = wording.then(words(&passage.tokens[position..hit.tokens.start])).then(plan[child].label.symbol);
+                wording =
+                    wording.then(words(&passage.tokens[position..hit.tokens.start])).then(plan[child].label.symbol);
             }
             position = hit.tokens.end;
         }

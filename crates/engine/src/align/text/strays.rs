@@ -25,21 +25,26 @@ pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, in
     }
     let links = aligner.association.links(token.folded);
     let is_ours = |feature| {
-        labels().any(|item| label_feature(item) == feature) || worded().any(|hit| value_feature(&plan[hit.item]) == Some(feature))
+        labels().any(|item| label_feature(item) == feature)
+            || worded().any(|hit| value_feature(&plan[hit.item]) == Some(feature))
     };
     if let Some(owner) = links.first() {
         if links.iter().any(|link| link.strength > tune("SHARE", 0.6) * owner.strength && is_ours(link.feature)) {
             return false;
         }
         // A relation has no words that its facts could not also have.
-        let is_relation = (0..plan.items.len()).any(|item| label_feature(&plan[item]) == owner.feature && plan.is_relation(item));
+        let is_relation =
+            (0..plan.items.len()).any(|item| label_feature(&plan[item]) == owner.feature && plan.is_relation(item));
         if owner.certainty > tune("OWNED", 0.8) && (owner.is_value || owner.strength > 0.3) && !is_relation {
             return true;
         }
     }
     // A name or a number that few examples have is most likely a value in other words.
-    let is_near = |hit: &&crate::align::Hit| hit.tokens.contains(&index) && plan[hit.item].shape == Shape::Value && hit.kind != HitKind::Cue;
-    let is_namelike = token.text.starts_with(char::is_numeric) || (token.text.starts_with(char::is_uppercase) && token.text.len() > 1);
+    let is_near = |hit: &&crate::align::Hit| {
+        hit.tokens.contains(&index) && plan[hit.item].shape == Shape::Value && hit.kind != HitKind::Cue
+    };
+    let is_namelike = token.text.starts_with(char::is_numeric)
+        || (token.text.starts_with(char::is_uppercase) && token.text.len() > 1);
     let is_rare = !aligner.association.is_general(token.folded);
     (is_namelike && is_rare && aligner.association.knows_enough() && worded().next().is_none())
         || hits.iter().filter(is_near).any(|hit| is_namelike && (!is_own(hit.item) || hit.kind != HitKind::Worded))
