@@ -4,8 +4,14 @@
 
 mod cli;
 pub mod client;
+mod corpus;
+mod evaluation;
+mod generation;
+mod learning;
+mod planner;
 mod realizer;
 pub mod server;
+mod threads;
 pub mod wire;
 
 #[doc(hidden)]

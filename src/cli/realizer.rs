@@ -54,7 +54,6 @@ fn named_file(argument: &str) -> Result<(String, PathBuf), &'static str> {
     parts.map(|(name, file)| (name.to_owned(), file.into())).ok_or("write NAME=FILE")
 }
 
-#[tokio::main]
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut files = BTreeMap::new();
     for (name, grammar) in arguments.grammar {

@@ -43,13 +43,7 @@ impl Server {
         let access = Access::new(options)?;
         let cannot_listen = || format!("cannot listen on {}", options.listen);
         let addresses: Vec<_> = tokio::net::lookup_host(&options.listen).await.with_context(cannot_listen)?.collect();
-        let is_local = addresses.iter().all(|address| address.ip().is_loopback());
-        ensure!(
-            is_local || !access.is_open() || options.allow_unauthenticated,
-            "anyone who can reach {} could use this server: set --read-write-token or --read-only-token, \
-             or pass --allow-unauthenticated if that is intended",
-            options.listen
-        );
+        check_exposure(options, &access, &addresses)?;
 
         let mut transport = tonic::transport::Server::builder().http2_keepalive_interval(Some(Duration::from_secs(60)));
         if let (Some(certificate), Some(key)) = (&options.tls_cert, &options.tls_key) {
@@ -57,7 +51,7 @@ impl Server {
             transport = transport
                 .tls_config(ServerTlsConfig::new().identity(identity))
                 .with_context(|| format!("cannot use {} and {} for TLS", certificate.display(), key.display()))?;
-        } else if !is_local && !access.is_open() {
+        } else if !are_local(&addresses) && !access.is_open() {
             tracing::warn!("without --tls-cert, tokens cross the network in the clear");
         }
 
@@ -125,6 +119,20 @@ impl Server {
     }
 }
 
+fn are_local(addresses: &[SocketAddr]) -> bool {
+    addresses.iter().all(|address| address.ip().is_loopback())
+}
+
+fn check_exposure(options: &ServerOptions, access: &Access, addresses: &[SocketAddr]) -> anyhow::Result<()> {
+    ensure!(
+        are_local(addresses) || !access.is_open() || options.allow_unauthenticated,
+        "anyone who can reach {} could use this server: set --read-write-token or --read-only-token, \
+         or pass --allow-unauthenticated if that is intended",
+        options.listen
+    );
+    Ok(())
+}
+
 /// The handlers are in place when this returns, so a signal sent right after the announcement is not lost.
 #[cfg(unix)]
 fn termination() -> io::Result<impl Future<Output = ()>> {
@@ -144,4 +152,27 @@ fn termination() -> io::Result<impl Future<Output = ()>> {
     Ok(async move {
         interrupt.recv().await;
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    /// Judges the flags without opening a socket.
+    fn is_allowed(flags: &str) -> bool {
+        let command = ServerOptions::augment_args(Command::new("serve")).mut_args(|flag| flag.env(None));
+        let matches = command.no_binary_name(true).get_matches_from(flags.split_whitespace());
+        let options = ServerOptions::from_arg_matches(&matches).unwrap();
+        check_exposure(&options, &Access::new(&options).unwrap(), &[options.listen.parse().unwrap()]).is_ok()
+    }
+
+    #[test]
+    fn beyond_loopback_a_server_needs_a_token_or_leave() {
+        assert!(is_allowed("") && is_allowed("--listen [::1]:1"));
+        assert!(!is_allowed("--listen 0.0.0.0:1") && !is_allowed("--listen [::]:1"));
+        assert!(is_allowed("--listen 0.0.0.0:1 --read-only-token t"));
+        assert!(is_allowed("--listen 0.0.0.0:1 --allow-unauthenticated"));
+    }
 }

@@ -2,13 +2,42 @@
 //!
 //! Towards the wire they are `From`. From the wire they are `TryFrom`, and check everything that input can get wrong.
 
+mod error;
+mod example;
+mod generation;
+mod plan;
+mod report;
+mod settings;
+mod training;
 mod tree;
+
+use std::collections::HashMap;
 
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
+pub(crate) use self::error::{generation_failure, storage_failure};
+pub(crate) use self::example::{Annotated, entities_from_wire, entity_to_wire, example_from_wire, example_to_wire};
+pub(crate) use self::generation::GenerateOptions;
+pub(crate) use self::plan::plan_from_wire;
+pub(crate) use self::report::report;
+pub(crate) use self::settings::{describe, updated_settings};
+pub(crate) use self::training::{Pace, stop_reason};
+
 /// The largest message that a server takes, in bytes. It is also what gRPC clients take by default.
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
+/// The size of the pieces that large things are sent in, and the limit on one example or entity.
+pub(crate) const CHUNK_BYTES: usize = 1 << 20;
+/// The most items in a batch or a page.
+pub(crate) const MAX_BATCH: usize = 1000;
+/// The most outputs for one plan.
+pub(crate) const MAX_N_BEST: usize = 100;
+/// The most of its worst outputs that an evaluation returns.
+pub(crate) const MAX_WORST: usize = 100;
+/// The most epochs that a run can be given.
+pub(crate) const MAX_EPOCHS: usize = 100_000;
+/// The `domain` of every `google.rpc.ErrorInfo`.
+pub(crate) const ERROR_DOMAIN: &str = "sentplan";
 
 /// What is wrong with a message. As a status it is `INVALID_ARGUMENT`.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,14 +58,46 @@ pub fn status(
     metadata: impl IntoIterator<Item = (String, String)>,
 ) -> Status {
     // A status travels in headers, which clients cap at 8 KiB, and may quote input of any length.
-    let clip = |mut text: String, length: usize| {
-        if let Some((end, _)) = text.char_indices().find(|(start, _)| *start >= length) {
-            text.replace_range(end.., "...");
-        }
-        text
-    };
-    let metadata: std::collections::HashMap<_, _> =
-        metadata.into_iter().map(|(name, value)| (name, clip(value, 300))).collect();
-    let details = ErrorDetails::with_error_info(reason, "sentplan", metadata);
+    let metadata: HashMap<_, _> = metadata.into_iter().map(|(name, value)| (name, clip(value, 300))).collect();
+    let details = ErrorDetails::with_error_info(reason, ERROR_DOMAIN, metadata);
     Status::with_error_details(code, clip(message.into(), 1000), details)
+}
+
+/// Cuts a text to about this many bytes.
+pub(crate) fn clip(mut text: String, length: usize) -> String {
+    if let Some((end, _)) = text.char_indices().find(|(start, _)| *start >= length) {
+        text.replace_range(end.., "...");
+    }
+    text
+}
+
+/// Refuses a count or a size that is over one of the stated limits.
+pub(crate) fn check_limit(what: &str, amount: usize, limit: usize) -> Result<(), Status> {
+    if amount <= limit {
+        return Ok(());
+    }
+    let message = format!("{what} is {amount}, and the limit is {limit}");
+    Err(status(Code::InvalidArgument, "LIMIT_EXCEEDED", message, [("limit".to_owned(), limit.to_string())]))
+}
+
+/// Reads a count that a request gives as a signed number.
+pub(crate) fn count(what: &str, number: i32, limit: usize) -> Result<usize, Status> {
+    let amount = usize::try_from(number).map_err(|_| Invalid(format!("{what} cannot be negative")))?;
+    check_limit(what, amount, limit).map(|()| amount)
+}
+
+/// Gathers items into batches that are well within the limits on a message and on a batch.
+pub(crate) fn batches<T: prost::Message>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = Vec<T>> {
+    let mut items = items.into_iter();
+    std::iter::from_fn(move || {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while batch.len() < MAX_BATCH
+            && bytes < CHUNK_BYTES
+            && let Some(item) = items.next()
+        {
+            bytes += item.encoded_len();
+            batch.push(item);
+        }
+        (!batch.is_empty()).then_some(batch)
+    })
 }

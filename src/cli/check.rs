@@ -1,0 +1,51 @@
+//! `sentplan check`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use super::input::CorpusOptions;
+use super::print::{self, counted};
+use super::settings::SettingsOptions;
+use crate::learning;
+
+/// Say what would be understood of a corpus, before training
+#[derive(clap::Args)]
+#[command(after_help = "It fails if a row cannot be read or an example would be skipped.
+
+Example:
+  sentplan check train.csv")]
+pub struct Arguments {
+    /// Files of examples, in any format that sentplan reads
+    #[arg(required = true)]
+    corpus: Vec<PathBuf>,
+
+    /// List every finding, instead of the first 20 of each kind
+    #[arg(long)]
+    all: bool,
+
+    #[command(flatten)]
+    files: CorpusOptions,
+
+    #[command(flatten)]
+    settings: SettingsOptions,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let shown = if arguments.all { usize::MAX } else { 20 };
+    let (corpus, entities) = arguments.files.read(&arguments.corpus).await?;
+    let (read, faults) = (corpus.examples.len(), corpus.faults.iter().map(print::fault).collect::<Vec<_>>());
+    let report = learning::check(arguments.settings.to_wire()?, entities, corpus.examples, shown)?;
+    arguments.settings.warn_of_unknown_labels(&report);
+
+    writeln!(io::stdout(), "Read {}, of which {} can be used.", counted(read, "example"), report.used_count)?;
+    print::report(&report, shown)?;
+    if !faults.is_empty() {
+        writeln!(io::stdout(), "Unreadable: {}", counted(faults.len(), "row"))?;
+        print::first_of(&faults, faults.len(), shown).try_for_each(|line| writeln!(io::stdout(), "  {line}"))?;
+    }
+    let lost = faults.len() + report.skipped_count as usize;
+    ensure!(lost == 0, "nothing would be learned from {}", counted(lost, "row"));
+    Ok(())
+}

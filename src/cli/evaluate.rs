@@ -1,0 +1,194 @@
+//! `sentplan evaluate`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use indexmap::IndexSet;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use sentplan_engine::{Grammar, Learner};
+use sentplan_store::Model;
+use serde_json::json;
+
+use super::generate::WordingOptions;
+use super::input::Tolerance;
+use super::model_file;
+use super::print::{self, one_line, variant};
+use super::progress::Bar;
+use super::remote::{RemoteModel, RemoteOptions};
+use crate::corpus::{self, Corpus};
+use crate::evaluation;
+use crate::generation::Generator;
+use crate::proto::{self, Outcome, OutputForm};
+use crate::wire::{self, Annotated, MAX_WORST};
+
+/// Score a model on test examples, or on a held-out share of its own
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sentplan evaluate my.model test.csv
+  sentplan evaluate my.model --hold-out 0.2")]
+pub struct Arguments {
+    /// The model to score
+    model: PathBuf,
+
+    /// Files of examples that the model has not learned from. Texts of the same plan are references for one output
+    #[arg(required_unless_present = "hold_out")]
+    corpus: Vec<PathBuf>,
+
+    /// Set this share of the model's own plans aside, train a copy here on the rest, and score that
+    #[arg(long, value_name = "SHARE", conflicts_with = "corpus", value_parser = share)]
+    hold_out: Option<f64>,
+
+    /// How many of the worst outputs to show
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(i32).range(0..=MAX_WORST as i64))]
+    worst: i32,
+
+    /// Count plans and values only, for an OpenCCG model without a realizer
+    #[arg(long)]
+    skip_texts: bool,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    wording: WordingOptions,
+
+    #[command(flatten)]
+    tolerance: Tolerance,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+fn share(argument: &str) -> Result<f64, &'static str> {
+    argument.parse().ok().filter(|share| 0.0 < *share && *share < 1.0).ok_or("expected a share such as 0.2")
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let evaluation = match (arguments.remote.model(&arguments.model)?, arguments.hold_out) {
+        (Some(remote), None) => arguments.score_remotely(remote).await?,
+        (None, None) => {
+            let grammar = model_file::read(&arguments.model, |file| file.grammar())?;
+            arguments.score(grammar, arguments.examples()?).await?
+        }
+        (remote, Some(share)) => {
+            let model = match remote {
+                Some(mut remote) => remote.export().await?.model()?,
+                None => model_file::read(&arguments.model, |file| file.model())?,
+            };
+            let (grammar, held_out) = train_without(&model, share)?;
+            arguments.score(grammar, held_out).await?
+        }
+    };
+    Ok(if arguments.json { writeln!(io::stdout(), "{}", to_json(&evaluation)) } else { show(&evaluation) }?)
+}
+
+impl Arguments {
+    fn examples(&self) -> anyhow::Result<Vec<Annotated>> {
+        let files = self.corpus.iter().map(sentplan_formats::read_corpus).collect::<Result<Vec<_>, _>>()?;
+        self.tolerance.examples(Corpus::new(files, None))
+    }
+
+    fn options(&self) -> proto::GenerateOptions {
+        self.wording.to_wire(if self.skip_texts { OutputForm::LogicalForm } else { OutputForm::Text })
+    }
+
+    async fn score(&self, grammar: Grammar, examples: Vec<Annotated>) -> anyhow::Result<proto::Evaluation> {
+        let (generator, options) = (Generator::new(), self.options().try_into()?);
+        Ok(evaluation::evaluate(&generator, &grammar.into(), examples, &options, self.worst as usize).await?)
+    }
+
+    async fn score_remotely(&self, mut remote: RemoteModel) -> anyhow::Result<proto::Evaluation> {
+        let (options, worst_count, examples) = (Some(self.options()), Some(self.worst), self.examples()?);
+        let requests: Vec<_> =
+            wire::batches(examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes)))
+                .map(|examples| proto::EvaluateRequest { model: remote.name.clone(), options, worst_count, examples })
+                .collect();
+        Ok(remote.client.evaluate(tokio_stream::iter(requests)).await?.into_inner().evaluation.unwrap_or_default())
+    }
+}
+
+/// Trains afresh without a share of the model's plans. All texts of a plan fall on one side.
+fn train_without(model: &Model, share: f64) -> anyhow::Result<(Grammar, Vec<Annotated>)> {
+    let settings = model.learner.settings();
+    let mut plans = Vec::from_iter(model.examples().map(|(_, example, _)| &example.plan).collect::<IndexSet<_>>());
+    let count = ((plans.len() as f64 * share).round() as usize).max(1);
+    ensure!(count < plans.len(), "the model has too few distinct plans to hold out {share} of them");
+    plans.shuffle(&mut ChaCha8Rng::seed_from_u64(settings.seed));
+    let held_out: IndexSet<_> = plans.into_iter().take(count).collect();
+    let examples = model.examples().map(|(_, example, metadata)| (example.clone(), metadata.clone()));
+    let (test, train) = examples.partition(|(example, _)| held_out.contains(&example.plan));
+
+    let bar = Bar::new("aligning")?;
+    let mut copy = Model::new(Learner::new(settings.clone(), model.learner.entities().clone())?);
+    copy.add(train);
+    bar.train(&mut copy.learner, None);
+    Ok((copy.learner.publish(), test))
+}
+
+fn outcomes(evaluation: &proto::Evaluation) -> impl Iterator<Item = (String, i32)> {
+    evaluation.outcomes.iter().map(|entry| (variant(entry.outcome().as_str_name(), "OUTCOME_"), entry.count))
+}
+
+fn values_said(evaluation: &proto::Evaluation) -> i32 {
+    evaluation.outcomes.iter().filter(|entry| entry.outcome() != Outcome::Silent).map(|entry| entry.count).sum()
+}
+
+/// The source, plan and reference text of a scored output.
+fn particulars(scored: &proto::ScoredOutput) -> (String, String, Option<String>) {
+    let example = scored.example.clone().unwrap_or_default();
+    let plan = wire::plan_from_wire(example.plan).map(|plan| plan.to_string()).unwrap_or_default();
+    (corpus::source(&example.metadata), plan, example.text)
+}
+
+fn show(evaluation: &proto::Evaluation) -> io::Result<()> {
+    let of = |part: i32, whole: i32| {
+        format!("{part} of {whole} ({:.1}%)", 100.0 * f64::from(part) / f64::from(whole.max(1)))
+    };
+    let mut rows = vec![
+        ["Plans answered".to_owned(), of(evaluation.answered_count, evaluation.plan_count)],
+        ["  with back-off".to_owned(), evaluation.backed_off_count.to_string()],
+        ["Values said".to_owned(), of(values_said(evaluation), evaluation.value_count)],
+    ];
+    rows.extend(outcomes(evaluation).map(|(name, count)| [format!("  {}", name.replace('_', " ")), count.to_string()]));
+    let scores = [("BLEU", evaluation.bleu), ("chrF", evaluation.chrf)];
+    rows.extend(scores.into_iter().filter_map(|(name, score)| Some([name.to_owned(), format!("{:.1}", score?)])));
+    print::table(rows)?;
+
+    let mut out = io::stdout().lock();
+    if !evaluation.worst.is_empty() {
+        writeln!(out, "\nThe worst outputs:")?;
+    }
+    for scored in &evaluation.worst {
+        let (source, plan, reference) = particulars(scored);
+        writeln!(out, "\n{}\n  plan       {plan}", one_line(&source))?;
+        reference.iter().try_for_each(|text| writeln!(out, "  reference  {}", one_line(text)))?;
+        match &scored.error {
+            Some(error) => writeln!(out, "  failed     {}", one_line(&error.message))?,
+            None => writeln!(out, "  output     {}\n  chrF       {:.1}", one_line(&scored.text), scored.chrf)?,
+        }
+    }
+    Ok(())
+}
+
+fn to_json(evaluation: &proto::Evaluation) -> serde_json::Value {
+    let worst = evaluation.worst.iter().map(|scored| {
+        let (source, plan, reference) = particulars(scored);
+        let error = scored.error.as_ref().map(|error| &error.message);
+        json!({"source": source, "plan": plan, "reference": reference, "text": scored.text, "chrf": scored.chrf, "error": error})
+    });
+    json!({
+        "plan_count": evaluation.plan_count,
+        "answered_count": evaluation.answered_count,
+        "backed_off_count": evaluation.backed_off_count,
+        "value_count": evaluation.value_count,
+        "said_count": values_said(evaluation),
+        "outcomes": serde_json::Value::from_iter(outcomes(evaluation)),
+        "bleu": evaluation.bleu,
+        "chrf": evaluation.chrf,
+        "worst": Vec::from_iter(worst),
+    })
+}

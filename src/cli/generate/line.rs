@@ -1,0 +1,66 @@
+//! A plan's outputs as one line.
+
+use sentplan_formats::{OpenCcgSyntax, write_openccg};
+use sentplan_tree::{Dialect, LogicalForm, Tree};
+use serde_json::json;
+
+use crate::cli::print::{one_line, variant};
+use crate::proto::{self, OutputForm};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    /// The text
+    Text,
+    /// The logical form: <lf> elements for OpenCCG, and otherwise a tree in the plan notation
+    Lf,
+    /// Both, with scores, what became of each value, and any back-off
+    Json,
+}
+
+impl Format {
+    pub fn form(self) -> OutputForm {
+        match self {
+            Self::Text => OutputForm::Text,
+            Self::Lf => OutputForm::LogicalForm,
+            Self::Json => OutputForm::Unspecified,
+        }
+    }
+
+    pub fn line(self, plan: &Tree, outputs: Vec<proto::Output>) -> anyhow::Result<String> {
+        let outputs = outputs.into_iter();
+        let cells: anyhow::Result<Vec<_>> = match self {
+            Self::Text => outputs.map(|output| Ok(one_line(output.text()))).collect(),
+            Self::Lf => outputs.map(|output| written(output.logical_form)).collect(),
+            Self::Json => {
+                let outputs = outputs.map(to_json).collect::<anyhow::Result<Vec<_>>>()?;
+                return Ok(json!({"plan": plan.to_string(), "outputs": outputs}).to_string());
+            }
+        };
+        Ok(cells?.join("\t"))
+    }
+}
+
+fn written(form: Option<proto::LogicalForm>) -> anyhow::Result<String> {
+    let form = LogicalForm::try_from(form.unwrap_or_default())?;
+    Ok(match form.dialect {
+        Dialect::OpenCcg => write_openccg(&form.tree.children, OpenCcgSyntax::NodeRel)?,
+        _ => form.tree.to_string(),
+    })
+}
+
+fn to_json(output: proto::Output) -> anyhow::Result<serde_json::Value> {
+    let values = output.values.iter().map(|report| {
+        let outcome = variant(report.outcome().as_str_name(), "OUTCOME_");
+        json!({"label": report.label, "value": report.value, "outcome": outcome})
+    });
+    let back_offs = output.back_offs.iter().map(
+        |back_off| json!({"label": back_off.label, "step": variant(back_off.step().as_str_name(), "BACK_OFF_STEP_")}),
+    );
+    Ok(json!({
+        "text": output.text,
+        "score": output.score,
+        "values": Vec::from_iter(values),
+        "back_offs": Vec::from_iter(back_offs),
+        "lf": written(output.logical_form)?,
+    }))
+}

@@ -1,0 +1,202 @@
+//! `sentplan generate`.
+
+mod line;
+
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail, ensure};
+use sentplan_engine::Grammar;
+use sentplan_formats::limits::MAX_FILE_BYTES;
+use sentplan_formats::{Fault, Record, parse_plans, read_plans};
+use tonic::Code;
+
+use self::line::Format;
+use super::model_file;
+use super::print::{self, counted, one_line};
+use super::remote::{RemoteModel, RemoteOptions};
+use crate::generation::Generator;
+use crate::proto::{self, BackOffStep, BatchGenerateInput, BatchGenerateResult, OutputForm};
+use crate::wire::{self, MAX_N_BEST};
+
+/// The most plans in a call. With the most outputs for each, it is just within the server's limit.
+const BATCH: usize = 100;
+
+/// Turn plans into text, one line for each
+#[derive(clap::Args)]
+#[command(
+    after_help = "A plan that fails gets an empty line and a reason on standard error, and the command fails at the end.
+
+Examples:
+  sentplan generate my.model plans.txt
+  echo 'price(place=Azuri, dollars=14)' | sentplan generate my.model - --n-best 3"
+)]
+pub struct Arguments {
+    /// The model to use
+    model: PathBuf,
+
+    /// A file with one plan on each line, a corpus in any format, or - for standard input
+    plans: PathBuf,
+
+    /// What to print
+    #[arg(long, value_name = "FORM", default_value = "text")]
+    output: Format,
+
+    /// Give up to K distinct outputs for each plan, best first and separated by tabs
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(i32).range(1..=MAX_N_BEST as i64))]
+    n_best: i32,
+
+    /// A circumstance for every plan that does not give its own, such as user=child. It may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    context: Vec<(String, String)>,
+
+    #[command(flatten)]
+    wording: WordingOptions,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+/// How to say a plan.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct WordingOptions {
+    /// Word unknown labels and values from their own spelling, with a warning, instead of failing
+    #[arg(long)]
+    guess: bool,
+
+    /// Copy every copyable value as given, instead of using a wording learned for it
+    #[arg(long)]
+    verbatim: bool,
+
+    /// Fail rather than leave out a value whose label was not declared --silent
+    #[arg(long, conflicts_with = "guess")]
+    strict: bool,
+
+    /// Rank by the grammar's probability alone
+    #[arg(long)]
+    skip_reranking: bool,
+
+    /// Draw among the good outputs with this seed, for variety, instead of taking the best
+    #[arg(long, value_name = "N")]
+    sample_seed: Option<u64>,
+}
+
+impl WordingOptions {
+    pub fn to_wire(&self, form: OutputForm) -> proto::GenerateOptions {
+        let Self { guess, verbatim, strict, skip_reranking, sample_seed } = *self;
+        let form = form.into();
+        proto::GenerateOptions { guess, verbatim, strict, skip_reranking, sample_seed, form, ..Default::default() }
+    }
+}
+
+fn key_and_value(argument: &str) -> Result<(String, String), &'static str> {
+    let parts = argument.split_once('=').filter(|(key, _)| !key.trim().is_empty());
+    parts.map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned())).ok_or("write KEY=VALUE")
+}
+
+enum Planner {
+    Local(Generator, Arc<Grammar>),
+    Remote(Box<RemoteModel>),
+}
+
+impl Planner {
+    async fn generate(
+        &mut self,
+        inputs: &[BatchGenerateInput],
+        options: proto::GenerateOptions,
+    ) -> anyhow::Result<Vec<BatchGenerateResult>> {
+        match self {
+            Self::Local(generator, grammar) => {
+                Ok(generator.generate_batch(grammar, inputs.to_vec(), &options.try_into()?).await)
+            }
+            Self::Remote(remote) => {
+                let mut results = Vec::new();
+                for inputs in wire::batches(inputs.iter().cloned()) {
+                    let request =
+                        proto::BatchGenerateRequest { model: remote.name.clone(), inputs, options: Some(options) };
+                    results.extend(remote.client.batch_generate(request).await?.into_inner().results);
+                }
+                Ok(results)
+            }
+        }
+    }
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let mut planner = match arguments.remote.model(&arguments.model)? {
+        Some(remote) => Planner::Remote(Box::new(remote)),
+        None => Planner::Local(Generator::new(), model_file::read(&arguments.model, |file| file.grammar())?.into()),
+    };
+    let plans = plans(&arguments.plans)?;
+    let mut options = arguments.wording.to_wire(arguments.output.form());
+    options.n_best = arguments.n_best;
+
+    let (mut out, mut failures) = (BufWriter::new(io::stdout()), 0);
+    for batch in plans.chunks(BATCH) {
+        let inputs: Vec<_> = batch.iter().flatten().map(|record| arguments.input(record)).collect();
+        let mut results = planner.generate(&inputs, options).await?;
+        if options.form() == OutputForm::Unspecified && errors(&results).any(|error| error.reason == "NO_REALIZER") {
+            print::note("warning: without a realizer, this model gives logical forms and no texts");
+            options.set_form(OutputForm::LogicalForm);
+            results = planner.generate(&inputs, options).await?;
+        }
+        // What is wrong with the model is said once, and not for each plan.
+        if let Some(error) = errors(&results).find(|error| error.code == Code::FailedPrecondition as i32) {
+            bail!("{}", error.message);
+        }
+        let mut results = results.into_iter();
+        for plan in batch {
+            let line = match plan {
+                Ok(record) => arguments.line(record, results.next().context("the server gave too few results")?),
+                Err(fault) => Err(fault.to_string()),
+            };
+            let line = line.unwrap_or_else(|reason| {
+                print::note(one_line(&reason));
+                failures += 1;
+                String::new()
+            });
+            writeln!(out, "{line}")?;
+        }
+        out.flush()?;
+    }
+    ensure!(failures == 0, "{failures} of {} failed", counted(plans.len(), "plan"));
+    Ok(())
+}
+
+fn errors(results: &[BatchGenerateResult]) -> impl Iterator<Item = &proto::Error> {
+    results.iter().filter_map(|result| result.error.as_ref())
+}
+
+fn plans(path: &Path) -> anyhow::Result<Vec<Result<Record, Fault>>> {
+    if path != "-" {
+        return Ok(read_plans(path)?);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
+    Ok(parse_plans("stdin", &bytes)?)
+}
+
+impl Arguments {
+    fn input(&self, Record { example, .. }: &Record) -> BatchGenerateInput {
+        let context = self.context.iter().cloned().chain(example.context.clone()).collect();
+        BatchGenerateInput { plan: Some((&example.plan).into()), context }
+    }
+
+    /// The line for one plan, or why it has none. Guesses are flagged on standard error.
+    fn line(&self, record: &Record, result: BatchGenerateResult) -> Result<String, String> {
+        let located = |message: String| format!("{}:{}: {message}", record.file, record.line);
+        if let Some(error) = result.error {
+            return Err(located(error.message));
+        }
+        let back_offs = result.outputs.iter().flat_map(|output| &output.back_offs);
+        let guesses = back_offs.filter(|back_off| back_off.step() == BackOffStep::Guess);
+        let guessed: indexmap::IndexSet<_> = guesses.map(|guess| format!("{:?}", guess.label)).collect();
+        if !guessed.is_empty() {
+            let labels = Vec::from_iter(guessed).join(", ");
+            print::note(one_line(&located(format!("warning: guessed a wording for {labels}"))));
+        }
+        self.output.line(&record.example.plan, result.outputs).map_err(|error| located(error.to_string()))
+    }
+}

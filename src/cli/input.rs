@@ -1,0 +1,72 @@
+//! The flags and files that examples come from.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use anyhow::{anyhow, ensure};
+use sentplan_formats::{read_corpus, read_entities, read_parses};
+use sentplan_tree::Entities;
+
+use super::print::{self, counted};
+use crate::corpus::Corpus;
+use crate::proto;
+use crate::wire::Annotated;
+
+/// The files that go with a corpus.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct CorpusOptions {
+    /// A CSV or TSV table of what is known about values: display text, class, gender
+    #[arg(long, value_name = "FILE")]
+    entities: Option<PathBuf>,
+
+    /// Dependency parses of the texts in CoNLL-U, to learn from as logical forms
+    #[arg(long, value_name = "FILE")]
+    parses: Option<PathBuf>,
+}
+
+impl CorpusOptions {
+    pub async fn read(&self, paths: &[PathBuf]) -> anyhow::Result<(Corpus, Entities)> {
+        let entities = self.entities.as_ref().map(read_entities).transpose()?.unwrap_or_default();
+        let files = paths.iter().map(read_corpus).collect::<Result<Vec<_>, _>>()?;
+        let parses = self.parses.as_ref().map(read_parses).transpose()?;
+        Ok((Corpus::new(files, parses.as_ref()), entities))
+    }
+}
+
+/// What to do about bad rows.
+#[derive(Clone, Copy, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Tolerance {
+    /// Report and pass over rows that cannot be read or used, instead of stopping
+    #[arg(long)]
+    pub skip_invalid: bool,
+}
+
+impl Tolerance {
+    /// The examples of a corpus, if its faults may be passed over.
+    pub fn examples(self, corpus: Corpus) -> anyhow::Result<Vec<Annotated>> {
+        self.pass_over(corpus.faults.iter().map(print::fault).collect())?;
+        ensure!(!corpus.examples.is_empty(), "no example is left");
+        Ok(corpus.examples)
+    }
+
+    /// Reports examples that a model would not take, and fails unless they may be passed over.
+    pub fn refused(self, findings: &[proto::Finding]) -> anyhow::Result<()> {
+        self.pass_over(findings.iter().map(print::finding).collect())
+    }
+
+    fn pass_over(self, faults: Vec<String>) -> anyhow::Result<()> {
+        if faults.is_empty() {
+            return Ok(());
+        }
+        print::first_of(&faults, faults.len(), 20).for_each(print::note);
+        ensure!(self.skip_invalid, stopped(faults.len()));
+        print::note(format_args!("passed over {}", counted(faults.len(), "invalid row")));
+        Ok(())
+    }
+}
+
+pub fn stopped(invalid_rows: impl Display) -> anyhow::Error {
+    anyhow!("stopped because of {}; --skip-invalid passes over such rows", counted(invalid_rows, "invalid row"))
+}

@@ -1,0 +1,90 @@
+//! Text for people. Nothing here panics when a pipe is closed.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use comfy_table::{Table, presets};
+
+use crate::proto::{self, LabelMode};
+
+/// Writes a line to standard error.
+pub fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Users' text without the characters that would break a line or a column, or command a terminal.
+pub fn one_line(text: &str) -> String {
+    text.replace(|character: char| character.is_control() || "\u{2028}\u{2029}".contains(character), " ")
+}
+
+/// `1 rule` or `2 rules`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// `RUN_STATE_QUEUED` as `queued`, given the name of the value and the prefix `RUN_STATE_`.
+pub fn variant(name: &str, prefix: &str) -> String {
+    name.trim_start_matches(prefix).to_lowercase()
+}
+
+/// At most `shown` lines, and a count of the rest of the `total`.
+pub fn first_of(lines: &[String], total: usize, shown: usize) -> impl Iterator<Item = String> {
+    let more = total.saturating_sub(lines.len().min(shown));
+    lines.iter().take(shown).cloned().chain((more > 0).then(|| format!("and {more} more")))
+}
+
+pub fn fault(fault: &proto::CorpusFault) -> String {
+    one_line(&format!("{}: {}", fault.source, fault.message))
+}
+
+pub fn finding(finding: &proto::Finding) -> String {
+    match finding.source.as_str() {
+        "" => one_line(&format!("example {}: {}", finding.example_id, finding.message)),
+        source => one_line(&format!("{source}: {}", finding.message)),
+    }
+}
+
+/// Rows in aligned columns.
+pub fn table<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMNS]>) -> io::Result<()> {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_rows(rows.into_iter().map(|row| row.map(|cell| one_line(&cell))));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 1)));
+    writeln!(io::stdout(), "{}", table.trim_fmt())
+}
+
+/// The skipped and the doubtful examples, at most `shown` of each.
+pub fn findings(report: &proto::Report, shown: usize) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    let kinds =
+        [("Skipped", report.skipped_count, &report.skipped), ("Used in part", report.doubtful_count, &report.doubtful)];
+    for (title, count, findings) in kinds.into_iter().filter(|(_, count, _)| *count > 0) {
+        writeln!(out, "{title}: {}", counted(count, "example"))?;
+        let lines: Vec<_> = findings.iter().map(finding).collect();
+        first_of(&lines, count as usize, shown).try_for_each(|line| writeln!(out, "  {line}"))?;
+    }
+    Ok(())
+}
+
+/// Every label with its mode, and then the findings.
+pub fn report(report: &proto::Report, shown: usize) -> io::Result<()> {
+    /// With fewer, a wording cannot be told from an accident.
+    const ENOUGH_EXAMPLES: i32 = 3;
+    let row = |label: &proto::LabelReport| {
+        let remark = if label.example_count < ENOUGH_EXAMPLES { "too few examples" } else { "" };
+        let mode = variant(label.mode().as_str_name(), "LABEL_MODE_");
+        [label.label.clone(), mode, label.example_count.to_string(), remark.to_owned()]
+    };
+    if !report.labels.is_empty() {
+        let header = ["LABEL", "VALUES ARE", "EXAMPLES", ""].map(String::from);
+        table([header].into_iter().chain(report.labels.iter().map(row)))?;
+    }
+    findings(report, shown)
+}
+
+/// The labels whose values are never said, which a user must not find out by chance.
+pub fn silent_labels(report: &proto::Report) -> io::Result<()> {
+    let silent = report.labels.iter().filter(|label| label.mode() == LabelMode::Silent);
+    let silent: Vec<_> = silent.map(|label| one_line(&label.label)).collect();
+    if silent.is_empty() { Ok(()) } else { writeln!(io::stdout(), "Silent labels, never said: {}", silent.join(", ")) }
+}

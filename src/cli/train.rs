@@ -1,0 +1,198 @@
+//! `sentplan train`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, bail, ensure};
+use clap::value_parser;
+use futures_util::{Stream, StreamExt, TryStreamExt};
+use sentplan_store::{Model, ModelFile};
+use sentplan_tree::Entities;
+use tonic::{Code, Status};
+
+use super::input::{CorpusOptions, Tolerance};
+use super::model_file;
+use super::print::{self, counted};
+use super::progress::Bar;
+use super::remote::{self, RemoteModel, RemoteOptions};
+use super::settings::SettingsOptions;
+use crate::proto::{self, RunState, StopReason};
+use crate::wire::{self, Annotated, MAX_EPOCHS};
+use crate::{learning, threads};
+
+/// Learn a model from examples
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sentplan train train.csv --out my.model
+  sentplan train train.csv --out prices --server localhost:50051
+  sentplan train --resume my.model --epochs 20")]
+pub struct Arguments {
+    /// Files of examples, in any format that sentplan reads
+    #[arg(required_unless_present = "resume")]
+    corpus: Vec<PathBuf>,
+
+    /// The model to make
+    #[arg(long, value_name = "MODEL", required_unless_present = "resume")]
+    out: Option<PathBuf>,
+
+    /// Train this model further, from where it stopped. If a server is training it now, watch that run
+    #[arg(long, value_name = "MODEL")]
+    #[arg(conflicts_with_all = ["corpus", "out", "CorpusOptions", "Tolerance", "SettingsOptions"])]
+    resume: Option<PathBuf>,
+
+    /// How many passes to make over the examples [default: until the log-likelihood has levelled off]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_EPOCHS as i64))]
+    epochs: Option<u32>,
+
+    /// How many threads to train on, which does not change the model [default: one for each core]
+    #[arg(long, value_name = "N", conflicts_with = "server", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    #[command(flatten)]
+    tolerance: Tolerance,
+
+    #[command(flatten)]
+    files: CorpusOptions,
+
+    #[command(flatten)]
+    settings: SettingsOptions,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+/// What the closing summary tells.
+struct Trained {
+    report: proto::Report,
+    rules: usize,
+    epoch: u32,
+    stop_reason: StopReason,
+}
+
+impl Trained {
+    fn new(model: &Model, rules: usize, stop_reason: StopReason) -> Self {
+        Self { report: wire::report(model, wire::MAX_BATCH), rules, epoch: model.learner.epoch(), stop_reason }
+    }
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let started = Instant::now();
+    let model = arguments.resume.as_ref().or(arguments.out.as_ref()).context("name a model with --out")?;
+    let trained = match (arguments.remote.model(model)?, arguments.resume.is_some()) {
+        (None, false) => arguments.make_file(model).await?,
+        (None, true) => arguments.resume_file(model)?,
+        (Some(mut remote), resuming) => {
+            if !resuming {
+                arguments.upload(&mut remote).await?;
+            }
+            train_remotely(&mut remote, arguments.epochs).await?
+        }
+    };
+
+    let Trained { report, rules, epoch, stop_reason } = trained;
+    arguments.settings.warn_of_unknown_labels(&report);
+    let (rules, examples) = (counted(rules, "rule"), counted(report.used_count, "example"));
+    let ending = if stop_reason == StopReason::LevelledOff { "levelled off" } else { "stopped" };
+    let seconds = started.elapsed().as_secs_f64();
+    writeln!(io::stdout(), "Learned {rules} from {examples} in {seconds:.1} s; {ending} at epoch {epoch}.")?;
+    print::silent_labels(&report)?;
+    print::findings(&report, 5)?;
+    Ok(writeln!(io::stdout(), "Saved as {}.", model.display())?)
+}
+
+impl Arguments {
+    async fn read(&self) -> anyhow::Result<(Vec<Annotated>, Entities)> {
+        let (corpus, entities) = self.files.read(&self.corpus).await?;
+        Ok((self.tolerance.examples(corpus)?, entities))
+    }
+
+    fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
+        Ok(threads::pool(self.threads.map_or_else(threads::cores, usize::from)).build()?)
+    }
+
+    async fn make_file(&self, path: &Path) -> anyhow::Result<Trained> {
+        ModelFile::check_destination(path).with_context(model_file::cannot_write(path))?;
+        let (examples, entities) = self.read().await?;
+        let mut model = learning::new_model(self.settings.to_wire()?, entities)?;
+        self.pool()?.install(|| {
+            let bar = Bar::new("aligning")?;
+            let refused = learning::add(&mut model, examples);
+            bar.suspend(|| self.tolerance.refused(&refused))?;
+            let stop_reason = bar.train(&mut model.learner, self.epochs);
+            let grammar = model.learner.publish();
+            drop(bar);
+
+            let trained = Trained::new(&model, grammar.rule_count(), stop_reason);
+            if trained.report.used_count == 0 {
+                print::findings(&trained.report, 20)?;
+                bail!("nothing could be learned from these examples");
+            }
+            let file = ModelFile::new(&model, &grammar);
+            file.and_then(|file| file.write(path)).with_context(model_file::cannot_write(path))?;
+            Ok(trained)
+        })
+    }
+
+    fn resume_file(&self, path: &Path) -> anyhow::Result<Trained> {
+        self.pool()?.install(|| {
+            let (bar, mut stop_reason) = (Bar::new("opening")?, StopReason::Unspecified);
+            let (model, rules) = model_file::update(path, |model| {
+                stop_reason = bar.train(&mut model.learner, self.epochs);
+                Ok(())
+            })?;
+            Ok(Trained::new(&model, rules, stop_reason))
+        })
+    }
+
+    /// Creates the model with all of its examples, or else leaves none behind.
+    async fn upload(&self, remote: &mut RemoteModel) -> anyhow::Result<()> {
+        let (examples, entities) = self.read().await?;
+        let (model, settings) = (remote.name.clone(), Some(self.settings.to_wire()?));
+        match remote.client.create_model(proto::CreateModelRequest { model, settings, ..Default::default() }).await {
+            Err(status) if status.code() == Code::AlreadyExists => bail!(
+                "{}; extend it with `sentplan add` and `sentplan train --resume`, or delete it with `sentplan models delete`",
+                status.message()
+            ),
+            outcome => outcome?,
+        };
+        let (_, outcome) = remote.add(&entities, &examples, self.tolerance).await;
+        if outcome.is_err() && remote.delete().await.is_err() {
+            print::note(format_args!("warning: the unfinished model {:?} is still on the server", remote.name));
+        }
+        outcome
+    }
+}
+
+async fn train_remotely(remote: &mut RemoteModel, epochs: Option<u32>) -> anyhow::Result<Trained> {
+    let model = remote.name.clone();
+    let request = proto::TrainRequest { model: model.clone(), epochs: epochs.map(|n| n as i32), ..Default::default() };
+    let run = match remote.client.train(request).await {
+        Ok(news) => follow(news.into_inner().map_ok(|news| news.run)).await,
+        Err(status) if remote::reason(&status) == "ALREADY_TRAINING" => {
+            print::note("the model is training already, so this watches that run");
+            let news = remote.client.watch_run(proto::WatchRunRequest { model, ..Default::default() }).await?;
+            follow(news.into_inner().map_ok(|news| news.run)).await
+        }
+        Err(status) => return Err(status.into()),
+    };
+    let run = run.context("lost sight of the run, which goes on; watch it again with --resume")?;
+    if let Some(error) = &run.error {
+        bail!("the run failed: {}", error.message);
+    }
+    ensure!(run.state() == RunState::Succeeded, "the run was cancelled");
+    let (model, report) = (remote.describe().await?, remote.report().await?);
+    Ok(Trained { report, rules: model.rule_count as usize, epoch: model.epoch as u32, stop_reason: run.stop_reason() })
+}
+
+/// Shows a run's progress, and returns its last state.
+async fn follow(
+    mut news: impl Stream<Item = Result<Option<proto::Run>, Status>> + Unpin,
+) -> anyhow::Result<proto::Run> {
+    let (bar, mut latest) = (Bar::new("waiting for the server")?, proto::Run::default());
+    while let Some(run) = news.next().await {
+        latest = run?.unwrap_or_default();
+        latest.progress.iter().for_each(|progress| bar.epoch_done(progress));
+    }
+    Ok(latest)
+}

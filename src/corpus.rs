@@ -1,0 +1,53 @@
+//! What the readers give, made ready for a model.
+
+use sentplan_formats::{Fault, Parses, Record};
+use sentplan_store::Metadata;
+use sentplan_tree::Dialect;
+
+use crate::proto;
+use crate::wire::Annotated;
+
+/// The metadata that says where an example was read. The `$` keeps it clear of the user's own columns.
+const SOURCE: &str = "$source";
+
+/// The examples of one or more files, and the rows that could not be read.
+#[derive(Default)]
+pub struct Corpus {
+    pub examples: Vec<Annotated>,
+    pub faults: Vec<proto::CorpusFault>,
+}
+
+impl Corpus {
+    /// With `parses`, a text that has no parse among them is a fault.
+    pub fn new(files: impl IntoIterator<Item = sentplan_formats::Corpus>, parses: Option<&Parses>) -> Self {
+        let (mut records, mut faults) = (Vec::new(), Vec::new());
+        for file in files {
+            records.extend(file.records);
+            faults.extend(file.faults);
+        }
+        if let Some(Err(unparsed)) = parses.map(|parses| parses.attach(&mut records)) {
+            faults.extend(unparsed.all);
+            records.retain(|Record { example, .. }| {
+                let dialect = example.logical_form.as_ref().map(|form| form.dialect);
+                example.text.is_none() || dialect == Some(Dialect::Dependency)
+            });
+        }
+        Self { examples: records.into_iter().map(annotate).collect(), faults: faults.into_iter().map(locate).collect() }
+    }
+}
+
+pub fn annotate(record: Record) -> Annotated {
+    let Record { example, file, line, mut metadata, .. } = record;
+    metadata.insert(SOURCE.to_owned(), format!("{file}:{line}"));
+    (example, metadata)
+}
+
+/// Where an example was read, as `train.csv:12`. Empty if it came from no file.
+pub fn source(metadata: &Metadata) -> String {
+    metadata.get(SOURCE).cloned().unwrap_or_default()
+}
+
+pub fn locate(fault: Fault) -> proto::CorpusFault {
+    let numbers: String = fault.line.iter().chain(&fault.column).map(|number| format!(":{number}")).collect();
+    proto::CorpusFault { source: fault.file + &numbers, message: fault.cause }
+}

@@ -1,0 +1,117 @@
+//! The planner service.
+//!
+//! `service` names the calls. Those that read use a model's `view` and never wait. Those that change a model are jobs
+//! for its `writer`. A `primary` owns its models, and a `replica` follows a folder of exported ones.
+
+mod paging;
+mod primary;
+mod registry;
+mod replica;
+mod run;
+mod service;
+mod uploads;
+mod view;
+mod writer;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::task::block_in_place;
+use tokio_util::sync::CancellationToken;
+use tonic::Status;
+
+use self::primary::Primary;
+use self::registry::Registry;
+use self::replica::Replica;
+use self::writer::Trainer;
+use crate::generation::Generator;
+use crate::proto::planner_service_server::PlannerServiceServer;
+use crate::server::Server;
+use crate::threads::{Workers, cores};
+use crate::wire::MAX_MESSAGE_BYTES;
+
+/// Where a planner keeps its models, and how much it may do.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct PlannerOptions {
+    /// Keep the models in this folder. Without it, nothing is kept
+    #[arg(long, env = "SENTPLAN_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+
+    /// Be a read-only replica: serve each NAME.model in this folder, and follow its changes
+    #[arg(long, env = "SENTPLAN_MODELS_DIR", value_name = "DIR", conflicts_with = "data_dir")]
+    models_dir: Option<PathBuf>,
+
+    /// How often a replica looks at its folder
+    #[arg(long, env = "SENTPLAN_POLL_SECONDS", value_name = "N", default_value = "2", value_parser = seconds)]
+    poll_seconds: Duration,
+
+    /// How often a run stores and publishes its progress
+    #[arg(long, env = "SENTPLAN_CHECKPOINT_SECONDS", value_name = "N", default_value = "10", value_parser = seconds)]
+    checkpoint_seconds: Duration,
+
+    /// How many threads train, and so how many runs go on at once [default: one for each core]
+    #[arg(long, env = "SENTPLAN_THREADS", value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The most models that callers may create
+    #[arg(long, env = "SENTPLAN_MAX_MODELS", value_name = "N", default_value_t = 200)]
+    max_models: usize,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a positive number of seconds")
+}
+
+struct Planner {
+    registry: Arc<Registry>,
+    /// `None` on a replica.
+    primary: Option<Arc<Primary>>,
+    generator: Generator,
+    /// For work that can take seconds: reading a corpus, aligning one, opening a model file.
+    workers: Workers,
+    stopping: CancellationToken,
+}
+
+impl Planner {
+    fn primary(&self) -> Result<Arc<Primary>, Status> {
+        self.primary.clone().ok_or_else(registry::read_only)
+    }
+}
+
+/// Opens the models, serves them until the server is told to stop, and closes them.
+pub async fn serve(server: Server, options: PlannerOptions, generator: Generator) -> anyhow::Result<()> {
+    let registry = Arc::new(Registry::default());
+    let primary = match options.models_dir {
+        Some(folder) => {
+            let mut replica = Replica::new(registry.clone(), folder.clone());
+            block_in_place(|| replica.refresh()).with_context(|| format!("cannot read {}", folder.display()))?;
+            tokio::spawn(follow(replica, options.poll_seconds));
+            None
+        }
+        None => {
+            let trainer = Trainer::new(options.threads.map_or_else(cores, usize::from), options.checkpoint_seconds)?;
+            let open = || Primary::open(registry.clone(), options.data_dir.as_deref(), trainer, options.max_models);
+            Some(Arc::new(block_in_place(open)?))
+        }
+    };
+    let (workers, stopping) = (Workers::new(2 * cores()), server.stopping());
+    let planner = Planner { registry, primary: primary.clone(), generator, workers, stopping };
+    let outcome = server.serve(PlannerServiceServer::new(planner).max_decoding_message_size(MAX_MESSAGE_BYTES)).await;
+    if let Some(primary) = primary {
+        block_in_place(|| primary.close());
+    }
+    outcome
+}
+
+async fn follow(mut replica: Replica, interval: Duration) {
+    loop {
+        tokio::time::sleep(interval).await;
+        if let Err(error) = block_in_place(|| replica.refresh()) {
+            tracing::error!(cause = %error, "cannot read the folder of models");
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The calls of `PlannerService`: each checks its limits and hands the work on.
+
+use futures_util::stream::{self, BoxStream};
+use futures_util::{StreamExt, TryStreamExt};
+use tonic::{Request, Response, Status, Streaming};
+
+use super::Planner;
+use super::paging::Page;
+use super::writer::{Failure, Writer};
+use crate::learning;
+use crate::proto::planner_service_server::PlannerService;
+use crate::proto::*;
+use crate::wire::{self, CHUNK_BYTES, MAX_BATCH, check_limit};
+
+const MAX_OUTPUTS_IN_BATCH: usize = 10_000;
+
+type Answer<T> = Result<Response<T>, Status>;
+type Answers<T> = BoxStream<'static, Result<T, Status>>;
+
+pub(super) fn check_request_id(request_id: &str) -> Result<(), Status> {
+    check_limit("the request_id's size in bytes", request_id.len(), 128)
+}
+
+fn all_of<T: Send + 'static>(messages: Vec<T>) -> Response<Answers<T>> {
+    Response::new(stream::iter(messages).map(Ok).boxed())
+}
+
+impl Planner {
+    async fn ask<T: Send + 'static>(
+        &self,
+        model: &str,
+        job: impl FnOnce(&mut Writer) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Status> {
+        self.registry.writer(model)?.ask(job).await
+    }
+}
+
+#[tonic::async_trait]
+impl PlannerService for Planner {
+    async fn create_model(&self, request: Request<CreateModelRequest>) -> Answer<CreateModelResponse> {
+        let CreateModelRequest { model, settings, request_id } = request.into_inner();
+        check_request_id(&request_id)?;
+        let primary = self.primary()?;
+        let empty = learning::new_model(settings.unwrap_or_default(), Default::default())?;
+        let model = self.workers.run(move || primary.create(&model, &request_id, empty)).await?;
+        Ok(CreateModelResponse { model: Some(model) }.into())
+    }
+
+    async fn get_model(&self, request: Request<GetModelRequest>) -> Answer<GetModelResponse> {
+        Ok(GetModelResponse { model: Some(self.registry.describe(&request.get_ref().model)?) }.into())
+    }
+
+    async fn list_models(&self, request: Request<ListModelsRequest>) -> Answer<ListModelsResponse> {
+        let ListModelsRequest { page_size, page_token } = request.into_inner();
+        Ok(self.registry.list(&Page::new(page_size, &page_token)?).into())
+    }
+
+    async fn update_model(&self, request: Request<UpdateModelRequest>) -> Answer<UpdateModelResponse> {
+        let UpdateModelRequest { model, settings } = request.into_inner();
+        let model = self.ask(&model, |writer| writer.update_settings(settings.unwrap_or_default())).await?;
+        Ok(UpdateModelResponse { model: Some(model) }.into())
+    }
+
+    async fn delete_model(&self, request: Request<DeleteModelRequest>) -> Answer<DeleteModelResponse> {
+        let DeleteModelRequest { model, allow_missing } = request.into_inner();
+        let primary = self.primary()?;
+        self.workers.run(move || primary.delete(&model, allow_missing)).await?;
+        Ok(DeleteModelResponse {}.into())
+    }
+
+    async fn copy_model(&self, request: Request<CopyModelRequest>) -> Answer<CopyModelResponse> {
+        let CopyModelRequest { model, new_model, request_id } = request.into_inner();
+        check_request_id(&request_id)?;
+        let primary = self.primary()?;
+        if let Some(created) = primary.already_created(&new_model, &request_id)? {
+            return Ok(CopyModelResponse { model: Some(created) }.into());
+        }
+        let file = self.ask(&model, Writer::export).await?;
+        let create = move || {
+            let copy = file.model().map_err(|error| wire::storage_failure(&model, &error))?;
+            primary.create(&new_model, &request_id, copy)
+        };
+        Ok(CopyModelResponse { model: Some(self.workers.run(create).await?) }.into())
+    }
+
+    async fn import_model(&self, request: Request<Streaming<ImportModelRequest>>) -> Answer<ImportModelResponse> {
+        Ok(ImportModelResponse { model: Some(self.import(request.into_inner()).await?) }.into())
+    }
+
+    type ExportModelStream = Answers<ExportModelResponse>;
+
+    async fn export_model(&self, request: Request<ExportModelRequest>) -> Answer<Self::ExportModelStream> {
+        let file = self.ask(&request.get_ref().model, Writer::export).await?;
+        Ok(all_of(
+            file.as_bytes().chunks(CHUNK_BYTES).map(|chunk| ExportModelResponse { chunk: chunk.into() }).collect(),
+        ))
+    }
+
+    async fn put_entities(&self, request: Request<PutEntitiesRequest>) -> Answer<PutEntitiesResponse> {
+        let PutEntitiesRequest { model, entities } = request.into_inner();
+        check_limit("the number of entities", entities.len(), MAX_BATCH)?;
+        self.ask(&model, |writer| writer.put_entities(entities)).await.map(Response::new)
+    }
+
+    async fn list_entities(&self, request: Request<ListEntitiesRequest>) -> Answer<ListEntitiesResponse> {
+        let ListEntitiesRequest { model, page_size, page_token } = request.into_inner();
+        let page = Page::new(page_size, &page_token)?;
+        self.ask(&model, move |writer| writer.list_entities(&page)).await.map(Response::new)
+    }
+
+    async fn delete_entities(&self, request: Request<DeleteEntitiesRequest>) -> Answer<DeleteEntitiesResponse> {
+        let DeleteEntitiesRequest { model, values } = request.into_inner();
+        check_limit("the number of values", values.len(), MAX_BATCH)?;
+        self.ask(&model, |writer| writer.delete_entities(values)).await.map(Response::new)
+    }
+
+    async fn add_examples(&self, request: Request<AddExamplesRequest>) -> Answer<AddExamplesResponse> {
+        let request = request.into_inner();
+        check_request_id(&request.request_id)?;
+        check_limit("the number of examples", request.examples.len(), MAX_BATCH)?;
+        self.ask(&request.model.clone(), |writer| writer.add_examples(request)).await.map(Response::new)
+    }
+
+    async fn list_examples(&self, request: Request<ListExamplesRequest>) -> Answer<ListExamplesResponse> {
+        let ListExamplesRequest { model, page_size, page_token, include_derivations } = request.into_inner();
+        let page = Page::new(page_size, &page_token)?;
+        self.ask(&model, move |writer| writer.list_examples(&page, include_derivations)).await.map(Response::new)
+    }
+
+    async fn delete_examples(&self, request: Request<DeleteExamplesRequest>) -> Answer<DeleteExamplesResponse> {
+        let DeleteExamplesRequest { model, ids } = request.into_inner();
+        check_limit("the number of ids", ids.len(), MAX_BATCH)?;
+        self.ask(&model, |writer| writer.delete_examples(ids)).await.map(Response::new)
+    }
+
+    type ReadCorpusStream = Answers<ReadCorpusResponse>;
+
+    async fn read_corpus(&self, request: Request<Streaming<ReadCorpusRequest>>) -> Answer<Self::ReadCorpusStream> {
+        self.read(request.into_inner()).await.map(all_of)
+    }
+
+    async fn check_examples(&self, request: Request<Streaming<CheckExamplesRequest>>) -> Answer<CheckExamplesResponse> {
+        Ok(CheckExamplesResponse { report: Some(self.check(request.into_inner()).await?) }.into())
+    }
+
+    async fn get_report(&self, request: Request<GetReportRequest>) -> Answer<GetReportResponse> {
+        Ok(GetReportResponse { report: Some(self.ask(&request.get_ref().model, Writer::report).await?) }.into())
+    }
+
+    type TrainStream = Answers<TrainResponse>;
+
+    async fn train(&self, request: Request<TrainRequest>) -> Answer<Self::TrainStream> {
+        let request = request.into_inner();
+        check_request_id(&request.request_id)?;
+        let log = self.ask(&request.model.clone(), |writer| writer.train(request)).await?;
+        Ok(log.watch(0, self.stopping.clone()).map_ok(|run| TrainResponse { run: Some(run) }).boxed().into())
+    }
+
+    type WatchRunStream = Answers<WatchRunResponse>;
+
+    async fn watch_run(&self, request: Request<WatchRunRequest>) -> Answer<Self::WatchRunStream> {
+        let WatchRunRequest { model, run_id, after_epoch } = request.into_inner();
+        let news = self.registry.view(&model)?.latest_run(run_id)?.watch(after_epoch, self.stopping.clone());
+        Ok(news.map_ok(|run| WatchRunResponse { run: Some(run) }).boxed().into())
+    }
+
+    async fn cancel_run(&self, request: Request<CancelRunRequest>) -> Answer<CancelRunResponse> {
+        let CancelRunRequest { model, run_id } = request.into_inner();
+        Ok(CancelRunResponse { run: Some(self.ask(&model, move |writer| writer.cancel_run(run_id)).await?) }.into())
+    }
+
+    async fn generate(&self, request: Request<GenerateRequest>) -> Answer<GenerateResponse> {
+        let GenerateRequest { model, plan, context, options } = request.into_inner();
+        let options = options.unwrap_or_default().try_into()?;
+        let revision = self.registry.view(&model)?.revision.load_full();
+        let outputs =
+            self.generator.generate(&revision.grammar, wire::plan_from_wire(plan)?, context, &options).await?;
+        Ok(GenerateResponse { outputs, revision: revision.number() }.into())
+    }
+
+    async fn batch_generate(&self, request: Request<BatchGenerateRequest>) -> Answer<BatchGenerateResponse> {
+        let BatchGenerateRequest { model, inputs, options } = request.into_inner();
+        let options = wire::GenerateOptions::try_from(options.unwrap_or_default())?;
+        check_limit("the number of inputs", inputs.len(), MAX_BATCH.min(MAX_OUTPUTS_IN_BATCH / options.engine.n_best))?;
+        let revision = self.registry.view(&model)?.revision.load_full();
+        let results = self.generator.generate_batch(&revision.grammar, inputs, &options).await;
+        Ok(BatchGenerateResponse { results, revision: revision.number() }.into())
+    }
+
+    async fn evaluate(&self, request: Request<Streaming<EvaluateRequest>>) -> Answer<EvaluateResponse> {
+        self.score(request.into_inner()).await.map(Response::new)
+    }
+}

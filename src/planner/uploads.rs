@@ -1,0 +1,162 @@
+//! The calls whose input comes as a stream.
+
+use sentplan_formats::{Faults, parse_corpus, parse_entities, parse_parses};
+use sentplan_store::ModelFile;
+use sentplan_tree::Entities;
+use tonic::{Code, Status, Streaming};
+
+use super::Planner;
+use super::service::check_request_id;
+use crate::corpus::{self, Corpus};
+use crate::wire::{self, GenerateOptions, Invalid, MAX_BATCH};
+use crate::{evaluation, learning, proto};
+
+const MAX_UPLOAD_BYTES: usize = 256 << 20;
+/// An empty example is two bytes on the wire and hundreds in memory, so bytes alone are no bound.
+const MAX_UPLOAD_ITEMS: usize = 500_000;
+
+/// A stream of requests that is refused as soon as it has grown too large.
+struct Upload<T> {
+    messages: Streaming<T>,
+    bytes: usize,
+}
+
+impl<T: prost::Message> Upload<T> {
+    async fn open(messages: Streaming<T>) -> Result<(T, Self), Status> {
+        let mut upload = Self { messages, bytes: 0 };
+        let first = upload.next().await?.ok_or_else(|| Invalid("the stream has no message".into()))?;
+        Ok((first, upload))
+    }
+
+    async fn next(&mut self) -> Result<Option<T>, Status> {
+        let message = self.messages.message().await?;
+        self.bytes += message.as_ref().map_or(0, T::encoded_len);
+        wire::check_limit("the stream's size in bytes", self.bytes, MAX_UPLOAD_BYTES)?;
+        Ok(message)
+    }
+}
+
+impl Planner {
+    pub(super) async fn import(&self, stream: Streaming<proto::ImportModelRequest>) -> Result<proto::Model, Status> {
+        let primary = self.primary()?;
+        let (mut whole, mut upload) = Upload::open(stream).await?;
+        check_request_id(&whole.request_id)?;
+        if let Some(created) = primary.already_created(&whole.model, &whole.request_id)? {
+            return Ok(created);
+        }
+        while let Some(part) = upload.next().await? {
+            whole.chunk.extend(part.chunk);
+        }
+        let create = move || {
+            let model = ModelFile::from_bytes(whole.chunk).and_then(|file| file.model()).map_err(|error| {
+                wire::status(
+                    Code::InvalidArgument,
+                    "INVALID_MODEL_FILE",
+                    format!("cannot import the file: {error}"),
+                    [],
+                )
+            })?;
+            primary.create(&whole.model, &whole.request_id, model)
+        };
+        self.workers.run(create).await
+    }
+
+    pub(super) async fn read(
+        &self,
+        stream: Streaming<proto::ReadCorpusRequest>,
+    ) -> Result<Vec<proto::ReadCorpusResponse>, Status> {
+        let (mut whole, mut upload) = Upload::open(stream).await?;
+        wire::check_limit("the file_name's size in bytes", whole.file_name.len(), 1000)?;
+        while let Some(part) = upload.next().await? {
+            whole.chunk.extend(part.chunk);
+            whole.parses_chunk.extend(part.parses_chunk);
+            whole.entities_chunk.extend(part.entities_chunk);
+        }
+        self.workers.run(move || read_corpus(whole)).await
+    }
+
+    pub(super) async fn check(&self, stream: Streaming<proto::CheckExamplesRequest>) -> Result<proto::Report, Status> {
+        let (mut whole, mut upload) = Upload::open(stream).await?;
+        while let Some(part) = upload.next().await? {
+            whole.entities.extend(part.entities);
+            whole.examples.extend(part.examples);
+            let items = whole.entities.len() + whole.examples.len();
+            wire::check_limit("the number of examples and entities", items, MAX_UPLOAD_ITEMS)?;
+        }
+        self.workers.run(move || check_examples(whole)).await
+    }
+
+    pub(super) async fn score(
+        &self,
+        stream: Streaming<proto::EvaluateRequest>,
+    ) -> Result<proto::EvaluateResponse, Status> {
+        let (mut whole, mut upload) = Upload::open(stream).await?;
+        let revision = self.registry.view(&whole.model)?.revision.load_full();
+        let options = GenerateOptions::try_from(whole.options.unwrap_or_default())?;
+        let worst_count = wire::count("worst_count", whole.worst_count.unwrap_or(10), wire::MAX_WORST)?;
+        while let Some(part) = upload.next().await? {
+            whole.examples.extend(part.examples);
+            wire::check_limit("the number of examples", whole.examples.len(), MAX_UPLOAD_ITEMS)?;
+        }
+        let convert = |(index, example)| {
+            wire::example_from_wire(example).map_err(|status| {
+                wire::status(
+                    Code::InvalidArgument,
+                    "INVALID_EXAMPLE",
+                    format!("examples[{index}]: {}", status.message()),
+                    [],
+                )
+            })
+        };
+        let examples = self.workers.run(move || whole.examples.into_iter().enumerate().map(convert).collect()).await?;
+        let evaluation =
+            evaluation::evaluate(&self.generator, &revision.grammar, examples, &options, worst_count).await?;
+        Ok(proto::EvaluateResponse { evaluation: Some(evaluation), revision: revision.number() })
+    }
+}
+
+fn read_corpus(files: proto::ReadCorpusRequest) -> Result<Vec<proto::ReadCorpusResponse>, Status> {
+    let (corpus, entities) = parse_files(&files)
+        .map_err(|faults| wire::status(Code::InvalidArgument, "INVALID_CORPUS", faults.to_string(), []))?;
+    let empty = proto::ReadCorpusResponse::default;
+    let faults = wire::batches(corpus.faults).map(|faults| proto::ReadCorpusResponse { faults, ..empty() });
+    let entities = wire::batches(entities.iter().map(wire::entity_to_wire))
+        .map(|entities| proto::ReadCorpusResponse { entities, ..empty() });
+    let examples = wire::batches(corpus.examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes)))
+        .map(|examples| proto::ReadCorpusResponse { examples, ..empty() });
+    Ok(faults.chain(entities).chain(examples).collect())
+}
+
+fn parse_files(files: &proto::ReadCorpusRequest) -> Result<(Corpus, Entities), Faults> {
+    let name = if files.file_name.is_empty() { "corpus" } else { &files.file_name };
+    let (has_entities, has_parses) = (!files.entities_chunk.is_empty(), !files.parses_chunk.is_empty());
+    let entities = has_entities.then(|| parse_entities("entities", &files.entities_chunk)).transpose()?;
+    let parses = has_parses.then(|| parse_parses("parses", &files.parses_chunk)).transpose()?;
+    let is_table_alone = has_entities && files.chunk.is_empty();
+    let file = (!is_table_alone).then(|| parse_corpus(name, &files.chunk)).transpose()?;
+    Ok((Corpus::new(file, parses.as_ref()), entities.unwrap_or_default()))
+}
+
+fn check_examples(request: proto::CheckExamplesRequest) -> Result<proto::Report, Status> {
+    let (mut examples, mut positions, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
+    for (position, example) in (1..).zip(request.examples) {
+        let source = corpus::source(&example.metadata);
+        match wire::example_from_wire(example) {
+            Ok(example) => {
+                examples.push(example);
+                positions.push(position);
+            }
+            Err(status) => {
+                unreadable.push(proto::Finding { example_id: position, source, message: status.message().to_owned() });
+            }
+        }
+    }
+    let entities = wire::entities_from_wire(request.entities)?;
+    let mut report = learning::check(request.settings.unwrap_or_default(), entities, examples, MAX_BATCH)?;
+    // The learner numbered only the examples that it was given.
+    for finding in report.skipped.iter_mut().chain(&mut report.doubtful) {
+        finding.example_id = positions[finding.example_id as usize - 1];
+    }
+    learning::count_as_skipped(&mut report, unreadable, MAX_BATCH);
+    Ok(report)
+}

@@ -1,0 +1,122 @@
+//! A writer's work on examples.
+
+use std::collections::HashMap;
+
+use prost::Message;
+use sentplan_engine::ExampleId;
+use sentplan_store::Receipt;
+use tonic::{Code, Status};
+use tonic_types::{ErrorDetails, StatusExt};
+
+use super::{Failure, Writer};
+use crate::planner::paging::Page;
+use crate::proto::{self, add_example_result};
+use crate::wire::{self, Invalid};
+
+/// For each example sent, its id or why it was refused.
+type Results = Vec<Result<ExampleId, String>>;
+
+impl Writer {
+    pub fn add_examples(&mut self, request: proto::AddExamplesRequest) -> Result<proto::AddExamplesResponse, Failure> {
+        let (request_bytes, request_id) = (request.encode_to_vec(), request.request_id);
+        if let Some(receipt) = self.database.receipt(&request_id)? {
+            if !receipt.is_for(&request_bytes) {
+                let message = format!("request_id {request_id:?} was used before, for another request");
+                return Err(wire::status(Code::InvalidArgument, "REQUEST_ID_REUSED", message, []).into());
+            }
+            return Ok(answer(receipt.results, receipt.revision as i64));
+        }
+
+        let results = self.learn(request.examples, request.skip_invalid)?;
+        let Some(&first) = results.iter().flatten().next() else { return Ok(answer(results, self.revision())) };
+        let revision = self.commit(|transaction, model| {
+            transaction.put_examples(model.examples().skip_while(|(id, ..)| *id < first))?;
+            if request_id.is_empty() {
+                return Ok(());
+            }
+            transaction.put_receipt(&request_id, &Receipt::new(&request_bytes, model.revision, results.clone()))
+        })?;
+        Ok(answer(results, revision))
+    }
+
+    /// Gives the learner the examples: all of them or none, unless bad ones are to be skipped.
+    fn learn(&mut self, sent: Vec<proto::Example>, skip_invalid: bool) -> Result<Results, Status> {
+        let (mut results, mut positions, mut examples) = (Results::new(), Vec::new(), Vec::new());
+        for (position, example) in sent.into_iter().enumerate() {
+            let checked = wire::example_from_wire(example).map_err(|status| status.message().to_owned());
+            let checked = checked.and_then(|annotated| match self.model.learner.check(&annotated.0) {
+                Ok(()) => Ok(annotated),
+                Err(error) => Err(error.to_string()),
+            });
+            results.push(checked.map(|annotated| {
+                positions.push(position);
+                examples.push(annotated);
+                ExampleId(0)
+            }));
+        }
+        let is_refused = |results: &Results| !skip_invalid && results.iter().any(Result::is_err);
+        if is_refused(&results) {
+            return Err(refusal(&results));
+        }
+        for (position, outcome) in positions.into_iter().zip(self.model.add(examples)) {
+            results[position] = outcome.map_err(|error| error.to_string());
+        }
+        // Examples that are each acceptable can still disagree, as in dialect, when the model has none yet.
+        if is_refused(&results) {
+            for &id in results.iter().flatten() {
+                self.model.remove(id);
+            }
+            return Err(refusal(&results));
+        }
+        Ok(results)
+    }
+
+    pub fn delete_examples(&mut self, ids: Vec<i64>) -> Result<proto::DeleteExamplesResponse, Failure> {
+        let ids = ids.into_iter().filter_map(|id| id.try_into().ok()).map(ExampleId);
+        let deleted: Vec<_> = ids.filter(|&id| self.model.remove(id)).collect();
+        if !deleted.is_empty() {
+            self.commit(|transaction, _| transaction.remove_examples(&deleted))?;
+        }
+        let deleted_ids = deleted.iter().map(|id| id.0 as i64).collect();
+        Ok(proto::DeleteExamplesResponse { deleted_ids, revision: self.revision() })
+    }
+
+    pub fn list_examples(&mut self, page: &Page, derivations: bool) -> Result<proto::ListExamplesResponse, Failure> {
+        let after = page.after.as_deref().map_or(Ok(0), str::parse);
+        let after = after.map_err(|_| Status::from(Invalid("the page_token is not one of this list's".into())))?;
+        let rest =
+            self.model.examples().filter(|(id, ..)| id.0 > after).map(|(id, example, metadata)| proto::Example {
+                id: id.0 as i64,
+                derivation: derivations.then(|| self.model.learner.derivation(id)).flatten().as_ref().map(Into::into),
+                ..wire::example_to_wire(example, metadata)
+            });
+        let (examples, next_page_token) = page.fill(rest, |example| example.id.to_string());
+        Ok(proto::ListExamplesResponse { examples, next_page_token })
+    }
+}
+
+fn answer(results: Results, revision: i64) -> proto::AddExamplesResponse {
+    let result = |result: Result<ExampleId, String>| proto::AddExampleResult {
+        result: Some(match result {
+            Ok(id) => add_example_result::Result::Id(id.0 as i64),
+            Err(cause) => add_example_result::Result::Error(
+                (&wire::status(Code::InvalidArgument, "INVALID_EXAMPLE", cause, [])).into(),
+            ),
+        }),
+    };
+    proto::AddExamplesResponse { results: results.into_iter().map(result).collect(), revision }
+}
+
+/// Names as many of the bad examples as fit safely in headers.
+fn refusal(results: &Results) -> Status {
+    let causes = results.iter().enumerate().filter_map(|(position, result)| Some((position, result.as_ref().err()?)));
+    let bad: Vec<_> = causes.map(|(at, cause)| (format!("examples[{at}]"), wire::clip(cause.clone(), 250))).collect();
+    let metadata = HashMap::from([("invalid_count".to_owned(), bad.len().to_string())]);
+    let mut details = ErrorDetails::with_error_info("INVALID_EXAMPLES", wire::ERROR_DOMAIN, metadata);
+    for (field, cause) in bad.iter().take(10) {
+        details.add_bad_request_violation(field, cause);
+    }
+    let first = bad.first().map(|(field, cause)| format!("{field}: {cause}")).unwrap_or_default();
+    let message = format!("nothing was stored, as {} of {} examples are invalid; {first}", bad.len(), results.len());
+    Status::with_error_details(Code::InvalidArgument, message, details)
+}

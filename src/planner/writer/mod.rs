@@ -1,0 +1,248 @@
+//! The one thread that changes a model.
+//!
+//! It takes jobs in order and, during a run, does one sampler batch between jobs. A change is made in the learner, then
+//! committed, then published, then acknowledged. If storage fails or the engine panics on the way, the learner is no
+//! longer trusted and is rebuilt from the last commit before the next job. Readers keep the last grammar meanwhile.
+
+mod entities;
+mod examples;
+mod training;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use sentplan_engine::Grammar;
+use sentplan_store::{Database, Model, ModelFile, RunRecord, Stored, Summary, Transaction};
+use tokio::sync::mpsc::error::TryRecvError;
+use tokio::sync::{mpsc, oneshot};
+use tonic::{Code, Status};
+
+use self::training::ActiveRun;
+pub use self::training::Trainer;
+use super::view::{Revision, View};
+use crate::threads::{STACK_BYTES, bug};
+use crate::{proto, wire};
+
+enum Job {
+    Work(Box<dyn FnOnce(&mut Writer) + Send>),
+    /// The answer comes once the database is closed.
+    Close(Closing, oneshot::Sender<()>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Closing {
+    /// The sampler's state is saved, and a run resumes at the next start.
+    Shutdown,
+    /// A run ends as cancelled.
+    Deletion,
+}
+
+/// Why a job failed.
+pub enum Failure {
+    /// The model is as it was.
+    Refused(Status),
+    /// The learner may be ahead of the database.
+    Storage(sentplan_store::Error),
+}
+
+impl From<Status> for Failure {
+    fn from(status: Status) -> Self {
+        Self::Refused(status)
+    }
+}
+
+impl From<sentplan_store::Error> for Failure {
+    fn from(error: sentplan_store::Error) -> Self {
+        Self::Storage(error)
+    }
+}
+
+/// The way to a model's writer.
+#[derive(Clone)]
+pub struct WriterHandle(mpsc::Sender<Job>);
+
+impl WriterHandle {
+    /// Starts a writer, which resumes an unfinished run.
+    pub fn start(
+        name: &str,
+        model: Model,
+        run: Option<RunRecord>,
+        database: Database,
+        trainer: Trainer,
+    ) -> std::io::Result<(Self, Arc<View>)> {
+        let view = View::new(name, Summary::from(&model), model.learner.publish());
+        let (sender, jobs) = mpsc::channel(64);
+        let mut writer = Writer {
+            view: view.clone(),
+            model,
+            database,
+            needs_reload: false,
+            checkpoint_is_stale: false,
+            record: None,
+            active: None,
+            trainer,
+            jobs: sender.downgrade(),
+        };
+        if let Some(run) = run {
+            writer.adopt_run(run);
+        }
+        let span = tracing::info_span!(parent: None, "writer", model = name);
+        let thread = std::thread::Builder::new().name("writer".into()).stack_size(STACK_BYTES);
+        thread.spawn(move || span.in_scope(|| writer.serve(jobs)))?;
+        Ok((Self(sender), view))
+    }
+
+    /// Has the writer do a job. If the caller has gone by the job's turn, as after a deadline, it is not done.
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&mut Writer) -> Result<T, Failure> + Send + 'static,
+    ) -> Result<T, Status> {
+        let closed = || wire::status(Code::Unavailable, "MODEL_CLOSED", "the model is being deleted or shut down", []);
+        let (reply, answer) = oneshot::channel();
+        let work = move |writer: &mut Writer| {
+            if !reply.is_closed() {
+                let _ = reply.send(writer.guarded(job));
+            }
+        };
+        self.0.send(Job::Work(Box::new(work))).await.map_err(|_| closed())?;
+        answer.await.map_err(|_| closed())?
+    }
+
+    /// Ends the writer after the jobs that it already has. This blocks.
+    pub fn close(&self, closing: Closing) {
+        let (reply, answer) = oneshot::channel();
+        if self.0.blocking_send(Job::Close(closing, reply)).is_ok() {
+            let _ = answer.blocking_recv();
+        }
+    }
+}
+
+pub struct Writer {
+    view: Arc<View>,
+    model: Model,
+    database: Database,
+    needs_reload: bool,
+    checkpoint_is_stale: bool,
+    /// The latest run.
+    record: Option<RunRecord>,
+    /// That run, while it is queued or sampling.
+    active: Option<ActiveRun>,
+    trainer: Trainer,
+    jobs: mpsc::WeakSender<Job>,
+}
+
+impl Writer {
+    fn serve(mut self, mut jobs: mpsc::Receiver<Job>) {
+        loop {
+            let job = if self.is_sampling() {
+                jobs.try_recv()
+            } else {
+                jobs.blocking_recv().ok_or(TryRecvError::Disconnected)
+            };
+            match job {
+                Ok(Job::Work(work)) => work(&mut self),
+                Ok(Job::Close(closing, reply)) => {
+                    self.close(closing);
+                    let _ = reply.send(());
+                    return;
+                }
+                Err(TryRecvError::Empty) => {}
+                Err(TryRecvError::Disconnected) => return,
+            }
+            if self.is_sampling() {
+                // A failure has been logged, and has ended the run.
+                let _ = self.guarded(Self::sample);
+            }
+        }
+    }
+
+    fn close(mut self, closing: Closing) {
+        if closing == Closing::Deletion {
+            self.abandon_run();
+        } else if !self.needs_reload && (self.checkpoint_is_stale || self.is_sampling()) {
+            let _ = self.guarded(Self::save_sampler);
+        }
+    }
+
+    fn guarded<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Status> {
+        let attempt = AssertUnwindSafe(|| {
+            if self.needs_reload {
+                let Stored { model, .. } = self.database.load()?;
+                self.model = model;
+                self.publish(self.model.learner.publish());
+                self.needs_reload = false;
+            }
+            job(self)
+        });
+        let status = match catch_unwind(attempt) {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(Failure::Refused(status))) => return Err(status),
+            Ok(Err(Failure::Storage(error))) => wire::storage_failure(&self.view.name, &error),
+            Err(_) => bug(),
+        };
+        tracing::error!(cause = status.message(), "the model goes back to its last commit");
+        self.needs_reload = true;
+        self.fail_run(&status);
+        Err(status)
+    }
+
+    /// Makes the learner's present state a new revision, with whatever `store` writes, and returns its number.
+    fn commit(
+        &mut self,
+        store: impl FnOnce(&Transaction, &Model) -> Result<(), sentplan_store::Error>,
+    ) -> Result<i64, Failure> {
+        let grammar = self.model.learner.publish();
+        self.model.revision += 1;
+        let transaction = self.database.begin()?;
+        store(&transaction, &self.model)?;
+        transaction.commit(&self.model)?;
+        self.publish(grammar);
+        self.checkpoint_is_stale = true;
+        Ok(self.revision())
+    }
+
+    /// [`Self::commit`] with a checkpoint, which costs time in proportion to the model.
+    fn commit_with_checkpoint(
+        &mut self,
+        store: impl FnOnce(&Transaction, &Model) -> Result<(), sentplan_store::Error>,
+    ) -> Result<i64, Failure> {
+        let revision = self
+            .commit(|transaction, model| store(transaction, model).and_then(|()| transaction.put_checkpoint(model)))?;
+        self.checkpoint_is_stale = false;
+        Ok(revision)
+    }
+
+    fn save_sampler(&mut self) -> Result<(), Failure> {
+        if self.is_sampling() {
+            self.commit_with_checkpoint(|_, _| Ok(()))?;
+        } else {
+            // The learner is as it was published, so the revision stands.
+            let transaction = self.database.begin()?;
+            transaction.put_checkpoint(&self.model)?;
+            transaction.commit(&self.model)?;
+        }
+        Ok(())
+    }
+
+    fn publish(&self, grammar: Grammar) {
+        self.view
+            .revision
+            .store(Arc::new(Revision { grammar: Arc::new(grammar), summary: Summary::from(&self.model) }));
+    }
+
+    fn revision(&self) -> i64 {
+        self.model.revision as i64
+    }
+
+    pub fn report(&mut self) -> Result<proto::Report, Failure> {
+        Ok(wire::report(&self.model, wire::MAX_BATCH))
+    }
+
+    pub fn export(&mut self) -> Result<ModelFile, Failure> {
+        // In a run, the sampler has moved on since the last revision, and one number must not name two grammars.
+        if self.is_sampling() {
+            self.save_sampler()?;
+        }
+        Ok(ModelFile::new(&self.model, &self.view.revision.load().grammar)?)
+    }
+}

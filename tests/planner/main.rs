@@ -1,0 +1,16 @@
+//! The command line and the planner service, as real processes.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used)]
+
+mod commands;
+mod concurrency;
+mod durability;
+mod examples;
+mod generation;
+mod model_files;
+mod models;
+mod operations;
+mod replicas;
+mod safety;
+mod support;
+mod training;
