@@ -133,8 +133,12 @@ fn outcomes(evaluation: &proto::Evaluation) -> impl Iterator<Item = (String, i32
     evaluation.outcomes.iter().map(|entry| (variant(entry.outcome().as_str_name(), "OUTCOME_"), entry.count))
 }
 
-fn values_said(evaluation: &proto::Evaluation) -> i32 {
-    evaluation.outcomes.iter().filter(|entry| entry.outcome() != Outcome::Silent).map(|entry| entry.count).sum()
+/// How many values were said, and how many were left out because their label is silent.
+fn said_and_silent(evaluation: &proto::Evaluation) -> [i32; 2] {
+    [false, true].map(|is_silent| {
+        let entries = evaluation.outcomes.iter().filter(|entry| (entry.outcome() == Outcome::Silent) == is_silent);
+        entries.map(|entry| entry.count).sum()
+    })
 }
 
 /// The source, plan and reference text of a scored output.
@@ -148,12 +152,15 @@ fn show(evaluation: &proto::Evaluation) -> io::Result<()> {
     let of = |part: i32, whole: i32| {
         format!("{part} of {whole} ({:.1}%)", 100.0 * f64::from(part) / f64::from(whole.max(1)))
     };
+    let [said, silent] = said_and_silent(evaluation);
     let mut rows = vec![
         ["Plans answered".to_owned(), of(evaluation.answered_count, evaluation.plan_count)],
         ["  with back-off".to_owned(), evaluation.backed_off_count.to_string()],
-        ["Values said".to_owned(), of(values_said(evaluation), evaluation.value_count)],
+        ["Values said".to_owned(), of(said, evaluation.value_count - silent)],
     ];
-    rows.extend(outcomes(evaluation).map(|(name, count)| [format!("  {}", name.replace('_', " ")), count.to_string()]));
+    let ways = outcomes(evaluation).filter(|(name, _)| name != "silent");
+    rows.extend(ways.map(|(name, count)| [format!("  {}", name.replace('_', " ")), count.to_string()]));
+    rows.push(["Silent values".to_owned(), silent.to_string()]);
     let scores = [("BLEU", evaluation.bleu), ("chrF", evaluation.chrf)];
     rows.extend(scores.into_iter().filter_map(|(name, score)| Some([name.to_owned(), format!("{:.1}", score?)])));
     print::table(rows)?;
@@ -185,7 +192,7 @@ fn to_json(evaluation: &proto::Evaluation) -> serde_json::Value {
         "answered_count": evaluation.answered_count,
         "backed_off_count": evaluation.backed_off_count,
         "value_count": evaluation.value_count,
-        "said_count": values_said(evaluation),
+        "said_count": said_and_silent(evaluation)[0],
         "outcomes": serde_json::Value::from_iter(outcomes(evaluation)),
         "bleu": evaluation.bleu,
         "chrf": evaluation.chrf,

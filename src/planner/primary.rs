@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
 use rayon::prelude::*;
-use sentplan_store::{DataDirectory, Database, Model, RunRecord, Stored};
+use sentplan_store::{DataDirectory, Database, ModelFile, Stored};
 use tonic::{Code, Status};
 
 use super::registry::{self, Entry, Registry};
@@ -21,6 +21,11 @@ pub struct Primary {
     max_models: usize,
     /// Held while a model is created or deleted, so that the registry and the directory agree.
     membership: Mutex<()>,
+}
+
+/// What a model that is made from a file starts with. It keeps the file's grammar, so that it says the same.
+pub fn content_of(file: &ModelFile, request_id: String) -> Result<Stored, sentplan_store::Error> {
+    Ok(Stored::new(file.model()?, file.grammar()?, request_id))
 }
 
 impl Primary {
@@ -53,24 +58,17 @@ impl Primary {
 
     fn load(&self, directory: &DataDirectory, name: &str) -> Result<Entry, Status> {
         let mut database = directory.database(name);
-        let Stored { model, request_id, run, .. } =
-            database.load().map_err(|error| wire::storage_failure(name, &error))?;
-        tracing::info!(model = name, examples = model.example_count(), revision = model.revision, "model opened");
-        self.start(name, model, run, database, request_id)
+        let content = database.load().map_err(|error| wire::storage_failure(name, &error))?;
+        let (examples, revision) = (content.model.example_count(), content.model.revision);
+        tracing::info!(model = name, examples, revision, "model opened");
+        self.start(name, content, database)
     }
 
-    fn start(
-        &self,
-        name: &str,
-        model: Model,
-        run: Option<RunRecord>,
-        database: Database,
-        request_id: String,
-    ) -> Result<Entry, Status> {
-        let (writer, view) =
-            WriterHandle::start(name, model, run, database, self.trainer.clone()).map_err(|error| {
-                wire::status(Code::ResourceExhausted, "TOO_MANY_MODELS", format!("cannot start a thread: {error}"), [])
-            })?;
+    fn start(&self, name: &str, content: Stored, database: Database) -> Result<Entry, Status> {
+        let request_id = content.request_id.clone();
+        let (writer, view) = WriterHandle::start(name, content, database, self.trainer.clone()).map_err(|error| {
+            wire::status(Code::ResourceExhausted, "TOO_MANY_MODELS", format!("cannot start a thread: {error}"), [])
+        })?;
         Ok(Entry::Writable { view, writer, request_id })
     }
 
@@ -93,18 +91,18 @@ impl Primary {
         }
     }
 
-    pub fn create(&self, name: &str, request_id: &str, model: Model) -> Result<proto::Model, Status> {
+    pub fn create(&self, name: &str, content: Stored) -> Result<proto::Model, Status> {
         let _membership = self.membership.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(created) = self.already_created(name, request_id)? {
+        if let Some(created) = self.already_created(name, &content.request_id)? {
             return Ok(created);
         }
         let database = match &self.directory {
-            Some(directory) => directory.create(name, &model, request_id),
-            None => Database::in_memory(&model, request_id),
+            Some(directory) => directory.create(name, &content),
+            None => Database::in_memory(&content),
         };
         let database = database.map_err(|error| wire::storage_failure(name, &error))?;
         // The file exists now. Should the writer not start, this entry is what lets a caller delete it.
-        let start = AssertUnwindSafe(|| self.start(name, model, None, database, request_id.to_owned()));
+        let start = AssertUnwindSafe(|| self.start(name, content, database));
         self.registry.insert(name, catch_unwind(start).unwrap_or_else(|_| Err(bug())).unwrap_or_else(Entry::Unusable));
         tracing::info!(model = name, "model created");
         Ok(self.registry.view(name)?.describe())

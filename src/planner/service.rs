@@ -2,10 +2,12 @@
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
+use sentplan_store::Stored;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::Planner;
 use super::paging::Page;
+use super::primary::content_of;
 use super::writer::{Failure, Writer};
 use crate::learning;
 use crate::proto::planner_service_server::PlannerService;
@@ -42,7 +44,8 @@ impl PlannerService for Planner {
         check_request_id(&request_id)?;
         let primary = self.primary()?;
         let empty = learning::new_model(settings.unwrap_or_default(), Default::default())?;
-        let model = self.workers.run(move || primary.create(&model, &request_id, empty)).await?;
+        let grammar = empty.learner.publish();
+        let model = self.workers.run(move || primary.create(&model, Stored::new(empty, grammar, request_id))).await?;
         Ok(CreateModelResponse { model: Some(model) }.into())
     }
 
@@ -77,8 +80,8 @@ impl PlannerService for Planner {
         }
         let file = self.ask(&model, Writer::export).await?;
         let create = move || {
-            let copy = file.model().map_err(|error| wire::storage_failure(&model, &error))?;
-            primary.create(&new_model, &request_id, copy)
+            let copy = content_of(&file, request_id).map_err(|error| wire::storage_failure(&model, &error))?;
+            primary.create(&new_model, copy)
         };
         Ok(CopyModelResponse { model: Some(self.workers.run(create).await?) }.into())
     }

@@ -6,6 +6,7 @@ use sentplan_tree::Entities;
 use tonic::{Code, Status, Streaming};
 
 use super::Planner;
+use super::primary::content_of;
 use super::service::check_request_id;
 use crate::corpus::{self, Corpus};
 use crate::wire::{self, GenerateOptions, Invalid, MAX_BATCH};
@@ -48,7 +49,8 @@ impl Planner {
             whole.chunk.extend(part.chunk);
         }
         let create = move || {
-            let model = ModelFile::from_bytes(whole.chunk).and_then(|file| file.model()).map_err(|error| {
+            let file = ModelFile::from_bytes(whole.chunk);
+            let content = file.and_then(|file| content_of(&file, whole.request_id)).map_err(|error| {
                 wire::status(
                     Code::InvalidArgument,
                     "INVALID_MODEL_FILE",
@@ -56,7 +58,7 @@ impl Planner {
                     [],
                 )
             })?;
-            primary.create(&whole.model, &whole.request_id, model)
+            primary.create(&whole.model, content)
         };
         self.workers.run(create).await
     }

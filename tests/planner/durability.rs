@@ -97,6 +97,22 @@ async fn a_run_resumes_after_a_kill_and_after_a_shutdown() {
 }
 
 #[tokio::test]
+async fn a_revision_says_the_same_in_a_copy_and_after_a_restart() {
+    let corpus: Vec<_> = include_str!("../../examples/restaurants/train.jsonl").lines().take(150).collect();
+    let plans: Vec<_> = include_str!("../../examples/restaurants/unseen.txt").lines().take(20).collect();
+    let folder = Folder::with(&[("first.jsonl", &corpus[..100].join("\n")), ("more.jsonl", &corpus[100..].join("\n"))]);
+    let mut server = folder.serve("--data-dir data");
+    for arguments in ["train first.jsonl --learn-from text --epochs 2 --out m", "add m more.jsonl", "models copy m n"] {
+        folder.succeed(&format!("{arguments} --server {}", server.address));
+    }
+    let answers = async |server: &Server, name| server.model(name).batch(&plans, Default::default()).await.unwrap();
+    let expected = answers(&server, "m").await;
+    assert!(expected.results.iter().any(|result| result.error.is_none()) && answers(&server, "n").await == expected);
+    server.shut_down().await;
+    assert!(answers(&folder.serve("--data-dir data"), "m").await == expected);
+}
+
+#[tokio::test]
 async fn a_damaged_file_harms_no_other_model() {
     let folder = Folder::with(&[]);
     let mut server = folder.serve("--data-dir data");

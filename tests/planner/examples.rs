@@ -83,7 +83,7 @@ async fn a_corpus_is_read_and_checked_without_a_model() {
     assert_eq!(examples[1], Example { metadata: [("$source".into(), "a.csv:3".into())].into(), ..price("Zoë", 14) });
 
     examples.insert(1, example("price(", "Oops."));
-    examples.push(example("price(place=Oak, dollars=75)", "Oak costs a lot."));
+    examples.push(Example { text: None, ..price("Oak", 75) });
     let request = CheckExamplesRequest { examples, ..Default::default() };
     let report =
         server.client().check_examples(tokio_stream::once(request)).await.unwrap().into_inner().report.unwrap();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use redb::{ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition};
-use sentplan_engine::{Checkpoint, ExampleId, Settings};
+use sentplan_engine::{Checkpoint, ExampleId, Grammar, Settings};
 use sentplan_tree::{Entities, Example, Fields};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,8 +25,7 @@ const RECEIPT_ORDER: TableDefinition<u64, &str> = TableDefinition::new("receipt_
 
 /// One model's storage, in a file or in memory.
 ///
-/// It holds no grammar, so that the cost of a change does not grow with the model. The grammar follows from the
-/// examples and the last checkpoint.
+/// The grammar is stored only with a checkpoint, so that the cost of other changes does not grow with the model.
 pub struct Database {
     /// `None` only after a failure to open the file again.
     tables: Option<redb::Database>,
@@ -38,10 +37,19 @@ pub struct Database {
 pub struct Stored {
     /// The model.
     pub model: Model,
+    /// The grammar of its revision.
+    pub grammar: Grammar,
     /// The id of the request that created it. May be empty.
     pub request_id: String,
     /// Its latest run.
     pub run: Option<RunRecord>,
+}
+
+impl Stored {
+    /// A model that has had no run.
+    pub fn new(model: Model, grammar: Grammar, request_id: String) -> Self {
+        Self { model, grammar, request_id, run: None }
+    }
 }
 
 fn builder() -> redb::Builder {
@@ -53,16 +61,16 @@ fn builder() -> redb::Builder {
 
 impl Database {
     /// A database that is lost with the process.
-    pub fn in_memory(model: &Model, request_id: &str) -> Result<Self, Error> {
+    pub fn in_memory(content: &Stored) -> Result<Self, Error> {
         let tables = builder().create_with_backend(redb::backends::InMemoryBackend::new()).map_err(from_redb)?;
-        Self { tables: Some(tables), path: None }.filled(model, request_id)
+        Self { tables: Some(tables), path: None }.filled(content)
     }
 
     /// The file appears at `path` only once it is complete, and never replaces another.
-    pub(crate) fn create(path: &Path, model: &Model, request_id: &str) -> Result<Self, Error> {
+    pub(crate) fn create(path: &Path, content: &Stored) -> Result<Self, Error> {
         let draft = atomic::draft(path)?.into_temp_path();
         let tables = builder().create(&draft).map_err(from_redb)?;
-        let database = Self { tables: Some(tables), path: Some(path.to_owned()) }.filled(model, request_id)?;
+        let database = Self { tables: Some(tables), path: Some(path.to_owned()) }.filled(content)?;
         draft.persist_noclobber(path).map_err(|failure| failure.error)?;
         atomic::sync_entry(path)?;
         Ok(database)
@@ -73,16 +81,16 @@ impl Database {
         Self { tables: None, path: Some(path) }
     }
 
-    fn filled(self, model: &Model, request_id: &str) -> Result<Self, Error> {
+    fn filled(self, Stored { model, grammar, request_id, run }: &Stored) -> Result<Self, Error> {
         let transaction = self.begin()?;
         transaction.put_head("version", &VERSION)?;
-        transaction.put_head("request_id", &request_id)?;
-        transaction.put_head("run", &None::<RunRecord>)?;
+        transaction.put_head("request_id", request_id)?;
+        transaction.put_head("run", run)?;
         transaction.put_settings(model.learner.settings())?;
         transaction.put_entities(model.learner.entities())?;
         transaction.put_examples(model.examples())?;
         transaction.0.open_table(RECEIPTS).map_err(from_redb)?;
-        transaction.put_checkpoint(model)?;
+        transaction.put_checkpoint(model, grammar)?;
         transaction.commit(model)?;
         Ok(self)
     }
@@ -119,12 +127,12 @@ impl Database {
         let mut counters: Counters = read_head(&head, "counters")?;
         let (version, revision): (u32, u64) = read_head(&head, "checkpoint_stamp")?;
         let checkpoint = (version == Checkpoint::VERSION).then(|| read_head(&head, "checkpoint")).transpose()?;
-        // Examples that the checkpoint lacks are sampled again. The grammar may then differ, so the revision must.
-        if checkpoint.is_none() || revision != counters.revision {
-            counters.revision += 1;
-        }
+        // After later changes the grammar is made again. It may differ from the one that was lost, so the revision must.
+        let is_current = revision == counters.revision;
+        counters.revision += u64::from(!is_current);
         let model = Model::restore(counters, read_head(&head, "settings")?, entities, examples, checkpoint.as_ref())?;
-        Ok(Stored { model, request_id: read_head(&head, "request_id")?, run: read_head(&head, "run")? })
+        let grammar = if is_current { read_head(&head, "grammar")? } else { model.learner.publish() };
+        Ok(Stored { model, grammar, request_id: read_head(&head, "request_id")?, run: read_head(&head, "run")? })
     }
 
     /// The receipt of a request, if it is among the last 10,000.
@@ -166,8 +174,9 @@ impl Transaction {
         self.put_head("run", &Some(run))
     }
 
-    /// Replaces the sampler's state.
-    pub fn put_checkpoint(&self, model: &Model) -> Result<(), Error> {
+    /// Replaces the sampler's state, and the grammar that the model's revision has.
+    pub fn put_checkpoint(&self, model: &Model, grammar: &Grammar) -> Result<(), Error> {
+        self.put_head("grammar", grammar)?;
         self.put_head("checkpoint_stamp", &(Checkpoint::VERSION, model.revision))?;
         self.put_head("checkpoint", &model.learner.checkpoint())
     }

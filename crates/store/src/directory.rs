@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use crate::{Database, Error, Model, atomic};
+use crate::{Database, Error, Stored, atomic};
 
 const SUFFIX: &str = ".redb";
 
@@ -53,8 +53,8 @@ impl DataDirectory {
     }
 
     /// Stores a new model, whole or not at all.
-    pub fn create(&self, name: &str, model: &Model, request_id: &str) -> Result<Database, Error> {
-        Database::create(&self.path(name), model, request_id)
+    pub fn create(&self, name: &str, content: &Stored) -> Result<Database, Error> {
+        Database::create(&self.path(name), content)
     }
 
     /// A stored model's database, which [`Database::load`] opens.

@@ -23,6 +23,8 @@ use super::view::{Revision, View};
 use crate::threads::{STACK_BYTES, bug};
 use crate::{proto, wire};
 
+type Written = Result<(), sentplan_store::Error>;
+
 enum Job {
     Work(Box<dyn FnOnce(&mut Writer) + Send>),
     /// The answer comes once the database is closed.
@@ -65,12 +67,11 @@ impl WriterHandle {
     /// Starts a writer, which resumes an unfinished run.
     pub fn start(
         name: &str,
-        model: Model,
-        run: Option<RunRecord>,
+        Stored { model, grammar, run, .. }: Stored,
         database: Database,
         trainer: Trainer,
     ) -> std::io::Result<(Self, Arc<View>)> {
-        let view = View::new(name, Summary::from(&model), model.learner.publish());
+        let view = View::new(name, Summary::from(&model), grammar);
         let (sender, jobs) = mpsc::channel(64);
         let mut writer = Writer {
             view: view.clone(),
@@ -167,9 +168,9 @@ impl Writer {
     fn guarded<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Status> {
         let attempt = AssertUnwindSafe(|| {
             if self.needs_reload {
-                let Stored { model, .. } = self.database.load()?;
+                let Stored { model, grammar, .. } = self.database.load()?;
                 self.model = model;
-                self.publish(self.model.learner.publish());
+                self.publish(grammar);
                 self.needs_reload = false;
             }
             job(self)
@@ -187,29 +188,31 @@ impl Writer {
     }
 
     /// Makes the learner's present state a new revision, with whatever `store` writes, and returns its number.
-    fn commit(
+    fn commit(&mut self, store: impl FnOnce(&Transaction, &Model) -> Written) -> Result<i64, Failure> {
+        self.revise(false, store)
+    }
+
+    /// [`Self::commit`] with a checkpoint, which costs time in proportion to the model.
+    fn commit_with_checkpoint(&mut self, store: impl FnOnce(&Transaction, &Model) -> Written) -> Result<i64, Failure> {
+        self.revise(true, store)
+    }
+
+    fn revise(
         &mut self,
-        store: impl FnOnce(&Transaction, &Model) -> Result<(), sentplan_store::Error>,
+        with_checkpoint: bool,
+        store: impl FnOnce(&Transaction, &Model) -> Written,
     ) -> Result<i64, Failure> {
         let grammar = self.model.learner.publish();
         self.model.revision += 1;
         let transaction = self.database.begin()?;
         store(&transaction, &self.model)?;
+        if with_checkpoint {
+            transaction.put_checkpoint(&self.model, &grammar)?;
+        }
         transaction.commit(&self.model)?;
         self.publish(grammar);
-        self.checkpoint_is_stale = true;
+        self.checkpoint_is_stale = !with_checkpoint;
         Ok(self.revision())
-    }
-
-    /// [`Self::commit`] with a checkpoint, which costs time in proportion to the model.
-    fn commit_with_checkpoint(
-        &mut self,
-        store: impl FnOnce(&Transaction, &Model) -> Result<(), sentplan_store::Error>,
-    ) -> Result<i64, Failure> {
-        let revision = self
-            .commit(|transaction, model| store(transaction, model).and_then(|()| transaction.put_checkpoint(model)))?;
-        self.checkpoint_is_stale = false;
-        Ok(revision)
     }
 
     fn save_sampler(&mut self) -> Result<(), Failure> {
@@ -218,7 +221,7 @@ impl Writer {
         } else {
             // The learner is as it was published, so the revision stands.
             let transaction = self.database.begin()?;
-            transaction.put_checkpoint(&self.model)?;
+            transaction.put_checkpoint(&self.model, &self.view.revision.load().grammar)?;
             transaction.commit(&self.model)?;
         }
         Ok(())

@@ -1,16 +1,20 @@
 use std::fs;
 
 use sentplan_engine::ExampleId;
-use sentplan_store::{DataDirectory, Database, Error, Receipt, RunRecord};
+use sentplan_store::{DataDirectory, Database, Error, Receipt, RunRecord, Stored};
 
 use crate::{assert_same, price, say, trained};
+
+fn content() -> Stored {
+    Stored::new(trained(), trained().learner.publish(), "first".into())
+}
 
 #[test]
 fn committed_changes_are_kept_and_others_are_not() {
     let folder = tempfile::tempdir().unwrap();
     let directory = DataDirectory::open(folder.path()).unwrap();
     let mut model = trained();
-    let database = directory.create("prices", &model, "first").unwrap();
+    let database = directory.create("prices", &content()).unwrap();
 
     model.add(vec![price("Fig", 3)]);
     model.remove(ExampleId(1));
@@ -26,7 +30,7 @@ fn committed_changes_are_kept_and_others_are_not() {
 
     let stored = directory.database("prices").load().unwrap();
     assert_same(&stored.model, &model);
-    assert_eq!(say(&stored.model.learner.publish()), "Azuri costs 8 dollars.");
+    assert_eq!(say(&stored.grammar), "Azuri costs 8 dollars.");
     assert_eq!((stored.request_id.as_str(), stored.run), ("first", Some(run)));
     assert!(stored.model.revision > model.revision, "the checkpoint was stale, so the grammar may have changed");
 }
@@ -37,9 +41,9 @@ fn no_name_leaves_the_folder_or_replaces_another() {
     let directory = DataDirectory::open(&folder.path().join("data")).unwrap();
     let names = ["../outside", "A", "a", "a/b"];
     for name in names {
-        directory.create(name, &trained(), "").unwrap();
+        directory.create(name, &content()).unwrap();
     }
-    assert!(directory.create("a", &trained(), "").is_err());
+    assert!(directory.create("a", &content()).is_err());
     assert_eq!(directory.names().unwrap(), names);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     assert!(matches!(DataDirectory::open(&folder.path().join("data")), Err(Error::InUse)));
@@ -49,7 +53,7 @@ fn no_name_leaves_the_folder_or_replaces_another() {
 fn damage_is_an_error_and_never_another_model() {
     let folder = tempfile::tempdir().unwrap();
     let directory = DataDirectory::open(folder.path()).unwrap();
-    drop(directory.create("prices", &trained(), "").unwrap());
+    drop(directory.create("prices", &content()).unwrap());
     let sound = fs::read(directory.path("prices")).unwrap();
     let mut altered = sound.clone();
     for position in (0..sound.len()).filter(|&position| sound[position..].starts_with(b"about Lark")) {
@@ -65,7 +69,7 @@ fn damage_is_an_error_and_never_another_model() {
 #[test]
 fn only_the_latest_receipts_are_kept() {
     let model = trained();
-    let database = Database::in_memory(&model, "").unwrap();
+    let database = Database::in_memory(&content()).unwrap();
     let receipt = Receipt::new(b"request", 2, vec![Ok(ExampleId(4)), Err("no text".into())]);
     let transaction = database.begin().unwrap();
     for number in 0..=10_000 {
