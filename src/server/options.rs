@@ -24,7 +24,7 @@ pub struct ServerOptions {
     pub(super) read_only_token: Vec<String>,
 
     /// Listen beyond loopback although no token is set
-    #[arg(long, env = "SENTPLAN_ALLOW_UNAUTHENTICATED")]
+    #[arg(long, env = "SENTPLAN_ALLOW_UNAUTHENTICATED", value_parser = clap::builder::BoolishValueParser::new())]
     pub(super) allow_unauthenticated: bool,
 
     /// Serve TLS with this PEM certificate chain
