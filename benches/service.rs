@@ -65,7 +65,11 @@ async fn time<T>(title: &str, inputs: impl Iterator<Item = T>, call: impl AsyncF
 
 async fn latencies(server: &Server, train: &[Example], others: &[Example]) {
     let model = learn(server, 0, &[train]).await;
-    let generate = async |example: &Example| drop(model.generate(example.plan.clone(), options()).await.unwrap());
+    let generate = async |example: &Example| {
+        // A plan that cannot be said is an answer too.
+        let failure = model.generate(example.plan.clone(), options()).await.err();
+        assert!(failure.is_none_or(|status| status.code() == tonic::Code::InvalidArgument));
+    };
     let add = async |example: &Example| drop(model.add(vec![example.clone()], "").await.unwrap());
     let plans = || others.iter().cycle().take(2000);
     time("Generate, idle", plans(), generate).await;
