@@ -1,0 +1,305 @@
+package io.github.sentplan;
+
+import static io.github.sentplan.Futures.await;
+
+import io.github.sentplan.v1.BatchGenerateRequest;
+import io.github.sentplan.v1.CopyModelRequest;
+import io.github.sentplan.v1.DeleteModelRequest;
+import io.github.sentplan.v1.Entity;
+import io.github.sentplan.v1.EvaluateRequest;
+import io.github.sentplan.v1.Evaluation;
+import io.github.sentplan.v1.Example;
+import io.github.sentplan.v1.ExportModelRequest;
+import io.github.sentplan.v1.ExportModelResponse;
+import io.github.sentplan.v1.GenerateOptions;
+import io.github.sentplan.v1.GenerateRequest;
+import io.github.sentplan.v1.GetModelRequest;
+import io.github.sentplan.v1.GetModelResponse;
+import io.github.sentplan.v1.GetReportRequest;
+import io.github.sentplan.v1.GetReportResponse;
+import io.github.sentplan.v1.Model;
+import io.github.sentplan.v1.PlannerServiceGrpc;
+import io.github.sentplan.v1.Report;
+import io.github.sentplan.v1.Run;
+import io.github.sentplan.v1.Settings;
+import io.github.sentplan.v1.TrainRequest;
+import io.github.sentplan.v1.UpdateModelRequest;
+import io.github.sentplan.v1.UpdateModelResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** A model on a server. Calls that take many items split them into requests of a size that the server accepts. */
+public final class ModelClient {
+    private final Transport transport;
+    private final String name;
+    private final Runs runs;
+    private final Contents contents;
+
+    ModelClient(Transport transport, String name) {
+        this.transport = transport;
+        this.name = name;
+        this.runs = new Runs(transport, name);
+        this.contents = new Contents(transport, name);
+    }
+
+    /** The model's name. */
+    public String name() {
+        return name;
+    }
+
+    /** The same model, with a deadline this far ahead for each request. It does not limit a run. */
+    public ModelClient withTimeout(Duration timeout) {
+        return new ModelClient(transport.withTimeout(Objects.requireNonNull(timeout)), name);
+    }
+
+    /** Says one plan. */
+    public Generation generate(TextPlan plan) {
+        return await(generateAsync(plan));
+    }
+
+    /** {@link #generate(TextPlan)} without blocking. */
+    public CompletableFuture<Generation> generateAsync(TextPlan plan) {
+        return generateAsync(plan, GenerateOptions.getDefaultInstance());
+    }
+
+    /** Says one plan, with options. */
+    public Generation generate(TextPlan plan, GenerateOptions options) {
+        return await(generateAsync(plan, options));
+    }
+
+    /** {@link #generate(TextPlan, GenerateOptions)} without blocking. */
+    public CompletableFuture<Generation> generateAsync(TextPlan plan, GenerateOptions options) {
+        GenerateRequest request = GenerateRequest.newBuilder()
+                .setModel(name)
+                .setPlan(plan.input.getPlan())
+                .putAllContext(plan.input.getContextMap())
+                .setOptions(options)
+                .build();
+        return transport.call(PlannerServiceGrpc.getGenerateMethod(), request, response ->
+                new Generation(response.getOutputsList(), response.getRevision()));
+    }
+
+    /** Says many plans. One that fails does not fail the others. */
+    public List<Result<Generation>> batchGenerate(List<TextPlan> plans, GenerateOptions options) {
+        return await(batchGenerateAsync(plans, options));
+    }
+
+    /** {@link #batchGenerate(List, GenerateOptions)} without blocking. */
+    public CompletableFuture<List<Result<Generation>>> batchGenerateAsync(
+            List<TextPlan> plans, GenerateOptions options) {
+        List<BatchGenerateRequest> requests = Batches.map(
+                Batches.of(Batches.map(plans, plan -> plan.input), options.getNBest()),
+                it -> BatchGenerateRequest.newBuilder().setModel(name).addAllInputs(it).setOptions(options).build());
+        return transport.inTurn(PlannerServiceGrpc.getBatchGenerateMethod(), requests, response -> Batches.map(
+                response.getResultsList(),
+                it -> new Result<>(new Generation(it.getOutputsList(), response.getRevision()), it.getError())));
+    }
+
+    /** Scores the model against examples that it has not learned from, and gives so many of the worst outputs. */
+    public Evaluation evaluate(Iterable<Example> examples, GenerateOptions options, int worstCount) {
+        return await(evaluateAsync(examples, options, worstCount));
+    }
+
+    /** {@link #evaluate(Iterable, GenerateOptions, int)} without blocking. */
+    public CompletableFuture<Evaluation> evaluateAsync(
+            Iterable<Example> examples, GenerateOptions options, int worstCount) {
+        List<EvaluateRequest> requests = new ArrayList<>();
+        requests.add(EvaluateRequest.newBuilder().setModel(name).setOptions(options).setWorstCount(worstCount).build());
+        Batches.of(examples).forEach(batch -> requests.add(EvaluateRequest.newBuilder().addAllExamples(batch).build()));
+        return transport.collect(PlannerServiceGrpc.getEvaluateMethod(), requests, only -> only.get(0).getEvaluation());
+    }
+
+    /**
+     * Stores examples, learns from them at once, and gives their ids. If any is bad, none is kept. If the server is
+     * lost part of the way through, the batches that it had acknowledged stay.
+     */
+    public List<Long> addExamples(Iterable<Example> examples) {
+        return await(addExamplesAsync(examples));
+    }
+
+    /** {@link #addExamples(Iterable)} without blocking. */
+    public CompletableFuture<List<Long>> addExamplesAsync(Iterable<Example> examples) {
+        return contents.addExamples(examples);
+    }
+
+    /** Stores the good examples, and gives an id or an error for each. */
+    public List<Result<Long>> addValidExamples(Iterable<Example> examples) {
+        return await(addValidExamplesAsync(examples));
+    }
+
+    /** {@link #addValidExamples(Iterable)} without blocking. */
+    public CompletableFuture<List<Result<Long>>> addValidExamplesAsync(Iterable<Example> examples) {
+        return contents.addValidExamples(examples);
+    }
+
+    /** The examples, oldest first. */
+    public List<Example> listExamples(boolean includeDerivations) {
+        return await(listExamplesAsync(includeDerivations));
+    }
+
+    /** {@link #listExamples(boolean)} without blocking. */
+    public CompletableFuture<List<Example>> listExamplesAsync(boolean includeDerivations) {
+        return contents.listExamples(includeDerivations);
+    }
+
+    /** Deletes examples, and whatever only they taught. Gives the ids of those that the model had. */
+    public List<Long> deleteExamples(Iterable<Long> ids) {
+        return await(deleteExamplesAsync(ids));
+    }
+
+    /** {@link #deleteExamples(Iterable)} without blocking. */
+    public CompletableFuture<List<Long>> deleteExamplesAsync(Iterable<Long> ids) {
+        return contents.deleteExamples(ids);
+    }
+
+    /** Adds entities, or replaces those of the same value. If the examples mention any, train again afterwards. */
+    public void putEntities(Iterable<Entity> entities) {
+        await(putEntitiesAsync(entities));
+    }
+
+    /** {@link #putEntities(Iterable)} without blocking. */
+    public CompletableFuture<Void> putEntitiesAsync(Iterable<Entity> entities) {
+        return contents.putEntities(entities);
+    }
+
+    /** The entities, in order of value. */
+    public List<Entity> listEntities() {
+        return await(listEntitiesAsync());
+    }
+
+    /** {@link #listEntities()} without blocking. */
+    public CompletableFuture<List<Entity>> listEntitiesAsync() {
+        return contents.listEntities();
+    }
+
+    /** Deletes entities. Gives the values of those that the model had. */
+    public List<String> deleteEntities(Iterable<String> values) {
+        return await(deleteEntitiesAsync(values));
+    }
+
+    /** {@link #deleteEntities(Iterable)} without blocking. */
+    public CompletableFuture<List<String>> deleteEntitiesAsync(Iterable<String> values) {
+        return contents.deleteEntities(values);
+    }
+
+    /**
+     * Trains until the log-likelihood has levelled off. A stream that drops attaches again. Interrupting the thread or
+     * cancelling the future cancels the run, and the model keeps what it has learned.
+     */
+    public Run train(ProgressListener listener) {
+        return await(trainAsync(listener));
+    }
+
+    /** {@link #train(ProgressListener)} without blocking. */
+    public CompletableFuture<Run> trainAsync(ProgressListener listener) {
+        return runs.train(TrainRequest.newBuilder(), listener);
+    }
+
+    /** Trains for so many more epochs, and otherwise as {@link #train(ProgressListener)} does. */
+    public Run train(int epochs, ProgressListener listener) {
+        return await(trainAsync(epochs, listener));
+    }
+
+    /** {@link #train(int, ProgressListener)} without blocking. */
+    public CompletableFuture<Run> trainAsync(int epochs, ProgressListener listener) {
+        return runs.train(TrainRequest.newBuilder().setEpochs(epochs), listener);
+    }
+
+    /** Follows the model's latest run to its end, whoever started it. Giving up leaves the run going. */
+    public Run watchRun(ProgressListener listener) {
+        return await(watchRunAsync(listener));
+    }
+
+    /** {@link #watchRun(ProgressListener)} without blocking. */
+    public CompletableFuture<Run> watchRunAsync(ProgressListener listener) {
+        return runs.watch(listener);
+    }
+
+    /** Stops the model's latest run. The model keeps what it has learned. */
+    public Run cancelRun() {
+        return await(cancelRunAsync());
+    }
+
+    /** {@link #cancelRun()} without blocking. */
+    public CompletableFuture<Run> cancelRunAsync() {
+        // With the run's id, a late retry cannot stop a newer run.
+        return Futures.cancellable(() -> describeAsync().thenCompose(model -> runs.cancel(model.getRun().getId())));
+    }
+
+    /** The model's settings, counts, revision and latest run. */
+    public Model describe() {
+        return await(describeAsync());
+    }
+
+    /** {@link #describe()} without blocking. */
+    public CompletableFuture<Model> describeAsync() {
+        GetModelRequest request = GetModelRequest.newBuilder().setModel(name).build();
+        return transport.call(PlannerServiceGrpc.getGetModelMethod(), request, GetModelResponse::getModel);
+    }
+
+    /** What the model has understood of its examples. */
+    public Report report() {
+        return await(reportAsync());
+    }
+
+    /** {@link #report()} without blocking. */
+    public CompletableFuture<Report> reportAsync() {
+        GetReportRequest request = GetReportRequest.newBuilder().setModel(name).build();
+        return transport.call(PlannerServiceGrpc.getGetReportMethod(), request, GetReportResponse::getReport);
+    }
+
+    /** Changes the settings that are set here, and no others. Train again afterwards. */
+    public Model update(Settings settings) {
+        return await(updateAsync(settings));
+    }
+
+    /** {@link #update(Settings)} without blocking. */
+    public CompletableFuture<Model> updateAsync(Settings settings) {
+        UpdateModelRequest request = UpdateModelRequest.newBuilder().setModel(name).setSettings(settings).build();
+        return transport.call(PlannerServiceGrpc.getUpdateModelMethod(), request, UpdateModelResponse::getModel);
+    }
+
+    /** Makes an independent copy under a new name. */
+    public ModelClient copy(String newName) {
+        return await(copyAsync(newName));
+    }
+
+    /** {@link #copy(String)} without blocking. */
+    public CompletableFuture<ModelClient> copyAsync(String newName) {
+        CopyModelRequest.Builder request = CopyModelRequest.newBuilder().setModel(name).setNewModel(newName);
+        return transport.call(
+                PlannerServiceGrpc.getCopyModelMethod(),
+                request.setRequestId(Transport.requestId()).build(),
+                response -> new ModelClient(transport, newName));
+    }
+
+    /** Writes a model file. A file that is already there is replaced only by a whole one. */
+    public void export(Path file) {
+        await(exportAsync(file));
+    }
+
+    /** {@link #export(Path)} without blocking. */
+    public CompletableFuture<Void> exportAsync(Path file) {
+        ExportModelRequest request = ExportModelRequest.newBuilder().setModel(name).build();
+        return transport.collect(PlannerServiceGrpc.getExportModelMethod(), List.of(request), parts -> {
+            Chunks.write(file, Batches.map(parts, ExportModelResponse::getChunk));
+            return null;
+        });
+    }
+
+    /** Deletes the model for good. Unless {@code allowMissing}, it must exist. */
+    public void delete(boolean allowMissing) {
+        await(deleteAsync(allowMissing));
+    }
+
+    /** {@link #delete(boolean)} without blocking. */
+    public CompletableFuture<Void> deleteAsync(boolean allowMissing) {
+        DeleteModelRequest request =
+                DeleteModelRequest.newBuilder().setModel(name).setAllowMissing(allowMissing).build();
+        return transport.call(PlannerServiceGrpc.getDeleteModelMethod(), request, response -> null);
+    }
+}

@@ -1,0 +1,60 @@
+package io.github.sentplan;
+
+import io.github.sentplan.v1.BatchGenerateInput;
+import io.github.sentplan.v1.Example;
+import io.github.sentplan.v1.Plan;
+import io.github.sentplan.v1.Tree;
+
+/** What to say, and in which circumstances. It is immutable, and the server checks it. */
+public final class TextPlan {
+    final BatchGenerateInput input;
+
+    private TextPlan(BatchGenerateInput.Builder input) {
+        this.input = input.build();
+    }
+
+    /** A plan of these top-level parts, which are said in order. */
+    public static TextPlan of(PlanNode... parts) {
+        return of(Plan.newBuilder().setTree(PlanNode.list((Object[]) parts).appendTo(Tree.newBuilder())).build());
+    }
+
+    /** The plan of a message, such as an example's. */
+    public static TextPlan of(Plan plan) {
+        return new TextPlan(BatchGenerateInput.newBuilder().setPlan(plan));
+    }
+
+    /** A plan in the notation: {@code price(place=Komodo, dollars=29)}. */
+    public static TextPlan notation(String notation) {
+        return of(Plan.newBuilder().setNotation(notation).build());
+    }
+
+    /** A plan in its JSON form. */
+    public static TextPlan json(String json) {
+        return of(Plan.newBuilder().setJson(json).build());
+    }
+
+    /** This plan with a circumstance that conditions the choice of rules, such as {@code user} = {@code child}. */
+    public TextPlan withContext(String name, String value) {
+        return new TextPlan(input.toBuilder().putContext(name, value));
+    }
+
+    /** An example in which this plan is said by this text. */
+    public Example toExample(String text) {
+        return Example.newBuilder().setPlan(input.getPlan()).putAllContext(input.getContextMap()).setText(text).build();
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof TextPlan && input.equals(((TextPlan) other).input);
+    }
+
+    @Override
+    public int hashCode() {
+        return input.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return input.toString();
+    }
+}

@@ -1,0 +1,56 @@
+"""Client for sentplan, a sentence planner that learns from examples.
+
+Start with `connect` or `start_server`. `sentplan.aio` has the same calls for asyncio, and `sentplan.v1` has the
+messages that they return.
+"""
+
+from sentplan._errors import (
+    AlreadyExistsError,
+    DeadlineExceededError,
+    FailedPreconditionError,
+    InvalidArgumentError,
+    NotFoundError,
+    PermissionDeniedError,
+    ResourceExhaustedError,
+    SentplanError,
+    UnauthenticatedError,
+    UnavailableError,
+)
+from sentplan._inputs import Entities, Examples, TextPlan
+from sentplan._options import ConnectionOptions, GenerateOptions, Settings
+from sentplan._results import AddedExamples, Corpus, Generation
+from sentplan._server import LocalServer, start_server
+from sentplan._sync.model import ModelClient
+from sentplan._sync.planner import PlannerClient, connect
+from sentplan._sync.realizer import RealizerClient, connect_realizer
+from sentplan._sync.training import Training
+
+__all__ = [
+    "AddedExamples",
+    "AlreadyExistsError",
+    "ConnectionOptions",
+    "Corpus",
+    "DeadlineExceededError",
+    "Entities",
+    "Examples",
+    "FailedPreconditionError",
+    "GenerateOptions",
+    "Generation",
+    "InvalidArgumentError",
+    "LocalServer",
+    "ModelClient",
+    "NotFoundError",
+    "PermissionDeniedError",
+    "PlannerClient",
+    "RealizerClient",
+    "ResourceExhaustedError",
+    "SentplanError",
+    "Settings",
+    "TextPlan",
+    "Training",
+    "UnauthenticatedError",
+    "UnavailableError",
+    "connect",
+    "connect_realizer",
+    "start_server",
+]

@@ -1,0 +1,1 @@
+"""The clients, in the one of their two forms that this folder is named for."""

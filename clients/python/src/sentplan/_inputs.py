@@ -1,0 +1,138 @@
+"""Python's values as plans, examples and entities."""
+
+import datetime
+import enum
+import json
+import numbers
+import os
+import uuid
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+
+from google.protobuf.message import Message
+
+from sentplan.v1.entity_pb2 import Entity
+from sentplan.v1.example_pb2 import Example
+from sentplan.v1.plan_pb2 import Plan
+from sentplan.v1.tree_pb2 import Field
+
+M = TypeVar("M", bound=Message)
+
+MAX_BATCH_ITEMS = 1000
+MAX_BATCH_BYTES = 2 << 20
+CHUNK_BYTES = 1 << 20
+
+
+@runtime_checkable
+class DataFrame(Protocol):
+    """What is needed of a pandas DataFrame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+    def to_dict(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+TextPlan: TypeAlias = str | Mapping[str, Any] | Sequence[Any] | Plan
+"""The notation, the JSON form as dicts and lists, or a message."""
+
+Examples: TypeAlias = FilePath | DataFrame | Iterable[Mapping[str, Any]] | Iterable[Example]
+"""A corpus file, rows that have the members of sentplan's JSON Lines, or messages."""
+
+Entities: TypeAlias = FilePath | Mapping[str, Mapping[str, Any]] | Iterable[Entity]
+"""An entity table, the fields of each value, or messages."""
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's types. A fraction becomes a string, which means the same in a plan and keeps its digits."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(value, enum.Enum):
+        return plain(value.value)
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, Mapping):
+        return {str(name): plain(member) for name, member in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, Decimal):
+        return _digits(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
+        # One NaN turns a column of integers into floats, and nobody means "29.0 dollars" by that.
+        return _digits(Decimal(str(value).removesuffix(".0")))
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, uuid.UUID):
+        return str(value)
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    raise TypeError(f"cannot send the {type(value).__name__} {value!r}; use strings, numbers, dicts and lists")
+
+
+def _digits(number: Decimal) -> str | None:
+    if number.is_infinite():
+        raise ValueError("cannot send an infinite number")
+    return None if number.is_nan() else format(number, "f")
+
+
+def _pairs(members: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each name with each of its values that is present, spelled as in a plan."""
+    for name, values in plain(members).items():
+        for value in values if isinstance(values, list) else [values]:
+            if isinstance(value, dict | list):
+                raise TypeError(f"{name!r} must hold strings or numbers, not {value!r}")
+            if value is not None:
+                yield name, value if isinstance(value, str) else json.dumps(value)
+
+
+def to_plan(plan: TextPlan) -> Plan:
+    if isinstance(plan, Plan):
+        return plan
+    return Plan(notation=plan) if isinstance(plan, str) else Plan(json=json.dumps(plain(plan), ensure_ascii=False))
+
+
+def to_context(context: Mapping[str, Any] | None) -> dict[str, str]:
+    if any(isinstance(value, list | tuple) for value in (context or {}).values()):
+        raise TypeError("a context has one value for each name")
+    return dict(_pairs(context or {}))
+
+
+def to_entity(value: str, fields: Mapping[str, Any]) -> Entity:
+    return Entity(value=str(value), fields=[Field(name=name, value=text) for name, text in _pairs(fields)])
+
+
+def to_json_lines(rows: Iterable[Any]) -> bytes:
+    lines = []
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, Mapping):
+            raise TypeError(f'example {number} is a {type(row).__name__}, not a dict with "plan" and "text"')
+        lines.append(json.dumps(plain(row), ensure_ascii=False))
+    return "\n".join(lines).encode()
+
+
+def several(items: Iterable[Any], name: str) -> list[Any]:
+    """A list of the items. One string or dict is refused, since it would be taken apart."""
+    if isinstance(items, str | Mapping):
+        raise TypeError(f"{name} must be a list or another iterable, not one {type(items).__name__}")
+    return list(items)
+
+
+def batches(messages: Iterable[M], n_best: int = 1) -> Iterator[list[M]]:
+    """Runs of messages that each fit one request. There is always one, so that even an empty call is checked."""
+    most = max(1, min(MAX_BATCH_ITEMS, 10 * MAX_BATCH_ITEMS // max(n_best, 1)))
+    batch: list[M] = []
+    size = 0
+    for message in messages:
+        if batch and (len(batch) == most or size + message.ByteSize() > MAX_BATCH_BYTES):
+            yield batch
+            batch, size = [], 0
+        batch.append(message)
+        size += message.ByteSize()
+    yield batch
+
+
+def chunks(content: bytes) -> Iterator[bytes]:
+    return (content[start : start + CHUNK_BYTES] for start in range(0, len(content), CHUNK_BYTES))

@@ -1,0 +1,75 @@
+# Written by generate.py from _async/reading.py. Do not edit.
+"""Has the server read examples and entities, so that rows mean what they mean in a file."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import grpc
+
+from sentplan import _inputs
+from sentplan._errors import InvalidArgumentError
+from sentplan._inputs import DataFrame, Entities, Examples, FilePath
+from sentplan._results import Corpus
+from sentplan.v1.corpus_pb2 import CorpusFault, ReadCorpusRequest, ReadCorpusResponse
+from sentplan.v1.entity_pb2 import Entity
+from sentplan.v1.example_pb2 import Example
+
+from .transport import Transport
+
+SHOWN_FAULTS = 20
+
+
+def read_files(
+    transport: Transport,
+    corpus: FilePath | None = None,
+    parses: FilePath | None = None,
+    entities: FilePath | None = None,
+    skip_invalid: bool = False,
+) -> Corpus:
+    requests = [ReadCorpusRequest(file_name=Path(corpus or "").name)]
+    for field, path in {"chunk": corpus, "parses_chunk": parses, "entities_chunk": entities}.items():
+        if path is not None:
+            # The server would take an empty file for none.
+            content = Path(path).read_bytes() or b"\n"
+            requests += [ReadCorpusRequest(file_name=None, **{field: chunk}) for chunk in _inputs.chunks(content)]
+    return _read(transport, requests, skip_invalid)
+
+
+def read_examples(transport: Transport, examples: Examples, skip_invalid: bool = False) -> Corpus:
+    if isinstance(examples, str | os.PathLike):
+        return read_files(transport, examples, skip_invalid=skip_invalid)
+    rows = examples.to_dict("records") if isinstance(examples, DataFrame) else _inputs.several(examples, "examples")
+    if all(isinstance(row, Example) for row in rows):
+        return Corpus(rows, [], [])
+    chunks = _inputs.chunks(_inputs.to_json_lines(rows))
+    requests = [ReadCorpusRequest(file_name="examples.jsonl", chunk=chunk) for chunk in chunks]
+    return _read(transport, requests, skip_invalid)
+
+
+def read_entities(transport: Transport, entities: Entities) -> list[Entity]:
+    if isinstance(entities, str | os.PathLike):
+        return (read_files(transport, entities=entities)).entities
+    if isinstance(entities, Mapping):
+        return [_inputs.to_entity(value, fields) for value, fields in entities.items()]
+    return list(entities)
+
+
+def _refusal(faults: list[CorpusFault]) -> InvalidArgumentError:
+    shown = {fault.source: fault.message for fault in faults[:SHOWN_FAULTS]}
+    lines = [f"{source}: {message}" for source, message in shown.items()]
+    if len(faults) > SHOWN_FAULTS:
+        lines.append(f"and {len(faults) - SHOWN_FAULTS} more")
+    metadata = {"invalid_count": str(len(faults))}
+    return InvalidArgumentError("\n".join(lines), grpc.StatusCode.INVALID_ARGUMENT, "INVALID_EXAMPLES", metadata, shown)
+
+
+def _read(transport: Transport, requests: list[ReadCorpusRequest], skip_invalid: bool) -> Corpus:
+    corpus = Corpus([], [], [])
+    for part in transport.collect(requests, ReadCorpusResponse):
+        corpus.examples.extend(part.examples)
+        corpus.entities.extend(part.entities)
+        corpus.faults.extend(part.faults)
+    if corpus.faults and not skip_invalid:
+        raise _refusal(corpus.faults)
+    return corpus

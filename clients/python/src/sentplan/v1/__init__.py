@@ -1,0 +1,1 @@
+"""The messages and stubs of the protos, written by generate.py."""

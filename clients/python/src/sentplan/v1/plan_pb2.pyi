@@ -1,0 +1,33 @@
+from sentplan.v1 import tree_pb2 as _tree_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Plan(_message.Message):
+    __slots__ = ("notation", "json", "tree")
+    NOTATION_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    notation: str
+    json: str
+    tree: _tree_pb2.Tree
+    def __init__(self, notation: _Optional[str] = ..., json: _Optional[str] = ..., tree: _Optional[_Union[_tree_pb2.Tree, _Mapping]] = ...) -> None: ...
+
+class Derivation(_message.Message):
+    __slots__ = ("steps",)
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    steps: _containers.RepeatedCompositeFieldContainer[DerivationStep]
+    def __init__(self, steps: _Optional[_Iterable[_Union[DerivationStep, _Mapping]]] = ...) -> None: ...
+
+class DerivationStep(_message.Message):
+    __slots__ = ("rule_id", "template", "child_count")
+    RULE_ID_FIELD_NUMBER: _ClassVar[int]
+    TEMPLATE_FIELD_NUMBER: _ClassVar[int]
+    CHILD_COUNT_FIELD_NUMBER: _ClassVar[int]
+    rule_id: str
+    template: str
+    child_count: int
+    def __init__(self, rule_id: _Optional[str] = ..., template: _Optional[str] = ..., child_count: _Optional[int] = ...) -> None: ...

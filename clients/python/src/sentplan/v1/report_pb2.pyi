@@ -1,0 +1,73 @@
+from sentplan.v1 import entity_pb2 as _entity_pb2
+from sentplan.v1 import example_pb2 as _example_pb2
+from sentplan.v1 import settings_pb2 as _settings_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Report(_message.Message):
+    __slots__ = ("used_count", "skipped_count", "doubtful_count", "skipped", "doubtful", "labels")
+    USED_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_COUNT_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
+    DOUBTFUL_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    used_count: int
+    skipped_count: int
+    doubtful_count: int
+    skipped: _containers.RepeatedCompositeFieldContainer[Finding]
+    doubtful: _containers.RepeatedCompositeFieldContainer[Finding]
+    labels: _containers.RepeatedCompositeFieldContainer[LabelReport]
+    def __init__(self, used_count: _Optional[int] = ..., skipped_count: _Optional[int] = ..., doubtful_count: _Optional[int] = ..., skipped: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., doubtful: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., labels: _Optional[_Iterable[_Union[LabelReport, _Mapping]]] = ...) -> None: ...
+
+class Finding(_message.Message):
+    __slots__ = ("example_id", "source", "message")
+    EXAMPLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    example_id: int
+    source: str
+    message: str
+    def __init__(self, example_id: _Optional[int] = ..., source: _Optional[str] = ..., message: _Optional[str] = ...) -> None: ...
+
+class LabelReport(_message.Message):
+    __slots__ = ("label", "mode", "example_count")
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    label: str
+    mode: _settings_pb2.LabelMode
+    example_count: int
+    def __init__(self, label: _Optional[str] = ..., mode: _Optional[_Union[_settings_pb2.LabelMode, str]] = ..., example_count: _Optional[int] = ...) -> None: ...
+
+class GetReportRequest(_message.Message):
+    __slots__ = ("model",)
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    model: str
+    def __init__(self, model: _Optional[str] = ...) -> None: ...
+
+class GetReportResponse(_message.Message):
+    __slots__ = ("report",)
+    REPORT_FIELD_NUMBER: _ClassVar[int]
+    report: Report
+    def __init__(self, report: _Optional[_Union[Report, _Mapping]] = ...) -> None: ...
+
+class CheckExamplesRequest(_message.Message):
+    __slots__ = ("settings", "entities", "examples")
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    ENTITIES_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    settings: _settings_pb2.Settings
+    entities: _containers.RepeatedCompositeFieldContainer[_entity_pb2.Entity]
+    examples: _containers.RepeatedCompositeFieldContainer[_example_pb2.Example]
+    def __init__(self, settings: _Optional[_Union[_settings_pb2.Settings, _Mapping]] = ..., entities: _Optional[_Iterable[_Union[_entity_pb2.Entity, _Mapping]]] = ..., examples: _Optional[_Iterable[_Union[_example_pb2.Example, _Mapping]]] = ...) -> None: ...
+
+class CheckExamplesResponse(_message.Message):
+    __slots__ = ("report",)
+    REPORT_FIELD_NUMBER: _ClassVar[int]
+    report: Report
+    def __init__(self, report: _Optional[_Union[Report, _Mapping]] = ...) -> None: ...
