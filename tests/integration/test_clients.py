@@ -33,12 +33,13 @@ def test_java_generates_while_python_trains_and_then_both_agree(model, java, res
     assert [java("generate", "r", plan) for plan in plans] == [[it.text] for it in model.batch_generate(plans)]
 
 
-def test_each_sees_what_the_other_adds_in_any_script(model, java):
+def test_each_sees_what_the_other_adds_in_any_script(python, model, java):
     assert java("generate", "r", "greet(name=Zoë)")[1] == "UNKNOWN_LABEL"
     model.add_examples([{"plan": {"greet": {"name": "Jürgen"}}, "text": "Grüß dich, Jürgen."}])
     assert java("generate", "r", "greet(name=Zoë 𠮷田)") == ["Grüß dich, Zoë 𠮷田."]
-    java("add", "r", "閉店(店=さくら)", "さくらは閉店しました。")
-    assert model.generate("閉店(店=𠮷野)").text == "𠮷野は閉店しました。"
+    japanese = python.create_model("j")
+    java("add", "j", "閉店(店=さくら)", "さくらは閉店しました。")
+    assert japanese.generate("閉店(店=𠮷野)").text == "𠮷野は閉店しました。"
 
 
 @pytest.mark.parametrize("name, plan", [("r", "price(place=Noé"), ("r", "prïce(place=Azuri)"), ("absent", PLAN)])

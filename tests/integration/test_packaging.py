@@ -43,7 +43,8 @@ def test_cargo_install(source, repository, tmp_path):
     where = ["--path", repository] if source == "path" else ["--git", repository.as_uri(), "sentplan"]
     # A debug build can share its compiled dependencies with the other tests.
     shared = ["--debug", "--target-dir", os.environ["SENTPLAN_TARGET_DIR"]]
-    run("cargo", "install", "--quiet", "--locked", *where, *shared, "--root", tmp_path, cwd=tmp_path)
+    once = os.environ | {"CARGO_INCREMENTAL": "0"}
+    run("cargo", "install", "--quiet", "--locked", *where, *shared, "--root", tmp_path, cwd=tmp_path, env=once)
     shutil.rmtree(repository)
     (tmp_path / "corpus.tsv").write_text("plan\ttext\nprice(place=Komodo, dollars=29)\tKomodo costs 29 dollars.\n")
     program, clean = tmp_path / "bin/sentplan", {"cwd": tmp_path, "env": {}}
