@@ -254,6 +254,9 @@ public final class Worker {
       edges.addAll(chart.bestEdges());
     }
     edges.removeIf(edge -> !isSentence(edge.getSign().getCategory()));
+    // A whole sentence with meaningless words before it, as in "that it rains", is a mere clause.
+    Set<String> texts = edges.stream().map(e -> words(e.getSign())).collect(Collectors.toSet());
+    edges.removeIf(e -> texts.stream().anyMatch(text -> words(e.getSign()).endsWith(" " + text)));
     edges.sort(Comparator.comparingDouble(edge -> -edge.score));
     return edges;
   }
