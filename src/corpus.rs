@@ -2,9 +2,11 @@
 
 use sentplan_formats::{Fault, Parses, Record};
 use sentplan_store::Metadata;
-use sentplan_tree::Dialect;
+use sentplan_tree::{Dialect, Entities};
+use tonic::Status;
 
 use crate::proto;
+use crate::realizer::remote::RemoteRealizer;
 use crate::wire::Annotated;
 
 /// The metadata that says where an example was read. The `$` keeps it clear of the user's own columns.
@@ -33,6 +35,22 @@ impl Corpus {
             });
         }
         Self { examples: records.into_iter().map(annotate).collect(), faults: faults.into_iter().map(locate).collect() }
+    }
+
+    /// Gives a logical form to each text that has none. A text that cannot be parsed becomes a fault.
+    pub async fn parse(&mut self, realizer: &RemoteRealizer, entities: &Entities) -> Result<(), Status> {
+        let examples = self.examples.iter().map(|(example, _)| Some(example)).collect();
+        let parses = realizer.parse_all(examples, entities).await?;
+        for ((mut example, metadata), parse) in std::mem::take(&mut self.examples).into_iter().zip(parses) {
+            match parse.transpose() {
+                Ok(form) => {
+                    example.logical_form = form.or(example.logical_form);
+                    self.examples.push((example, metadata));
+                }
+                Err(message) => self.faults.push(proto::CorpusFault { source: source(&metadata), message }),
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,25 +1,37 @@
 //! The one path from a plan to its outputs, for the command line and the service alike.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
-use sentplan_engine::Grammar;
-use sentplan_tree::{Context, Tree};
+use sentplan_engine::{Grammar, Options, Output};
+use sentplan_tree::{Context, Dialect, Tree};
 use tonic::{Code, Status};
 
 use crate::proto;
+use crate::realizer::remote::RemoteRealizer;
 use crate::threads::{Workers, cores};
 use crate::wire::{self, GenerateOptions};
+
+/// How many more logical forms are realized than outputs are wanted.
+const SPARE_CANDIDATES: usize = 7;
+/// How many realizations of one logical form are reranked.
+const WORDINGS: usize = 4;
 
 #[derive(Clone)]
 pub struct Generator {
     workers: Workers,
+    realizer: Option<RemoteRealizer>,
 }
 
 impl Generator {
-    pub fn new() -> Self {
+    pub fn new(realizer: Option<RemoteRealizer>) -> Self {
         // More places than cores, so that a few huge plans do not shut out all the small ones.
-        Self { workers: Workers::new(4 * cores()) }
+        Self { workers: Workers::new(4 * cores()), realizer }
+    }
+
+    pub fn realizer(&self) -> Option<&RemoteRealizer> {
+        self.realizer.as_ref()
     }
 
     /// The outputs for one plan, best first. There is at least one.
@@ -30,17 +42,54 @@ impl Generator {
         context: Context,
         options: &GenerateOptions,
     ) -> Result<Vec<proto::Output>, Status> {
-        let (grammar, engine_options) = (grammar.clone(), options.engine.clone());
-        let decode = move || {
-            grammar.generate(&plan, &context, &engine_options).map_err(|error| wire::generation_failure(&error))
+        let outputs = if options.wants_text && grammar.dialect() == Dialect::OpenCcg {
+            self.realize(grammar.clone(), plan, context, &options.engine).await?
+        } else {
+            self.decode(grammar.clone(), plan, context, options.engine.clone()).await?
         };
-        let outputs = self.workers.run(decode).await?;
-        if options.wants_text && outputs.iter().any(|output| output.text.is_none()) {
-            let message = "this model writes OpenCCG logical forms, which only a realizer can turn into text; \
-                           ask for logical forms instead, or train with texts as the source";
-            return Err(wire::status(Code::FailedPrecondition, "NO_REALIZER", message, []));
-        }
         Ok(outputs.iter().map(|output| options.present(output)).collect())
+    }
+
+    async fn decode(
+        &self,
+        grammar: Arc<Grammar>,
+        plan: Tree,
+        context: Context,
+        options: Options,
+    ) -> Result<Vec<Output>, Status> {
+        let decode = move || grammar.generate(&plan, &context, &options);
+        self.workers.run(move || decode().map_err(|error| wire::generation_failure(&error))).await
+    }
+
+    /// Has the best logical forms realized, drops those that fail, and ranks the rest by their texts.
+    async fn realize(
+        &self,
+        grammar: Arc<Grammar>,
+        plan: Tree,
+        context: Context,
+        options: &Options,
+    ) -> Result<Vec<Output>, Status> {
+        let realizer = self.realizer().ok_or_else(|| {
+            let message = "this model writes OpenCCG logical forms, which only a realizer can turn into text; \
+                           give one with --realizer, ask for logical forms instead, or train with texts as the source";
+            wire::status(Code::FailedPrecondition, "NO_REALIZER", message, [])
+        })?;
+        let mut wider = options.clone();
+        wider.n_best += SPARE_CANDIDATES;
+        let candidates = self.decode(grammar.clone(), plan.clone(), context, wider).await?;
+
+        // Reranking a random draw would undo it.
+        let reranks = options.rerank && options.sample.is_none();
+        let mut outputs = realizer.realize(candidates, if reranks { WORDINGS } else { 1 }).await?;
+        if reranks {
+            let rerank = move || {
+                grammar.rerank(&plan, &mut outputs);
+                Ok(outputs)
+            };
+            outputs = self.workers.run(rerank).await?;
+        }
+        let mut texts = HashSet::new();
+        Ok(outputs.into_iter().filter(|output| texts.insert(output.text.clone())).take(options.n_best).collect())
     }
 
     /// One result for each input, in order. Dropping the future, as a deadline does, stops the work at the next plan.

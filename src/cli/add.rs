@@ -10,6 +10,7 @@ use super::input::{CorpusOptions, Tolerance};
 use super::model_file;
 use super::print::{self, counted};
 use super::remote::RemoteOptions;
+use crate::realizer::remote::RealizerOptions;
 use crate::{corpus, learning, wire};
 
 /// Teach a model more examples, without training it again
@@ -30,12 +31,15 @@ pub struct Arguments {
     files: CorpusOptions,
 
     #[command(flatten)]
+    realizer: RealizerOptions,
+
+    #[command(flatten)]
     remote: RemoteOptions,
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { model: path, corpus, tolerance, files, remote } = arguments;
-    let (corpus, new_entities) = files.read(&corpus).await?;
+    let Arguments { model: path, corpus, tolerance, files, realizer, remote } = arguments;
+    let (corpus, new_entities) = files.read(&corpus, realizer.connect()?).await?;
     let examples = tolerance.examples(corpus)?;
     let sources: HashSet<_> = examples.iter().map(|(_, notes)| corpus::source(notes)).collect();
 

@@ -9,6 +9,7 @@ use super::input::CorpusOptions;
 use super::print::{self, counted};
 use super::settings::SettingsOptions;
 use crate::learning;
+use crate::realizer::remote::RealizerOptions;
 
 /// Say what would be understood of a corpus, before training
 #[derive(clap::Args)]
@@ -29,12 +30,16 @@ pub struct Arguments {
     files: CorpusOptions,
 
     #[command(flatten)]
+    realizer: RealizerOptions,
+
+    #[command(flatten)]
     settings: SettingsOptions,
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let shown = if arguments.all { usize::MAX } else { 20 };
-    let (corpus, entities) = arguments.files.read(&arguments.corpus).await?;
+    let realizer = arguments.realizer.connect()?.filter(|_| arguments.settings.can_use_logical_forms());
+    let (corpus, entities) = arguments.files.read(&arguments.corpus, realizer).await?;
     let (read, faults) = (corpus.examples.len(), corpus.faults.iter().map(print::fault).collect::<Vec<_>>());
     let report = learning::check(arguments.settings.to_wire()?, entities, corpus.examples, shown)?;
     arguments.settings.warn_of_unknown_labels(&report);

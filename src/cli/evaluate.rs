@@ -12,7 +12,7 @@ use sentplan_engine::{Grammar, Learner};
 use sentplan_store::Model;
 use serde_json::json;
 
-use super::generate::WordingOptions;
+use super::generate::{WordingOptions, warn_of_unused_realizer};
 use super::input::Tolerance;
 use super::model_file;
 use super::print::{self, one_line, variant};
@@ -22,6 +22,7 @@ use crate::corpus::{self, Corpus};
 use crate::evaluation;
 use crate::generation::Generator;
 use crate::proto::{self, Outcome, OutputForm};
+use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, Annotated, MAX_WORST};
 
 /// Score a model on test examples, or on a held-out share of its own
@@ -58,6 +59,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     tolerance: Tolerance,
+
+    #[command(flatten)]
+    realizer: RealizerOptions,
 
     #[command(flatten)]
     remote: RemoteOptions,
@@ -97,11 +101,12 @@ impl Arguments {
     }
 
     async fn score(&self, grammar: Grammar, examples: Vec<Annotated>) -> anyhow::Result<proto::Evaluation> {
-        let (generator, options) = (Generator::new(), self.options().try_into()?);
+        let (generator, options) = (Generator::new(self.realizer.connect()?), self.options().try_into()?);
         Ok(evaluation::evaluate(&generator, &grammar.into(), examples, &options, self.worst as usize).await?)
     }
 
     async fn score_remotely(&self, mut remote: RemoteModel) -> anyhow::Result<proto::Evaluation> {
+        warn_of_unused_realizer(&self.realizer);
         let (options, worst_count, examples) = (Some(self.options()), Some(self.worst), self.examples()?);
         let requests: Vec<_> =
             wire::batches(examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes)))

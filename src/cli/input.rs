@@ -8,8 +8,10 @@ use sentplan_formats::{read_corpus, read_entities, read_parses};
 use sentplan_tree::Entities;
 
 use super::print::{self, counted};
+use super::progress::Bar;
 use crate::corpus::Corpus;
 use crate::proto;
+use crate::realizer::remote::RemoteRealizer;
 use crate::wire::Annotated;
 
 /// The files that go with a corpus.
@@ -26,11 +28,21 @@ pub struct CorpusOptions {
 }
 
 impl CorpusOptions {
-    pub async fn read(&self, paths: &[PathBuf]) -> anyhow::Result<(Corpus, Entities)> {
+    /// With a realizer, the texts that have no logical form are parsed.
+    pub async fn read(
+        &self,
+        paths: &[PathBuf],
+        realizer: Option<RemoteRealizer>,
+    ) -> anyhow::Result<(Corpus, Entities)> {
         let entities = self.entities.as_ref().map(read_entities).transpose()?.unwrap_or_default();
         let files = paths.iter().map(read_corpus).collect::<Result<Vec<_>, _>>()?;
         let parses = self.parses.as_ref().map(read_parses).transpose()?;
-        Ok((Corpus::new(files, parses.as_ref()), entities))
+        let mut corpus = Corpus::new(files, parses.as_ref());
+        if let Some(realizer) = realizer {
+            let _bar = Bar::new("parsing")?;
+            corpus.parse(&realizer, &entities).await?;
+        }
+        Ok((corpus, entities))
     }
 }
 

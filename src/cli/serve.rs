@@ -2,6 +2,7 @@
 
 use crate::generation::Generator;
 use crate::planner::{self, PlannerOptions};
+use crate::realizer::remote::RealizerOptions;
 use crate::server::{Server, ServerOptions};
 
 /// Serve models over gRPC
@@ -14,10 +15,13 @@ pub struct Arguments {
     planner: PlannerOptions,
 
     #[command(flatten)]
+    realizer: RealizerOptions,
+
+    #[command(flatten)]
     server: ServerOptions,
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let server = Server::bind(&arguments.server).await?;
-    planner::serve(server, arguments.planner, Generator::new()).await
+    planner::serve(server, arguments.planner, Generator::new(arguments.realizer.connect()?)).await
 }

@@ -73,6 +73,10 @@ enum Initialisation {
 }
 
 impl SettingsOptions {
+    pub fn can_use_logical_forms(&self) -> bool {
+        !matches!(self.learn_from, Some(Source::Text))
+    }
+
     /// The settings that were given. The others are left unset.
     pub fn to_wire(&self) -> anyhow::Result<proto::Settings> {
         let mut label_modes = BTreeMap::new();

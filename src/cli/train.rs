@@ -18,6 +18,7 @@ use super::progress::Bar;
 use super::remote::{self, RemoteModel, RemoteOptions};
 use super::settings::SettingsOptions;
 use crate::proto::{self, RunState, StopReason};
+use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, Annotated, MAX_EPOCHS};
 use crate::{learning, threads};
 
@@ -57,6 +58,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     settings: SettingsOptions,
+
+    #[command(flatten)]
+    realizer: RealizerOptions,
 
     #[command(flatten)]
     remote: RemoteOptions,
@@ -103,7 +107,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
 
 impl Arguments {
     async fn read(&self) -> anyhow::Result<(Vec<Annotated>, Entities)> {
-        let (corpus, entities) = self.files.read(&self.corpus).await?;
+        let realizer = self.realizer.connect()?.filter(|_| self.settings.can_use_logical_forms());
+        let (corpus, entities) = self.files.read(&self.corpus, realizer).await?;
         Ok((self.tolerance.examples(corpus)?, entities))
     }
 

@@ -4,6 +4,7 @@
 //! for its `writer`. A `primary` owns its models, and a `replica` follows a folder of exported ones.
 
 mod paging;
+mod parsing;
 mod primary;
 mod registry;
 mod replica;

@@ -7,6 +7,7 @@ use tonic::{Request, Response, Status, Streaming};
 
 use super::Planner;
 use super::paging::Page;
+use super::parsing::Parses;
 use super::primary::content_of;
 use super::writer::{Failure, Writer};
 use crate::learning;
@@ -34,6 +35,17 @@ impl Planner {
         job: impl FnOnce(&mut Writer) -> Result<T, Failure> + Send + 'static,
     ) -> Result<T, Status> {
         self.registry.writer(model)?.ask(job).await
+    }
+
+    /// Parsing comes before the writer's turn, so that a slow realizer does not hold up the model.
+    async fn parse(&self, model: &str, examples: &[Example]) -> Result<Parses, Status> {
+        if let Some(realizer) = self.generator.realizer()
+            && examples.iter().any(|example| example.logical_form.is_none())
+            && let Some(entities) = self.ask(model, |writer| Ok(writer.entities_for_parsing())).await?
+        {
+            return Parses::of(examples, &entities, realizer).await;
+        }
+        Ok(Parses::default())
     }
 }
 
@@ -121,7 +133,8 @@ impl PlannerService for Planner {
         let request = request.into_inner();
         check_request_id(&request.request_id)?;
         check_limit("the number of examples", request.examples.len(), MAX_BATCH)?;
-        self.ask(&request.model.clone(), |writer| writer.add_examples(request)).await.map(Response::new)
+        let parses = self.parse(&request.model, &request.examples).await?;
+        self.ask(&request.model.clone(), |writer| writer.add_examples(request, parses)).await.map(Response::new)
     }
 
     async fn list_examples(&self, request: Request<ListExamplesRequest>) -> Answer<ListExamplesResponse> {

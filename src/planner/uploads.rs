@@ -6,6 +6,7 @@ use sentplan_tree::Entities;
 use tonic::{Code, Status, Streaming};
 
 use super::Planner;
+use super::parsing::{self, Parses};
 use super::primary::content_of;
 use super::service::check_request_id;
 use crate::corpus::{self, Corpus};
@@ -85,7 +86,13 @@ impl Planner {
             let items = whole.entities.len() + whole.examples.len();
             wire::check_limit("the number of examples and entities", items, MAX_UPLOAD_ITEMS)?;
         }
-        self.workers.run(move || check_examples(whole)).await
+        let entities = wire::entities_from_wire(std::mem::take(&mut whole.entities))?;
+        let empty = learning::new_model(whole.settings.clone().unwrap_or_default(), Entities::new())?;
+        let parses = match self.generator.realizer().filter(|_| parsing::is_wanted_by(&empty.learner)) {
+            Some(realizer) => Parses::of(&whole.examples, &entities, realizer).await?,
+            None => Parses::default(),
+        };
+        self.workers.run(move || check_examples(whole, entities, parses)).await
     }
 
     pub(super) async fn score(
@@ -139,21 +146,22 @@ fn parse_files(files: &proto::ReadCorpusRequest) -> Result<(Corpus, Entities), F
     Ok((Corpus::new(file, parses.as_ref()), entities.unwrap_or_default()))
 }
 
-fn check_examples(request: proto::CheckExamplesRequest) -> Result<proto::Report, Status> {
+fn check_examples(
+    request: proto::CheckExamplesRequest,
+    entities: Entities,
+    parses: Parses,
+) -> Result<proto::Report, Status> {
     let (mut examples, mut positions, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
-    for (position, example) in (1..).zip(request.examples) {
-        let source = corpus::source(&example.metadata);
-        match wire::example_from_wire(example) {
+    let sources: Vec<_> = request.examples.iter().map(|example| corpus::source(&example.metadata)).collect();
+    for ((position, source), example) in (1..).zip(sources).zip(parses.attach(request.examples)) {
+        match example {
             Ok(example) => {
                 examples.push(example);
                 positions.push(position);
             }
-            Err(status) => {
-                unreadable.push(proto::Finding { example_id: position, source, message: status.message().to_owned() });
-            }
+            Err(message) => unreadable.push(proto::Finding { example_id: position, source, message }),
         }
     }
-    let entities = wire::entities_from_wire(request.entities)?;
     let mut report = learning::check(request.settings.unwrap_or_default(), entities, examples, MAX_BATCH)?;
     // The learner numbered only the examples that it was given.
     for finding in report.skipped.iter_mut().chain(&mut report.doubtful) {

@@ -40,7 +40,8 @@ fn with_paths(root: &Tree) -> Vec<(String, Path)> {
 
 /// A predicate names a value if it is that value, perhaps with a suffix such as a sense number.
 fn mentions<'a>(value: &Tree, nodes: &'a [(String, Path)]) -> Vec<&'a Path> {
-    let spellings: Vec<_> = [value.label.as_str()].into_iter().chain(value.field(field::TEXT)).map(comparable).collect();
+    let spellings: Vec<_> =
+        [value.label.as_str()].into_iter().chain(value.field(field::TEXT)).map(comparable).collect();
     let names_it = |predicate: &str| spellings.iter().any(|spelling| predicate.starts_with(spelling));
     nodes.iter().filter(|(predicate, _)| names_it(predicate)).map(|(_, path)| path).collect()
 }

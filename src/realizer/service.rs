@@ -10,20 +10,16 @@ use sentplan_formats::parse_openccg;
 use sentplan_tree::{Dialect, LogicalForm, Tree};
 use tokio::sync::OnceCell;
 use tonic::{Code, Request, Response, Status};
-use tonic_types::StatusExt;
 
 use super::failure::Failure;
 use super::openccg::{Grammar, Written};
 use crate::proto::realize_input::Form;
 use crate::proto::realizer_service_server::RealizerService;
 use crate::proto::{self, Realization};
-use crate::wire::{self, Invalid};
+use crate::wire::{self, Invalid, MAX_BATCH, MAX_N_BEST, check_limit};
 
-const MAX_N_BEST: usize = 100;
-const MAX_BATCH_INPUTS: usize = 1000;
 const MAX_BATCH_REALIZATIONS: usize = 10_000;
 const MAX_TEXT_BYTES: usize = 20_000;
-const MAX_NAMES: usize = 1000;
 
 pub struct Realizer {
     grammars: BTreeMap<String, Grammar>,
@@ -78,7 +74,7 @@ impl RealizerService for Realizer {
     ) -> Result<Response<proto::BatchRealizeResponse>, Status> {
         let request = request.into_inner();
         let (grammar, count) = (self.grammar(&request.grammar)?, n_best(request.n_best)?);
-        at_most(MAX_BATCH_INPUTS.min(MAX_BATCH_REALIZATIONS / count), request.inputs.len(), "inputs")?;
+        check_limit("the number of inputs", request.inputs.len(), MAX_BATCH.min(MAX_BATCH_REALIZATIONS / count))?;
         let call = Call::new(grammar, count);
         // The batch queues no more than keeps the workers busy, so that other callers do not wait for all of it.
         let results = stream::iter(request.inputs)
@@ -86,7 +82,7 @@ impl RealizerService for Realizer {
             .buffered(4 * grammar.workers())
             .map(|outcome| match outcome {
                 Ok(realizations) => proto::BatchRealizeResult { realizations, error: None },
-                Err(status) => proto::BatchRealizeResult { realizations: Vec::new(), error: Some(item_error(&status)) },
+                Err(status) => proto::BatchRealizeResult { realizations: Vec::new(), error: Some((&status).into()) },
             });
         Ok(Response::new(proto::BatchRealizeResponse { results: results.collect().await }))
     }
@@ -94,8 +90,8 @@ impl RealizerService for Realizer {
     async fn parse(&self, request: Request<proto::ParseRequest>) -> Result<Response<proto::ParseResponse>, Status> {
         let request = request.into_inner();
         let (grammar, count) = (self.grammar(&request.grammar)?, n_best(request.n_best)?);
-        at_most(MAX_TEXT_BYTES, request.text.len(), "bytes of text")?;
-        at_most(MAX_NAMES, request.names.len(), "names")?;
+        check_limit("the text's size in bytes", request.text.len(), MAX_TEXT_BYTES)?;
+        check_limit("the number of names", request.names.len(), MAX_BATCH)?;
         let sentences = grammar.sentences(&request.text, &request.names);
         let readings = each_sentence(sentences.iter().map(|tokens| grammar.parse(tokens, count)).collect()).await?;
         let to_wire = |parse| proto::LogicalForm::from(&LogicalForm::new(Dialect::OpenCcg, vec![parse]));
@@ -166,23 +162,6 @@ fn best_continuations(starts: &[Realization], sentences: &[Realization], count: 
     texts.into_iter().filter(|realization| seen.insert(realization.text.clone())).take(count).collect()
 }
 
-fn n_best(requested: i32) -> Result<usize, Invalid> {
-    match usize::try_from(requested) {
-        Ok(count @ ..=MAX_N_BEST) => Ok(count.max(1)),
-        _ => Err(Invalid(format!("n_best is {requested}, and must be from 1 to {MAX_N_BEST}"))),
-    }
-}
-
-fn at_most(limit: usize, found: usize, what: &str) -> Result<(), Invalid> {
-    if found > limit {
-        Err(Invalid(format!("the request has {found} {what}, and the limit is {limit}")))
-    } else {
-        Ok(())
-    }
-}
-
-fn item_error(status: &Status) -> proto::Error {
-    let info = status.get_details_error_info();
-    let (reason, metadata) = info.map(|info| (info.reason, info.metadata.into_iter().collect())).unwrap_or_default();
-    proto::Error { code: status.code().into(), reason, message: status.message().to_owned(), metadata }
+fn n_best(requested: i32) -> Result<usize, Status> {
+    Ok(wire::count("n_best", requested, MAX_N_BEST)?.max(1))
 }

@@ -18,6 +18,7 @@ use super::print::{self, counted, one_line};
 use super::remote::{RemoteModel, RemoteOptions};
 use crate::generation::Generator;
 use crate::proto::{self, BackOffStep, BatchGenerateInput, BatchGenerateResult, OutputForm};
+use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, MAX_N_BEST};
 
 /// The most plans in a call. With the most outputs for each, it is just within the server's limit.
@@ -53,6 +54,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     wording: WordingOptions,
+
+    #[command(flatten)]
+    realizer: RealizerOptions,
 
     #[command(flatten)]
     remote: RemoteOptions,
@@ -97,7 +101,7 @@ fn key_and_value(argument: &str) -> Result<(String, String), &'static str> {
 }
 
 enum Planner {
-    Local(Generator, Arc<Grammar>),
+    Local(Box<Generator>, Arc<Grammar>),
     Remote(Box<RemoteModel>),
 }
 
@@ -126,8 +130,14 @@ impl Planner {
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut planner = match arguments.remote.model(&arguments.model)? {
-        Some(remote) => Planner::Remote(Box::new(remote)),
-        None => Planner::Local(Generator::new(), model_file::read(&arguments.model, |file| file.grammar())?.into()),
+        Some(remote) => {
+            warn_of_unused_realizer(&arguments.realizer);
+            Planner::Remote(Box::new(remote))
+        }
+        None => {
+            let grammar = model_file::read(&arguments.model, |file| file.grammar())?;
+            Planner::Local(Box::new(Generator::new(arguments.realizer.connect()?)), grammar.into())
+        }
     };
     let plans = plans(&arguments.plans)?;
     let mut options = arguments.wording.to_wire(arguments.output.form());
@@ -142,8 +152,9 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
             options.set_form(OutputForm::LogicalForm);
             results = planner.generate(&inputs, options).await?;
         }
-        // What is wrong with the model is said once, and not for each plan.
-        if let Some(error) = errors(&results).find(|error| error.code == Code::FailedPrecondition as i32) {
+        // What is wrong with the model or the realizer is said once, and not for each plan.
+        let is_general = |code| matches!(code, Code::FailedPrecondition | Code::Unavailable);
+        if let Some(error) = errors(&results).find(|error| is_general(error.code.into())) {
             bail!("{}", error.message);
         }
         let mut results = results.into_iter();
@@ -163,6 +174,12 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     }
     ensure!(failures == 0, "{failures} of {} failed", counted(plans.len(), "plan"));
     Ok(())
+}
+
+pub fn warn_of_unused_realizer(realizer: &RealizerOptions) {
+    if realizer.is_given() {
+        print::note("warning: --realizer is ignored here, since the server uses the realizer that it was started with");
+    }
 }
 
 fn errors(results: &[BatchGenerateResult]) -> impl Iterator<Item = &proto::Error> {

@@ -5,19 +5,30 @@ use std::collections::HashMap;
 use prost::Message;
 use sentplan_engine::ExampleId;
 use sentplan_store::Receipt;
+use sentplan_tree::Entities;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
 use super::{Failure, Writer};
 use crate::planner::paging::Page;
+use crate::planner::parsing::{self, Parses};
 use crate::proto::{self, add_example_result};
-use crate::wire::{self, Invalid};
+use crate::wire::{self, Annotated, Invalid};
 
 /// For each example sent, its id or why it was refused.
 type Results = Vec<Result<ExampleId, String>>;
 
 impl Writer {
-    pub fn add_examples(&mut self, request: proto::AddExamplesRequest) -> Result<proto::AddExamplesResponse, Failure> {
+    /// The entity table, if this model's texts are to be parsed.
+    pub fn entities_for_parsing(&self) -> Option<Entities> {
+        parsing::is_wanted_by(&self.model.learner).then(|| self.model.learner.entities().clone())
+    }
+
+    pub fn add_examples(
+        &mut self,
+        request: proto::AddExamplesRequest,
+        parses: Parses,
+    ) -> Result<proto::AddExamplesResponse, Failure> {
         let (request_bytes, request_id) = (request.encode_to_vec(), request.request_id);
         if let Some(receipt) = self.database.receipt(&request_id)? {
             if !receipt.is_for(&request_bytes) {
@@ -27,7 +38,7 @@ impl Writer {
             return Ok(answer(receipt.results, receipt.revision as i64));
         }
 
-        let results = self.learn(request.examples, request.skip_invalid)?;
+        let results = self.learn(parses.attach(request.examples), request.skip_invalid)?;
         let Some(&first) = results.iter().flatten().next() else { return Ok(answer(results, self.revision())) };
         let revision = self.commit(|transaction, model| {
             transaction.put_examples(model.examples().skip_while(|(id, ..)| *id < first))?;
@@ -40,10 +51,13 @@ impl Writer {
     }
 
     /// Gives the learner the examples: all of them or none, unless bad ones are to be skipped.
-    fn learn(&mut self, sent: Vec<proto::Example>, skip_invalid: bool) -> Result<Results, Status> {
+    fn learn(
+        &mut self,
+        sent: impl Iterator<Item = Result<Annotated, String>>,
+        skip_invalid: bool,
+    ) -> Result<Results, Status> {
         let (mut results, mut positions, mut examples) = (Results::new(), Vec::new(), Vec::new());
-        for (position, example) in sent.into_iter().enumerate() {
-            let checked = wire::example_from_wire(example).map_err(|status| status.message().to_owned());
+        for (position, checked) in sent.enumerate() {
             let checked = checked.and_then(|annotated| match self.model.learner.check(&annotated.0) {
                 Ok(()) => Ok(annotated),
                 Err(error) => Err(error.to_string()),

@@ -39,6 +39,7 @@ import opennlp.ccg.parse.ParseException;
 import opennlp.ccg.parse.Parser;
 import opennlp.ccg.realize.Chart;
 import opennlp.ccg.realize.Edge;
+import opennlp.ccg.realize.EdgeFactory;
 import opennlp.ccg.realize.NBestPruningStrategy;
 import opennlp.ccg.realize.Realizer;
 import opennlp.ccg.synsem.AtomCat;
@@ -62,6 +63,9 @@ import org.jdom.output.XMLOutputter;
 public final class Worker {
   /** How many wordings of one constituent survive, unless more results than this are wanted. */
   private static final int BEAM = 10;
+
+  /** How long the search for other wordings goes on after the first is complete. */
+  private static final int PATIENCE_MILLISECONDS = 2000;
 
   /** What grammars call the category of a sentence. */
   private static final Pattern SENTENCE = Pattern.compile("(?i)s|sent|sentence");
@@ -97,12 +101,14 @@ public final class Worker {
 
   private Worker(String grammarFile, String languageModelFile) throws Exception {
     URL url = new File(grammarFile).toURI().toURL();
+    // Read first, since OpenCCG meets a missing part with a NullPointerException.
+    marksSentences = hasSentenceCategory(readPart(url, "lexicon"));
+    Element morphology = readPart(url, "morphology");
     grammar = new Grammar(url);
     languageModel =
         languageModelFile == null ? SignScorer.nullScorer : readArpa(Path.of(languageModelFile));
 
-    marksSentences = hasSentenceCategory(readPart(url, "lexicon"));
-    for (Object entry : readPart(url, "morphology").getChildren("entry")) {
+    for (Object entry : morphology.getChildren("entry")) {
       String word = ((Element) entry).getAttributeValue("word");
       String form = word == null ? null : grammar.lexicon.tokenizer.parseToken(word).getForm();
       if (form != null) {
@@ -116,8 +122,11 @@ public final class Worker {
 
   /** OpenCCG cannot list the words or categories that it has loaded, so they are read again. */
   private Element readPart(URL grammarFile, String name) throws Exception {
-    String file = xml.build(grammarFile).getRootElement().getChild(name).getAttributeValue("file");
-    return xml.build(new URL(grammarFile, file)).getRootElement();
+    Element part = xml.build(grammarFile).getRootElement().getChild(name);
+    if (part == null || part.getAttribute("file") == null) {
+      throw new IOException("it names no <" + name + "> file, so it is not a grammar.xml");
+    }
+    return xml.build(new URL(grammarFile, part.getAttributeValue("file"))).getRootElement();
   }
 
   private static boolean hasSentenceCategory(Element lexicon) {
@@ -199,12 +208,12 @@ public final class Worker {
     LF form = hasTransforms ? grammar.loadLF(document) : Realizer.getLfFromDoc(chunked(document));
     Chart chart = search(form, count, deadline);
     List<Edge> edges = sentences(chart);
-    if (edges.isEmpty() && !hasTransforms && chart.done && unknownPredicates(chart).isEmpty()) {
+    if (edges.isEmpty() && !hasTransforms && !ranOut(chart) && unknownPredicates(chart).isEmpty()) {
       chart = search(Realizer.getLfFromDoc(document), count, deadline);
       edges = sentences(chart);
     }
     if (edges.isEmpty()) {
-      return chart.done ? reply("incomplete", uncovered(chart).stream()) : List.of("timeout");
+      return ranOut(chart) ? List.of("timeout") : reply("incomplete", uncovered(chart).stream());
     }
     var reply = new ArrayList<>(List.of("realized"));
     var seen = new LinkedHashSet<String>();
@@ -239,11 +248,16 @@ public final class Worker {
   }
 
   private Chart search(LF form, int count, long deadline) {
-    var realizer = new Realizer(grammar);
-    realizer.pruningStrategy = new NBestPruningStrategy(Math.max(count, BEAM));
-    int milliseconds = (int) Math.max(1, deadline - System.currentTimeMillis());
-    realizer.realize(form, languageModel, milliseconds, false);
-    return realizer.getChart();
+    var edges = new EdgeFactory(grammar, HyloHelper.flatten(form), languageModel);
+    var chart = new Chart(edges, new NBestPruningStrategy(Math.max(count, BEAM)));
+    chart.newBestTimeLimit = PATIENCE_MILLISECONDS;
+    chart.initialize();
+    chart.combine((int) Math.max(1, deadline - System.currentTimeMillis()), false);
+    return chart;
+  }
+
+  private static boolean ranOut(Chart chart) {
+    return !chart.done && (chart.bestEdge == null || !chart.bestEdge.complete());
   }
 
   /** The complete sentences, best first. Among equal scores, OpenCCG's own choice leads. */
@@ -345,6 +359,7 @@ public final class Worker {
     while (failure.getCause() != null && !(failure instanceof JDOMException)) {
       failure = failure.getCause();
     }
-    return failure.toString();
+    boolean explainsItself = failure instanceof IOException || failure instanceof JDOMException;
+    return explainsItself ? failure.getMessage() : failure.toString();
   }
 }
