@@ -77,14 +77,14 @@ impl Grammar {
         Plan::new(plan, context, &self.entities, &|key| self.vocabulary.modes.of(key.symbol) == LabelMode::Silent)
     }
 
-    /// Searches narrowly, then widely, and only then with guesses.
+    /// Guesses only where the learned rules fail.
     fn search(&self, plan: &Plan, options: &Options, derivations: usize) -> Result<Vec<Decoded>, GenerateError> {
         let beam = tune("BEAM", 10.0) as usize + derivations / 2;
         let search = |beam, guess| {
             let found = decode(self, plan, Request { derivations, beam, guess, verbatim: options.verbatim });
             found.map_err(|item| GenerateError::NoDerivation { label: plan[item].key.to_string() })
         };
-        let found = self.vocabulary.check(plan).and_then(|()| search(beam, false).or_else(|_| search(8 * beam, false)));
+        let found = self.vocabulary.check(plan).and_then(|()| search(beam, false));
         if options.guess && !options.strict { found.or_else(|_| search(beam, true)) } else { found }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Hit, HitKind, Modes, Reading};
 use crate::prepare::{ItemId, ItemSet, Plan, Shape};
+use crate::symbol::Symbol;
 
 const BEAM: usize = 32;
 /// The most anchorings that an example keeps, and how far below the best they may score.
@@ -37,7 +38,7 @@ pub(super) fn search(modes: &Modes, reading: &Reading) -> Vec<Anchoring> {
         // Rival hits on the same words are all weighed before any is pruned.
         if beam.len() > 8 * BEAM || reading.hits.get(index + 1).is_none_or(|next| next.tokens.start > hit.tokens.start)
         {
-            prune(&mut beam, &reading.hits);
+            prune(&mut beam, reading, index + 1);
         }
     }
     for anchoring in &mut beam {
@@ -60,9 +61,21 @@ pub(super) fn search(modes: &Modes, reading: &Reading) -> Vec<Anchoring> {
     kept
 }
 
-/// Keeps the best, and at most two with the same prospects.
-fn prune(beam: &mut Vec<Anchoring>, hits: &[Hit]) {
-    beam.sort_by(|a, b| b.score.total_cmp(&a.score));
+/// Keeps the most promising, and at most two with the same prospects. The hits from `next` on are still to come.
+fn prune(beam: &mut Vec<Anchoring>, Reading { plan, hits, .. }: &Reading, next: usize) {
+    let mut ahead: Vec<(Symbol, ItemId, f32)> = (hits[next..].iter().filter(|hit| hit.kind != HitKind::Cue))
+        .map(|hit| (plan[hit.item].identity, hit.item, hit.score))
+        .collect();
+    ahead.sort_by(|a, b| a.0.cmp(&b.0).then(b.2.total_cmp(&a.2)).then(a.1.cmp(&b.1)));
+    ahead.dedup();
+    let promise = |anchoring: &Anchoring| {
+        let current = anchoring.hits.last().map_or(0, |&hit| hits[hit].item);
+        let is_open = |item| !anchoring.touched.contains(item) || plan.subtree(item).contains(&current);
+        let in_reach = |hit: &&(Symbol, ItemId, f32)| !anchoring.said.contains(hit.1) && plan.path(hit.1).all(is_open);
+        let best = ahead.chunk_by(|a, b| a.0 == b.0).filter_map(|equal| equal.iter().find(in_reach));
+        anchoring.score + best.map(|hit| hit.2).sum::<f32>()
+    };
+    beam.sort_by_cached_key(|anchoring| (promise(anchoring) * -1000.0) as i64);
     let mut prospects = Vec::new();
     beam.retain(|anchoring| {
         let prospect =
@@ -89,7 +102,7 @@ impl Anchoring {
         }
         for item in new_part().filter(|&item| plan[item].ordered) {
             let mut siblings = plan[plan[item].parent].children.iter();
-            gain -= 0.8 * f32::from(siblings.any(|&sibling| sibling > item && self.touched.contains(sibling)));
+            gain -= 1.5 * f32::from(siblings.any(|&it| it < item && plan[it].ordered && !self.touched.contains(it)));
         }
         let Some(last) = last else { return Some(gain) };
         let distance = (hit.tokens.start - last.tokens.end) as f32;

@@ -82,7 +82,7 @@ pub(super) fn find(aligner: &Aligner, reading: &Reading) -> Vec<Hit> {
         if !is_spelled
             && !(aligner.modes.is_declared(item.key.symbol) && aligner.modes.of(item.key.symbol) == LabelMode::Copied)
         {
-            let by_key = by_key && aligner.modes.of(item.key.symbol) == LabelMode::Worded;
+            let by_key = by_key && aligner.modes.may_be_worded(item.key.symbol);
             let tokens = owned_by(feature).chain(owned_by(label_feature(item)).filter(|_| by_key));
             hits.extend(tokens.map(|token| {
                 let strength = owners[token].map_or(0.0, |(_, strength)| strength);

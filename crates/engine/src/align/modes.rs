@@ -42,6 +42,10 @@ impl Modes {
         self.declared.contains_key(&key)
     }
 
+    pub(super) fn may_be_worded(&self, key: Symbol) -> bool {
+        self.found.is_empty() || self.of(key) == LabelMode::Worded
+    }
+
     pub(super) fn is_closed(&self, key: Symbol) -> bool {
         self.closed.contains(&key)
     }

@@ -25,6 +25,10 @@ use crate::tune;
 
 /// How many of a node's remaining children may be said next. It keeps the work on very wide nodes linear.
 const WINDOW: usize = 12;
+/// A hypothesis that has said this many items fewer than a full stage could only crowd it.
+const LAG: usize = 3;
+/// How many times its first width the beam may grow.
+const WIDEST: usize = 16;
 
 /// A rule where a derivation uses it.
 #[derive(Clone, Debug)]
@@ -65,6 +69,9 @@ pub(crate) fn decode(grammar: &Grammar, plan: &Plan, request: Request) -> Result
         stages,
         places,
         seen,
+        beam: request.beam,
+        passed: 0,
+        crowded_out: Vec::new(),
         applications,
         mentions,
         waiting,
@@ -167,6 +174,10 @@ struct Search<'a> {
     stages: FxHashMap<(usize, usize), usize>,
     places: FxHashMap<Symbol, usize>,
     seen: FxHashSet<Symbol>,
+    beam: usize,
+    /// The most items said at any stage that is full.
+    passed: usize,
+    crowded_out: Vec<Queued>,
     applications: Stacks<Application>,
     mentions: Stacks<Mention>,
     waiting: Stacks<Resumption>,
@@ -189,13 +200,10 @@ impl Search<'_> {
         self.expand(0);
         let mut found: Vec<Decoded> = Vec::new();
         let (mut floor, margin) = (f32::NEG_INFINITY, tune("MARGIN", 6.0));
-        // Once a stage is full, hypotheses well behind it could only crowd it.
-        let mut passed = 0;
-        while let Some(Queued { priority, hypothesis: index, task }) = self.queue.pop() {
+        while let Some(Queued { priority, hypothesis: index, task }) = self.queue.pop().or_else(|| self.widen(&found)) {
             if priority < floor || found.len() == self.request.derivations {
                 break;
             }
-            let said = self.hypotheses[index].taken.len();
             match task {
                 Task::Finish if self.seen.insert(Symbol(self.hypotheses[index].wording)) => {
                     found.extend(self.finish(index));
@@ -203,38 +211,56 @@ impl Search<'_> {
                         floor = floor.max(priority - margin - self.request.derivations as f32 / 8.0);
                     }
                 }
-                Task::Try { first, offers, toll, exact } if said + WINDOW >= passed => {
+                Task::Try { .. } if self.hypotheses[index].taken.len() + LAG < self.passed => {
+                    self.crowded_out.push(Queued { priority, hypothesis: index, task });
+                }
+                Task::Try { first, offers, toll, exact } => {
                     self.apply(index, first, offers.start, toll, exact);
                     self.enqueue(index, first, offers.start + 1..offers.end, toll, exact);
                 }
-                Task::Expand if self.expand(index) => passed = passed.max(said),
-                _ => {}
+                Task::Expand => self.expand(index),
+                Task::Finish => {}
             }
         }
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         if found.is_empty() { Err(self.obstacle()) } else { Ok(found) }
     }
 
-    /// Queues the rules that could fill a hypothesis's site. Returns whether that filled its stage.
-    fn expand(&mut self, index: usize) -> bool {
-        let Hypothesis { ref taken, scope, site, idle, wording, .. } = self.hypotheses[index];
+    /// When every hypothesis in the beam has failed, gives those that were crowded out their turn.
+    fn widen(&mut self, found: &[Decoded]) -> Option<Queued> {
+        if found.is_empty() && self.beam < WIDEST * self.request.beam {
+            (self.beam, self.passed) = (2 * self.beam, 0);
+            self.queue.extend(self.crowded_out.drain(..));
+        }
+        self.queue.pop()
+    }
+
+    /// Queues the rules that could fill a hypothesis's site.
+    fn expand(&mut self, index: usize) {
+        let Hypothesis { ref taken, scope, site, idle, wording, score, credit, .. } = self.hypotheses[index];
         let stage = (taken.len(), idle);
+        if self.stages.get(&stage) >= Some(&self.beam) {
+            return self.crowded_out.push(Queued { priority: score + credit, hypothesis: index, task: Task::Expand });
+        }
         let place = Symbol::fingerprint(&(taken, scope, site));
-        if self.stages.get(&stage) >= Some(&self.request.beam) || !self.seen.insert(place.then(Symbol(wording))) {
-            return false;
+        if !self.seen.insert(place.then(Symbol(wording))) {
+            return;
         }
         let rivals = self.places.entry(place).or_default();
         *rivals += 1;
-        if *rivals > self.request.derivations.min(self.request.beam / 3).max(2) {
-            return false;
+        if *rivals > self.request.derivations.min(self.beam / 3).max(2) {
+            return;
         }
         let remaining: Binding = self.offers.matcher.remaining(scope, taken).take(WINDOW).collect();
         let queued = self.queue.len();
         let mut toll = 0.0;
         for (level, context) in contexts(self.plan[scope].label.symbol, site.location).into_iter().enumerate() {
             // Words that went on with one wording may not suit another, whereas a sentence can always end.
-            let risk =
-                if site.location.category == Category::Complete { tune("RISK", 1.0) * level as f32 } else { 0.0 };
+            let risk = match site.location.category {
+                Category::Complete => tune("RISK", 1.0) * level as f32,
+                Category::Start if level == 4 => 3.0,
+                _ => 0.0,
+            };
             let Some(table) = self.grammar.tables.get(&context) else { continue };
             for first in remaining.iter().copied().map(Some).chain([None]) {
                 let offers = self.offers.of(context, table, scope, first);
@@ -245,7 +271,9 @@ impl Search<'_> {
         }
         let expanded = self.stages.entry(stage).or_default();
         *expanded += usize::from(self.queue.len() > queued);
-        *expanded == self.request.beam
+        if *expanded == self.beam {
+            self.passed = self.passed.max(stage.0);
+        }
     }
 
     fn enqueue(&mut self, index: usize, first: ItemId, offers: Range<u32>, toll: f32, exact: bool) {
@@ -270,7 +298,7 @@ impl Search<'_> {
         next.credit += self.offers.credit(listing.rule, &binding);
         for ((step, frame), &item) in entry.rule.plan.iter().zip(&entry.frames).zip(&binding) {
             if !matches!(step, Step::Site(_)) {
-                next.wording = next.wording.wrapping_add(frame.then(Symbol(item as u64)).0);
+                next.wording = next.wording.wrapping_add(frame.wording.then(Symbol(item as u64)).0);
             }
         }
         let back_off = listing.back_off.max((!exact).then_some(BackOffStep::Category));

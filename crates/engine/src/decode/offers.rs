@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::bind::Matcher;
 use crate::BackOffStep;
-use crate::grammar::{Listing, TAKES_ANY, TAKES_NOTHING, Table};
+use crate::grammar::{Frame, Listing, Profile, TAKES_ANY, TAKES_NOTHING, Table};
 use crate::prepare::{ItemId, ItemSet, PLACES, Shape};
 use crate::rule::Step;
 use crate::symbol::Symbol;
@@ -28,6 +28,7 @@ pub(super) struct Offers<'a> {
     pub all: Vec<Offer>,
     ranges: FxHashMap<(Symbol, ItemId, ItemId), Range<u32>>,
     promises: FxHashMap<(u32, ItemId, ItemId), Option<f32>>,
+    profiles: Vec<Profile>,
     cues: FxHashMap<(Symbol, ItemId), f32>,
 }
 
@@ -36,7 +37,8 @@ impl<'a> Offers<'a> {
         let offset = tune("CREDIT", 2.5);
         let credits = matcher.plan.items.iter().map(|item| matcher.grammar.vocabulary.rarity(item) - offset).collect();
         let (all, ranges, promises, cues) = Default::default();
-        Self { matcher, guess, credits, all, ranges, promises, cues }
+        let profiles = matcher.plan.items.iter().map(|item| matcher.grammar.cues.profile(item)).collect();
+        Self { matcher, guess, profiles, credits, all, ranges, promises, cues }
     }
 
     /// The positions in [`Self::all`] of a table's rules that start with `first`, or with no child if that is `None`.
@@ -84,11 +86,14 @@ impl<'a> Offers<'a> {
 
     /// How well a rule's wording fits the items that it takes.
     pub fn fit(&mut self, rule: u32, binding: &[ItemId]) -> f32 {
-        let Matcher { grammar, plan, .. } = self.matcher;
+        let grammar = self.matcher.grammar;
         let entry = &grammar.rules[rule as usize];
         let steps = entry.rule.plan.iter().zip(&entry.frames).zip(binding);
-        let score = |((step, &frame), &item): ((&Step, &Symbol), &ItemId)| {
-            *self.cues.entry((frame, item)).or_insert_with(|| grammar.cues.score(frame, step, &plan[item]))
+        let score = |((step, &frame), &item): ((&Step, &Frame), &ItemId)| {
+            *self
+                .cues
+                .entry((frame.wording, item))
+                .or_insert_with(|| grammar.cues.score(frame, step, &self.profiles[item]))
         };
         steps.map(score).sum()
     }

@@ -7,40 +7,66 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use crate::align::Piece;
 use crate::prepare::{Item, Marks, Plan, Shape, fold};
-use crate::rule::{Manner, Say, Step};
+use crate::rule::{Manner, Rule, Say, Step, Text, Token};
 use crate::symbol::{Symbol, Tally};
 
 const MARKS: Symbol = Symbol(31);
-/// A value is known by its spelling, or else by its class or last word, or else by its shape.
-const VALUE_KINDS: [Symbol; 3] = [Symbol(32), Symbol(33), Symbol(34)];
-const SMOOTHINGS: [f32; 8] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, f32::INFINITY];
+/// A value is known by its spelling, or else by its class or outer words, or else by its shape.
+const VALUE_KINDS: [Symbol; 4] = [Symbol(32), Symbol(33), Symbol(34), Symbol(35)];
+const SMOOTHINGS: [f32; 7] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
+
+/// Where a step stands in the words of its minimal rule.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    pub wording: Symbol,
+    /// The words on either side of its slot. Many wordings share them, so they tell about rare wordings.
+    neighbours: [Symbol; 2],
+}
+
+impl Frame {
+    pub fn all(rule: &Rule) -> Vec<Self> {
+        let wording = rule.wording();
+        let word = |index: Option<usize>| match index.and_then(|index| rule.form.get(index)) {
+            Some(Token::Word { text: Text::Literal(word), .. }) => word.symbol,
+            _ => Symbol(1),
+        };
+        let frame = |step: usize| {
+            let is_slot = |token: &Token| matches!(token, Token::Word { text: Text::Slot(at, _), .. } if usize::from(*at) == step);
+            let slot = rule.form.iter().position(is_slot);
+            let neighbours = [slot.and_then(|slot| slot.checked_sub(1)), slot.map(|slot| slot + 1)].map(word);
+            Self { wording: wording.then(Symbol(step as u64)), neighbours }
+        };
+        (0..rule.plan.len()).map(frame).collect()
+    }
+}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cues {
-    /// Counts of `(owner, kind)` and of `(owner, kind, cue)`, where an owner is a label or a frame. Also of each
-    /// frame that starts a minimal rule.
+    /// A group is a label with a kind of cue. This counts `group`, `(group, frame)`, and each of those with a cue.
     counts: Tally,
-    /// By `(label, kind)`. Kinds that tell nothing are absent.
+    /// By group. Groups that tell nothing are absent.
     smoothing: FxHashMap<Symbol, f32>,
     /// The names of the conditions that tell something about each label.
     conditions: FxHashMap<Symbol, Vec<Symbol>>,
 }
 
-fn value_cues(item: &Item) -> Option<[Symbol; 3]> {
+/// The cues of each kind in [`VALUE_KINDS`].
+fn value_cues(item: &Item) -> Option<[Symbol; 4]> {
     let Some(value) = &item.value else {
-        return (item.shape == Shape::Argument).then_some([item.identity, item.signature, item.signature]);
+        return (item.shape == Shape::Argument).then_some([item.identity, Symbol::NONE, Symbol::NONE, item.signature]);
     };
     let text = value.display();
-    let last_word = || fold(text.rsplit(' ').next().unwrap_or(""));
     let class =
         |it: char| 1 + u64::from(it.is_numeric()) + 2 * u64::from(it.is_lowercase()) + 3 * u64::from(it.is_uppercase());
-    let shape = [text.chars().next(), text.chars().next_back()].map(|end| Symbol(end.map_or(0, class)));
-    let members = Symbol(2 * item.children.len().min(3) as u64 + u64::from(value.other_names().next().is_some()));
-    let sort = value.classes().next().map_or_else(last_word, |class| class.symbol);
-    Some([item.identity, sort, Symbol::of_sequence(shape).then(members)])
+    let ends = [text.chars().next(), text.chars().next_back()].map(|end| end.map_or(0, class));
+    let sizes = [item.children.len().min(3), text.split(' ').count().min(3), value.other_names().count().min(1)];
+    let shape = Symbol::of_sequence(ends.into_iter().chain(sizes.map(|size| size as u64)).map(Symbol));
+    let [first, last] = [text.split(' ').next(), text.rsplit(' ').next()].map(|word| fold(word.unwrap_or("")));
+    Some([item.identity, first, value.classes().next().map_or(last, |class| class.symbol), shape])
 }
 
 fn is_worded(step: &Step) -> bool {
@@ -56,67 +82,112 @@ fn mark_cue(marks: Marks) -> Symbol {
     Symbol(closest.map_or(0, |mark| mark.0.into()))
 }
 
+/// The groups in which a kind of value cue is counted: by wording, and by each neighbour.
+fn groups(label: Symbol, kind: Symbol) -> [Symbol; 3] {
+    let group = label.then(kind);
+    [group, group.then(Symbol(1)), group.then(Symbol(2))]
+}
+
+/// An item's cues that the examples can tell something about, each with its share of the examples.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Profile {
+    conditions: SmallVec<[Evidence; 2]>,
+    value: SmallVec<[[Evidence; 3]; 2]>,
+    /// The log factor for a rule that words this very value.
+    worded: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Evidence {
+    group: Symbol,
+    cue: Symbol,
+    prior: f32,
+    smoothing: Option<f32>,
+}
+
 impl Cues {
-    /// The log factor that an item gives to the step with this frame.
-    pub fn score(&self, frame: Symbol, step: &Step, item: &Item) -> f32 {
+    pub fn profile(&self, item: &Item) -> Profile {
         let label = item.key.symbol;
         let names = self.conditions.get(&label).into_iter().flatten();
-        let conditions = names.filter(|_| self.counts.get(frame) > 0.0);
-        let conditions: f32 = conditions.map(|&name| self.ratio(label, frame, name, condition(item, name))).sum();
-        let Some(cues) = step.label().and_then(|_| value_cues(item)) else { return conditions };
-        if is_worded(step) {
-            let owner = label.then(VALUE_KINDS[0]);
-            return conditions + (self.counts.get(owner).max(1.0) / self.counts.get(owner.then(cues[0])).max(1.0)).ln();
+        let conditions = names.map(|&name| self.evidence(label.then(name), condition(item, name))).collect();
+        let Some(cues) = value_cues(item) else { return Profile { conditions, ..Profile::default() } };
+        let count = |kind: usize| self.counts.get(label.then(VALUE_KINDS[kind]).then(cues[kind]));
+        let is_known = |&kind: &usize| cues[kind] != Symbol::NONE && count(kind) >= 2.0;
+        let kinds: SmallVec<[usize; 2]> = match [1, 2].into_iter().filter(is_known).collect::<SmallVec<_>>() {
+            _ if is_known(&0) => smallvec![0],
+            words if words.is_empty() => smallvec![3],
+            words => words,
+        };
+        let evidence = |kind: usize| groups(label, VALUE_KINDS[kind]).map(|group| self.evidence(group, cues[kind]));
+        let worded = (self.counts.get(label.then(VALUE_KINDS[0])).max(1.0) / count(0).max(1.0)).ln();
+        Profile { conditions, value: kinds.into_iter().map(evidence).collect(), worded }
+    }
+
+    fn evidence(&self, group: Symbol, cue: Symbol) -> Evidence {
+        let prior = self.counts.get(group.then(cue)) / self.counts.get(group).max(1.0);
+        Evidence { group, cue, prior, smoothing: self.smoothing.get(&group).copied().filter(|_| prior > 0.0) }
+    }
+
+    /// The log factor that an item gives to the step with this frame.
+    pub fn score(&self, frame: Frame, step: &Step, profile: &Profile) -> f32 {
+        let mut factor = 1.0;
+        if !profile.conditions.is_empty() && self.counts.get(frame.wording) > 0.0 {
+            factor = profile.conditions.iter().map(|&evidence| self.ratio(evidence, frame.wording, 1.0)).product();
         }
-        let mut known = VALUE_KINDS.into_iter().zip(cues);
-        let cue = known.find(|&(kind, cue)| self.counts.get(label.then(kind).then(cue)) >= 2.0);
-        conditions + cue.map_or(0.0, |(kind, cue)| self.ratio(label, frame, kind, cue))
+        if is_worded(step) {
+            return factor.ln() + profile.worded;
+        }
+        let ratio = |&[whole, left, right]: &[Evidence; 3]| {
+            let beside = self.ratio(left, frame.neighbours[0], 1.0) * self.ratio(right, frame.neighbours[1], 1.0);
+            self.ratio(whole, frame.wording, beside).ln()
+        };
+        let value: f32 = profile.value.iter().filter(|_| step.label().is_some()).map(ratio).sum();
+        factor.ln() + value / profile.value.len().max(1) as f32
     }
 
     /// The log factor that an item's place in the discourse gives to the step with this frame.
-    pub fn score_marks(&self, frame: Symbol, item: &Item, marks: Marks) -> f32 {
-        self.ratio(item.key.symbol, frame, MARKS, mark_cue(marks))
+    pub fn score_marks(&self, frame: Frame, item: &Item, marks: Marks) -> f32 {
+        self.ratio(self.evidence(item.key.symbol.then(MARKS), mark_cue(marks)), frame.wording, 1.0).ln()
     }
 
-    fn ratio(&self, label: Symbol, frame: Symbol, kind: Symbol, cue: Symbol) -> f32 {
-        let (label, frame) = (label.then(kind), frame.then(kind).then(label));
-        let Some(&smoothing) = self.smoothing.get(&label) else { return 0.0 };
-        let seen = self.counts.get(label.then(cue));
-        if seen == 0.0 {
-            return 0.0;
-        }
-        let prior = seen / self.counts.get(label);
-        ((self.counts.get(frame.then(cue)) / prior + smoothing) / (self.counts.get(frame) + smoothing)).ln()
+    /// `P(cue | frame) / P(cue | label)`, smoothed towards `expected`.
+    fn ratio(&self, Evidence { group, cue, prior, smoothing }: Evidence, frame: Symbol, expected: f32) -> f32 {
+        let Some(smoothing) = smoothing else { return expected };
+        let frame = frame.then(group);
+        (self.counts.get(frame.then(cue)) / prior + smoothing * expected.min(1.0 / prior))
+            / (self.counts.get(frame) + smoothing)
     }
 }
 
 #[derive(Default)]
 pub(super) struct CueCounts<'a> {
-    /// Each step that was taken, as (frame, item).
-    steps: Vec<(Symbol, &'a Item)>,
-    /// By (label, kind, frame, cue). Frames that word their value are under [`Symbol::NONE`].
-    seen: FxHashMap<[Symbol; 4], u32>,
+    /// The first step of each piece, as (frame, item). Conditions bear on a piece once.
+    firsts: Vec<(Symbol, &'a Item)>,
+    /// By (group, frame, cue). Frames that word their value are under [`Symbol::NONE`].
+    seen: FxHashMap<[Symbol; 3], u32>,
 }
 
 impl<'a> CueCounts<'a> {
-    pub fn note(&mut self, plan: &'a Plan, piece: &Piece, frames: &[Symbol]) {
-        // Conditions bear on a piece once.
-        self.steps.push((frames[0], &plan[piece.taken[0].0]));
-        for ((step, &(item, marks)), &frame) in piece.rule.plan.iter().zip(&piece.taken).zip(frames) {
+    pub fn note(&mut self, plan: &'a Plan, piece: &Piece, frames: &[Frame]) {
+        self.firsts.push((frames[0].wording, &plan[piece.taken[0].0]));
+        for ((step, &(item, marks)), frame) in piece.rule.plan.iter().zip(&piece.taken).zip(frames) {
             let (Some(_), item) = (step.label(), &plan[item]) else { continue };
             if matches!(step, Step::Say(_)) {
-                *self.seen.entry([item.key.symbol, MARKS, frame, mark_cue(marks)]).or_default() += 1;
+                *self.seen.entry([item.key.symbol.then(MARKS), frame.wording, mark_cue(marks)]).or_default() += 1;
             }
-            let frame = if is_worded(step) { Symbol::NONE } else { frame };
+            let frames = [frame.wording, frame.neighbours[0], frame.neighbours[1]];
+            let frames = if is_worded(step) { [Symbol::NONE; 3] } else { frames };
             for (kind, cue) in VALUE_KINDS.into_iter().zip(value_cues(item).into_iter().flatten()) {
-                *self.seen.entry([item.key.symbol, kind, frame, cue]).or_default() += 1;
+                for (group, frame) in groups(item.key.symbol, kind).into_iter().zip(frames) {
+                    *self.seen.entry([group, frame, cue]).or_default() += 1;
+                }
             }
         }
     }
 
     pub fn finish(mut self) -> Cues {
         let mut cues = Cues::default();
-        for (_, item) in &self.steps {
+        for (_, item) in &self.firsts {
             for &(name, _) in &item.conditions {
                 let names = cues.conditions.entry(item.key.symbol).or_default();
                 if !names.contains(&name) {
@@ -124,25 +195,22 @@ impl<'a> CueCounts<'a> {
                 }
             }
         }
-        for &(frame, item) in &self.steps {
+        for &(frame, item) in &self.firsts {
             cues.counts.add(frame);
             for &name in cues.conditions.get(&item.key.symbol).into_iter().flatten() {
-                *self.seen.entry([item.key.symbol, name, frame, condition(item, name)]).or_default() += 1;
+                *self.seen.entry([item.key.symbol.then(name), frame, condition(item, name)]).or_default() += 1;
             }
         }
-        let mut groups: BTreeMap<[Symbol; 2], Vec<(Symbol, Symbol, f32)>> = BTreeMap::new();
-        for ([label, kind, frame, cue], count) in self.seen {
-            groups.entry([label, kind]).or_default().push((frame, cue, count as f32));
+        let mut groups: BTreeMap<Symbol, Vec<(Symbol, Symbol, f32)>> = BTreeMap::new();
+        for ([group, frame, cue], count) in self.seen {
+            groups.entry(group).or_default().push((frame, cue, count as f32));
         }
-        for ([label, kind], mut seen) in groups {
+        for (group, mut seen) in groups {
             seen.sort_unstable_by_key(|&(frame, cue, _)| (frame, cue));
-            let smoothing = best_smoothing(&seen, VALUE_KINDS[..2].contains(&kind));
-            if smoothing.is_finite() {
-                cues.smoothing.insert(label.then(kind), smoothing);
-            }
+            let smoothing = best_smoothing(&seen);
+            cues.smoothing.extend(smoothing.map(|smoothing| (group, smoothing)));
             for (frame, cue, count) in seen {
-                let owners = [label.then(kind), frame.then(kind).then(label)];
-                for owner in owners.into_iter().take(1 + usize::from(smoothing.is_finite())) {
+                for owner in std::iter::once(group).chain(smoothing.map(|_| frame.then(group))) {
                     cues.counts.add_weight(owner, count);
                     cues.counts.add_weight(owner.then(cue), count);
                 }
@@ -155,8 +223,8 @@ impl<'a> CueCounts<'a> {
     }
 }
 
-/// The smoothing under which each (frame, cue, count) is best predicted from the others.
-fn best_smoothing(seen: &[(Symbol, Symbol, f32)], only_repeated: bool) -> f32 {
+/// The smoothing under which each (frame, cue, count) is best predicted from the others, if any beats chance.
+fn best_smoothing(seen: &[(Symbol, Symbol, f32)]) -> Option<f32> {
     let (mut frames, mut cues) = (Tally::default(), Tally::default());
     for &(frame, cue, count) in seen {
         frames.add_weight(frame, count);
@@ -164,17 +232,12 @@ fn best_smoothing(seen: &[(Symbol, Symbol, f32)], only_repeated: bool) -> f32 {
     }
     let total: f32 = seen.iter().map(|&(_, _, count)| count).sum();
     let mut gains = [0.0; SMOOTHINGS.len()];
-    for &(frame, cue, count) in seen {
-        let others = cues.get(cue) - 1.0;
-        if frame == Symbol::NONE || others < 1.0 + f32::from(only_repeated) || frames.get(frame) < 2.0 {
-            continue;
-        }
-        for (gain, smoothing) in gains.iter_mut().zip(&SMOOTHINGS[..SMOOTHINGS.len() - 1]) {
-            let ratio = ((count - 1.0) * (total - 1.0) / others + smoothing) / (frames.get(frame) - 1.0 + smoothing);
-            *gain += count * ratio.ln();
+    for &(frame, cue, count) in seen.iter().filter(|&&(frame, ..)| frame != Symbol::NONE) {
+        let (in_frame, others) = (frames.get(frame) - 1.0, cues.get(cue) - 1.0);
+        for (gain, smoothing) in gains.iter_mut().zip(SMOOTHINGS).filter(|_| in_frame > 0.0 && others > 0.0) {
+            *gain += count * (((count - 1.0) * (total - 1.0) / others + smoothing) / (in_frame + smoothing)).ln();
         }
     }
-    // A cue must earn more than chance would give it.
-    gains[SMOOTHINGS.len() - 1] = 1.0;
-    gains.into_iter().zip(SMOOTHINGS).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(f32::INFINITY, |(_, best)| best)
+    let best = gains.into_iter().zip(SMOOTHINGS).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.filter(|&(gain, _)| gain > 1.0).map(|(_, smoothing)| smoothing)
 }

@@ -11,7 +11,7 @@ use sentplan_tree::{Dialect, Entities};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub(crate) use self::cues::Cues;
+pub(crate) use self::cues::{Cues, Frame, Profile};
 pub(crate) use self::vocabulary::Vocabulary;
 use crate::BackOffStep;
 use crate::realize::Conventions;
@@ -38,8 +38,8 @@ pub struct Grammar {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub rule: Rule,
-    /// For each step, its place in the wording of its minimal rule. Cues are counted by frame.
-    pub frames: Vec<Symbol>,
+    /// One for each step.
+    pub frames: Vec<Frame>,
 }
 
 /// The rules that were seen in one context.
@@ -78,13 +78,14 @@ impl Level {
 
 /// The contexts whose rules may fill a site, narrowest first.
 pub(crate) fn contexts(scope: Symbol, location: Location) -> SmallVec<[Symbol; 5]> {
-    let mut keys: SmallVec<_> =
-        [Level::Exact, Level::Arc, Level::Scope].map(|it| it.key(scope, location)).into_iter().collect();
-    // Whatever can start a text can resume one.
-    if location.category == Category::Resume {
-        keys.extend([Level::Scope, Level::Category].map(|level| level.key(scope, Location::ROOT)));
-    } else {
-        keys.push(Level::Category.key(scope, location));
+    let levels = [Level::Exact, Level::Arc, Level::Scope];
+    let mut keys: SmallVec<_> = levels.map(|level| level.key(scope, location)).into_iter().collect();
+    // Whatever can start a text can resume one. The other way round is a last resort.
+    let (shared, resumed) = (Level::Category.key(scope, Location::ROOT), Location::of(Category::Resume));
+    match location.category {
+        Category::Resume => keys.extend([Level::Scope.key(scope, Location::ROOT), shared]),
+        Category::Start => keys.extend([shared, Level::Scope.key(scope, resumed)]),
+        _ => keys.push(Level::Category.key(scope, location)),
     }
     keys
 }

@@ -8,7 +8,7 @@ use sentplan_tree::Entities;
 
 use super::cues::CueCounts;
 use super::variants::{Variants, is_shared};
-use super::{Entry, Grammar, Level, Listing, Table, Vocabulary, glue, heading};
+use super::{Entry, Frame, Grammar, Level, Listing, Table, Vocabulary, glue, heading};
 use crate::BackOffStep;
 use crate::align::{Aligned, Aligner, Candidate};
 use crate::prepare::Plan;
@@ -40,7 +40,7 @@ struct Tallies {
 #[derive(Default)]
 pub(super) struct Press {
     /// Each rule with its frames, and how often the examples use it.
-    rules: IndexMap<Rule, (Vec<Symbol>, Count), FxBuildHasher>,
+    rules: IndexMap<Rule, (Vec<Frame>, Count), FxBuildHasher>,
     contexts: FxHashMap<Symbol, Tallies>,
     extras: Vec<(Symbol, Listing)>,
 }
@@ -51,7 +51,7 @@ impl Grammar {
         let mut vocabulary = Vocabulary::new(&aligner.modes);
         for (Aligned { plan, candidates, .. }, choice) in derivations {
             let candidate = &candidates[choice.candidate];
-            let frames: Vec<Vec<Symbol>> = candidate.pieces.iter().map(|piece| frames_of(&piece.rule)).collect();
+            let frames: Vec<Vec<Frame>> = candidate.pieces.iter().map(|piece| Frame::all(&piece.rule)).collect();
             vocabulary.note_plan(plan);
             for (index, piece) in candidate.pieces.iter().enumerate().filter(|(_, piece)| piece.sound) {
                 let alone = choice.cuts[index] && piece.children.iter().all(|&child| choice.cuts[child]);
@@ -84,11 +84,6 @@ impl Grammar {
     }
 }
 
-pub(super) fn frames_of(rule: &Rule) -> Vec<Symbol> {
-    let wording = rule.wording();
-    (0..rule.plan.len()).map(|step| wording.then(Symbol(step as u64))).collect()
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Use {
     Minimal { alone: bool },
@@ -96,17 +91,17 @@ enum Use {
 }
 
 impl Press {
-    pub fn intern(&mut self, rule: &Rule, frames: &[Symbol]) -> u32 {
+    pub fn intern(&mut self, rule: &Rule, frames: &[Frame]) -> u32 {
         let known = self.rules.get_index_of(rule);
         known.unwrap_or_else(|| self.rules.insert_full(rule.clone(), (frames.to_vec(), Count::default())).0) as u32
     }
 
-    fn count_joined(&mut self, plan: &Plan, candidate: &Candidate, cuts: &[bool], root: usize, frames: &[Vec<Symbol>]) {
+    fn count_joined(&mut self, plan: &Plan, candidate: &Candidate, cuts: &[bool], root: usize, frames: &[Vec<Frame>]) {
         let (rule, origins) = candidate.rule_at(cuts, root);
         let pieces = &candidate.pieces;
         let is_sound = |&(piece, _): &(usize, usize)| pieces[piece].sound;
         if origins.iter().all(is_sound) {
-            let frames: Vec<Symbol> = origins.iter().map(|&(piece, step)| frames[piece][step]).collect();
+            let frames: Vec<Frame> = origins.iter().map(|&(piece, step)| frames[piece][step]).collect();
             let rule = self.intern(&rule, &frames);
             self.count(rule, (plan[pieces[root].scope].label.symbol, pieces[root].location), false, Use::Joined);
         }
@@ -135,7 +130,7 @@ impl Press {
     }
 
     /// Counts a rule that an example implies, but does not use.
-    pub fn imply(&mut self, context: Symbol, rule: &Rule, frames: &[Symbol]) {
+    pub fn imply(&mut self, context: Symbol, rule: &Rule, frames: &[Frame]) {
         let rule = self.intern(rule, frames);
         self.rules[rule as usize].1.uses += 1.0;
         self.count_in(context, rule, Use::Minimal { alone: false });
@@ -143,7 +138,7 @@ impl Press {
 
     /// Lists a rule with a probability of its own.
     pub fn list(&mut self, context: Symbol, rule: &Rule, log_probability: f32, step: BackOffStep) {
-        let rule = self.intern(rule, &frames_of(rule));
+        let rule = self.intern(rule, &Frame::all(rule));
         self.extras.push((context, Listing { rule, log_probability, back_off: Some(step) }));
     }
 

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use sentplan_tree::Dialect;
 
-use super::Level;
-use super::publish::{Press, frames_of};
+use super::publish::Press;
+use super::{Frame, Level};
 use crate::BackOffStep;
 use crate::align::Piece;
 use crate::prepare::{Marks, Plan, Shape, fold, spell_out};
@@ -35,7 +35,7 @@ pub(super) struct Variants {
 }
 
 impl Variants {
-    pub fn note(&mut self, dialect: Dialect, plan: &Plan, piece: &Piece, frames: &[Symbol], press: &mut Press) {
+    pub fn note(&mut self, dialect: Dialect, plan: &Plan, piece: &Piece, frames: &[Frame], press: &mut Press) {
         let (rule, scope) = (&*piece.rule, &plan[piece.scope]);
         let first = &plan[piece.taken[0].0];
         // A rule that only hands a child on to a site does not care which child it is.
@@ -51,7 +51,7 @@ impl Variants {
                     *label = None;
                 }
             }
-            press.imply(Level::Scope.key(scope.label.symbol, piece.location), &any, &frames_of(&any));
+            press.imply(Level::Scope.key(scope.label.symbol, piece.location), &any, &Frame::all(&any));
         }
         if dialect == Dialect::OpenCcg {
             return;
@@ -63,7 +63,7 @@ impl Variants {
                 (site.location.category == Category::Complete).then(|| {
                     let words = rule.form[..rule.form.len() - 1].iter().map(|token| token.renumbered(|step| step - 1));
                     let clause = Rule { plan: rule.plan[1..rule.plan.len() - 1].to_vec(), form: words.collect() };
-                    press.imply(Level::Scope.key(first.label.symbol, Location::ROOT), &clause, &frames_of(&clause));
+                    press.imply(Level::Scope.key(first.label.symbol, Location::ROOT), &clause, &Frame::all(&clause));
                     let mut anywhere = rule.clone();
                     anywhere.plan[0] = Step::enter(&first.label);
                     press.imply(Level::Category.key(Symbol::NONE, Location::ROOT), &anywhere, frames);

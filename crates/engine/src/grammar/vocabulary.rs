@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::align::{Modes, Piece};
 use crate::prepare::{Item, Plan, Shape};
 use crate::rule::{Manner, Step};
-use crate::symbol::{Name, Symbol};
+use crate::symbol::{Name, Symbol, Tally};
 use crate::{GenerateError, LabelMode};
 
 /// How many near labels or values an error suggests.
@@ -21,6 +21,8 @@ pub(crate) struct Vocabulary {
     items: u32,
     /// For values that texts mostly spell in one other way, that spelling.
     spellings: FxHashMap<Symbol, Name>,
+    /// How much oftener than not texts drop the capital of a value, by [`case_keys`].
+    lowered: Tally,
     #[serde(skip)]
     spellings_seen: FxHashMap<Symbol, BTreeMap<String, u32>>,
 }
@@ -35,8 +37,8 @@ struct Label {
 
 impl Vocabulary {
     pub(super) fn new(modes: &Modes) -> Self {
-        let (labels, spellings, spellings_seen) = Default::default();
-        Self { modes: modes.clone(), labels, items: 0, spellings, spellings_seen }
+        let (labels, spellings, lowered, spellings_seen) = Default::default();
+        Self { modes: modes.clone(), labels, items: 0, spellings, lowered, spellings_seen }
     }
 
     pub(super) fn note_plan(&mut self, plan: &Plan) {
@@ -59,6 +61,10 @@ impl Vocabulary {
         for (item, spelling) in &piece.spellings {
             let seen = self.spellings_seen.entry(spelling_key(&plan[*item])).or_default();
             *seen.entry(spelling.to_string()).or_default() += 1;
+            if let Some(keys) = case_keys(&plan[*item]) {
+                let lowered = if spelling.starts_with(char::is_lowercase) { 1.0 } else { -1.0 };
+                keys.into_iter().for_each(|key| self.lowered.add_weight(key, lowered));
+            }
         }
     }
 
@@ -74,9 +80,14 @@ impl Vocabulary {
         self
     }
 
-    /// How texts mostly spell a value.
-    pub fn spelling(&self, item: &Item) -> Option<&Name> {
-        self.spellings.get(&spelling_key(item))
+    /// How texts would spell a value, if they give any sign.
+    pub fn spelling(&self, item: &Item) -> Option<String> {
+        self.spellings.get(&spelling_key(item)).map(Name::to_string).or_else(|| {
+            let lead = case_keys(item)?.into_iter().map(|key| self.lowered.get(key)).find(|&lead| lead != 0.0)?;
+            let mut letters = item.value.as_ref()?.display().chars();
+            let first = letters.next().filter(|_| lead > 0.0)?;
+            Some(first.to_lowercase().chain(letters).collect())
+        })
     }
 
     /// The negative log of how common an item's label is, which is roughly what saying it costs.
@@ -107,6 +118,13 @@ impl Vocabulary {
 
 fn spelling_key(item: &Item) -> Symbol {
     item.value.as_ref().map_or(Symbol::NONE, |value| item.identity.then(value.display().symbol))
+}
+
+/// For a value that starts with a capital: its key with its first word, and its key alone.
+fn case_keys(item: &Item) -> Option<[Symbol; 2]> {
+    let first = item.value.as_ref()?.display().split(' ').next()?;
+    let is_capitalised = first.starts_with(char::is_uppercase) && !first.chars().skip(1).any(char::is_uppercase);
+    is_capitalised.then(|| [item.key.symbol.then(Symbol::of(first)), item.key.symbol])
 }
 
 fn nearest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Vec<String> {

@@ -77,7 +77,9 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
     let (mut fact_before, mut met_key, mut met_name, mut met_binder) = (None, false, false, false);
     let mut twins_said = 0;
     for mention in history.take(MEMORY) {
-        let other = &plan[mention.item];
+        // A list or an argument is mentioned by any of its parts.
+        let whole = || plan.branch(plan[mention.item].fact, mention.item);
+        let other = &plan[if item.shape == Shape::Value { mention.item } else { whole() }];
         let equal = other.identity == item.identity;
         let mut first = |met: &mut bool, applies: bool, mark: Marks| {
             if applies && !std::mem::replace(met, true) && equal {

@@ -121,9 +121,9 @@ impl<'a> Realization<'a> {
             if let Text::Slot(step, copying) = text {
                 item = application.binding[usize::from(*step)];
                 let learned = self.grammar.vocabulary.spelling(&self.plan[item]);
-                if let Some(learned) = learned.filter(|it| !verbatim && copying.field.is_none() && ***it != *spelled) {
-                    spelled = learned.to_string();
-                    self.respelled.push(item);
+                if let Some(learned) = learned.filter(|it| !verbatim && copying.field.is_none() && *it != spelled) {
+                    self.respelled.extend((learned.to_lowercase() != spelled.to_lowercase()).then_some(item));
+                    spelled = learned;
                 }
             } else if matches!(self.rule(application).plan[0], Step::Say(_)) {
                 item = self.plan[item].parent;

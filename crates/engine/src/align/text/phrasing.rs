@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::strays::Usage;
 use crate::align::anchor::Anchoring;
 use crate::align::passage::Token;
 use crate::align::{Hit, HitKind, Modes, Reading};
@@ -40,6 +41,7 @@ pub(in crate::align) struct Phrasing {
     connectors: Tally,
     /// How often a history ended a clause, and how often it occurred.
     closings: FxHashMap<Symbol, (f32, f32)>,
+    pub(super) usage: Usage,
 }
 
 fn words(tokens: &[Token]) -> Symbol {
@@ -63,11 +65,19 @@ impl Phrasing {
         }
         let mut divided: Vec<_> = best().map(|(reading, it)| (reading, phrasing.divide(modes, reading, it))).collect();
         let all = || divided.iter().flat_map(|(reading, phrases)| phrases.iter().map(move |phrase| (*reading, phrase)));
-        for (reading, phrase) in all() {
-            for start in phrase.tokens.start..=phrase.core().start {
-                let (initial, total) = phrasing.openings.entry(phrase.opening(reading, start)).or_default();
-                *initial += f32::from(phrase.starts_sentence && start == phrase.tokens.start);
-                *total += 1.0;
+        for (reading, phrases) in &divided {
+            for (index, phrase) in phrases.iter().enumerate() {
+                // A node without children, such as a greeting, leaves nothing for the next clause to lean on.
+                let is_fresh = index > 0
+                    && reading.plan[phrases[index - 1].item].shape == Shape::Node
+                    && reading.plan[phrases[index - 1].item].children.is_empty();
+                let first = phrase.tokens.clone().find(|&token| !is_fresh || reading.passage.tokens[token].wordlike);
+                for start in phrase.tokens.start..=phrase.core().start {
+                    let (initial, total) = phrasing.openings.entry(phrase.opening(reading, start)).or_default();
+                    *initial += f32::from((phrase.starts_sentence || is_fresh) && Some(start) == first);
+                    *total += 1.0;
+                }
+                phrasing.usage.note(reading, phrase);
             }
         }
         let mut followed = FxHashSet::default();
@@ -129,6 +139,14 @@ impl Phrasing {
                 history,
                 is_complete,
             });
+        }
+        // A cue shows how far a phrase reaches only if it is strong, and the phrase is more than a slot.
+        for phrase in &mut phrases {
+            let has_words = plan[phrase.item].shape == Shape::Node || phrase.slots().next().is_none();
+            let is_kept = |hit: &&Hit| hit.kind != HitKind::Cue || (has_words && hit.score > 0.9);
+            if phrase.hits.iter().any(is_kept) {
+                phrase.hits.retain(is_kept);
+            }
         }
         for index in 0..phrases.len() {
             let core = phrases[index].core();
@@ -192,9 +210,12 @@ impl Phrasing {
             // People leave out the full stop before a capital.
             let phrase = &mut phrases[index];
             let first = phrase.connector.start..phrase.connector.start + 1;
-            let is_capital =
-                passage.written(first).starts_with(char::is_uppercase) && first_slot > phrase.connector.start;
-            if starts_node && phrase.connector.is_empty() && (phrase.opens || is_capital) && !phrase.starts_sentence {
+            let is_capital = passage.written(first.clone()).starts_with(char::is_uppercase)
+                && (first_slot > first.start
+                    || !phrase.slots().any(|hit| {
+                        plan[hit.item].value.as_ref().is_some_and(|it| it.display().starts_with(char::is_uppercase))
+                    }));
+            if starts_node && phrase.connector.is_empty() && is_capital && !phrase.starts_sentence {
                 (phrase.starts_sentence, phrase.opens) = (true, true);
             }
         }

@@ -5,7 +5,30 @@ use crate::align::association::{label_feature, value_feature};
 use crate::align::hits::{FULL_SCORE, is_form_of};
 use crate::align::{Aligner, HitKind, Reading};
 use crate::prepare::{Shape, spell_out};
+use crate::symbol::{Symbol, Tally};
 use crate::tune;
+
+/// How often each word stood in the phrases of each label.
+#[derive(Debug, Default)]
+pub(super) struct Usage(Tally<(Symbol, Symbol)>);
+
+impl Usage {
+    pub fn note(&mut self, Reading { plan, passage, .. }: &Reading, phrase: &Phrase) {
+        let label = plan[phrase.item].label.symbol;
+        self.0.add((label, Symbol::NONE));
+        for token in &passage.tokens[phrase.tokens.clone()] {
+            self.0.add((Symbol::NONE, token.folded));
+            self.0.add((label, token.folded));
+        }
+    }
+
+    /// Whether the word is too common with the label, or the label with the word, to be there by mistake.
+    fn is_usual(&self, label: Symbol, word: Symbol) -> bool {
+        let both = self.0.get((label, word));
+        both >= 2.0
+            && (both >= 0.1 * self.0.get((Symbol::NONE, word)) || both >= 0.2 * self.0.get((label, Symbol::NONE)))
+    }
+}
 
 /// Whether a token is out of place as a literal word of this phrase, or of the connector before it.
 pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, index: usize) -> bool {
@@ -28,7 +51,8 @@ pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, in
         labels().any(|item| label_feature(item) == feature)
             || worded().any(|hit| value_feature(&plan[hit.item]) == Some(feature))
     };
-    if let Some(owner) = links.first() {
+    let is_usual = aligner.phrasing.usage.is_usual(plan[phrase.item].label.symbol, token.folded);
+    if let Some(owner) = links.first().filter(|_| !is_usual) {
         if links.iter().any(|link| link.strength > tune("SHARE", 0.6) * owner.strength && is_ours(link.feature)) {
             return false;
         }
