@@ -20,8 +20,8 @@ pub(crate) struct Piece {
     pub children: Vec<usize>,
     /// Whether its words say what its plan side says, no more and no less. Only sound pieces are published.
     pub sound: bool,
-    /// How the text spelled each value that a slot copies.
-    pub spellings: Vec<(ItemId, Name)>,
+    /// How the text spelled each value that a slot copies, unless that was as given but for a first capital.
+    pub spellings: Vec<(ItemId, Option<Name>)>,
 }
 
 /// A tree of pieces, in preorder.
@@ -39,7 +39,7 @@ pub(crate) struct Candidate {
 pub(crate) struct Draft {
     pub rule: Rule,
     pub items: Vec<ItemId>,
-    pub spellings: Vec<(ItemId, Name)>,
+    pub spellings: Vec<(ItemId, Option<Name>)>,
     pub unsound: bool,
 }
 
@@ -155,7 +155,11 @@ impl Replay<'_> {
                         piece.sound &= mark.is_some();
                         say.needs = mark.unwrap_or(Marks::EARLIER);
                         // Words that go on with a sentence may hang on the word before them.
-                        if piece.location.category == Category::Complete && marks.contains(Marks::JUST_NAMED) {
+                        say.leads = say.needs == Marks::TOPIC;
+                        if piece.location.category == Category::Complete
+                            && marks.contains(Marks::JUST_NAMED)
+                            && !say.leads
+                        {
                             say.needs = say.needs.with(Marks::JUST_NAMED);
                         }
                     }

@@ -10,6 +10,7 @@ use crate::rule::{Manner, Rule, Say, Step, Text, Token};
 /// For each step of a rule, the item that it takes or, if it goes up, the item that it leaves.
 pub(crate) type Binding = SmallVec<[ItemId; 8]>;
 
+#[derive(Clone, Copy)]
 pub(super) struct Matcher<'a> {
     pub grammar: &'a Grammar,
     pub plan: &'a Plan,
@@ -18,7 +19,7 @@ pub(super) struct Matcher<'a> {
 
 impl Matcher<'_> {
     /// The children of `scope` that are still to be said. A value is its own only child.
-    pub fn remaining<'s>(&'s self, scope: ItemId, taken: &'s ItemSet) -> impl Iterator<Item = ItemId> + 's {
+    fn remaining<'s>(&'s self, scope: ItemId, taken: &'s ItemSet) -> impl Iterator<Item = ItemId> + 's {
         let itself = self.is_own_child(scope).then_some(scope);
         itself.into_iter().chain(self.plan[scope].children.iter().copied()).filter(|&child| !taken.contains(child))
     }
@@ -33,7 +34,7 @@ impl Matcher<'_> {
         &self,
         rule: &Rule,
         scope: ItemId,
-        first: ItemId,
+        first: Option<ItemId>,
         taken: &mut ItemSet,
         loosely: bool,
     ) -> Option<Binding> {
@@ -56,7 +57,7 @@ impl Matcher<'_> {
                 continue;
             };
             let fits = |&child: &ItemId| {
-                (index > 0 || child == first)
+                (index > 0 || Some(child) == first)
                     && self.fits(rule, index, child, child == node)
                     && (lenient || child == node || order_of(self.plan, child, taken, |_| true) == *order)
             };

@@ -1,4 +1,4 @@
-//! The rules on offer for an item, best first. They are worked out once for each plan.
+//! The rules on offer at a site, best first. They are worked out once for each plan.
 
 use std::ops::Range;
 
@@ -13,10 +13,19 @@ use crate::rule::Step;
 use crate::symbol::Symbol;
 use crate::tune;
 
+/// What a guess costs, so that it is only made where no rule will do.
+const GUESS_COST: f32 = 25.0;
+/// Only children within twice this many of the first unsaid one may be said next. It keeps wide nodes cheap.
+const WINDOW: usize = 12;
+
 #[derive(Clone, Copy)]
 pub(super) struct Offer {
     pub listing: Listing,
-    /// What the rule is expected to add to a hypothesis's priority.
+    /// The child that its first step takes, if any.
+    pub first: Option<ItemId>,
+    /// How many items it takes.
+    pub size: usize,
+    /// What it is expected to add to a hypothesis's priority.
     pub promise: f32,
 }
 
@@ -25,63 +34,73 @@ pub(super) struct Offers<'a> {
     guess: bool,
     /// For each item, what having said it adds to a priority. It lets hypotheses that said different things compete.
     credits: Vec<f32>,
-    pub all: Vec<Offer>,
-    ranges: FxHashMap<(Symbol, ItemId, ItemId), Range<u32>>,
-    promises: FxHashMap<(u32, ItemId, ItemId), Option<f32>>,
     profiles: Vec<Profile>,
+    pub all: Vec<Offer>,
+    ranges: FxHashMap<(Symbol, ItemId, usize), Range<usize>>,
+    /// The size and the promise of a rule, by its scope and first item.
+    appraisals: FxHashMap<(u32, ItemId, Option<ItemId>), Option<(usize, f32)>>,
     cues: FxHashMap<(Symbol, ItemId), f32>,
 }
 
 impl<'a> Offers<'a> {
     pub fn new(matcher: Matcher<'a>, guess: bool) -> Self {
+        let Matcher { grammar, plan, .. } = matcher;
         let offset = tune("CREDIT", 2.5);
-        let credits = matcher.plan.items.iter().map(|item| matcher.grammar.vocabulary.rarity(item) - offset).collect();
-        let (all, ranges, promises, cues) = Default::default();
-        let profiles = matcher.plan.items.iter().map(|item| matcher.grammar.cues.profile(item)).collect();
-        Self { matcher, guess, profiles, credits, all, ranges, promises, cues }
+        let credits = plan.items.iter().map(|item| grammar.vocabulary.rarity(item) - offset).collect();
+        let profiles = plan.items.iter().map(|item| grammar.cues.profile(item)).collect();
+        let (all, ranges, appraisals, cues) = Default::default();
+        Self { matcher, guess, credits, profiles, all, ranges, appraisals, cues }
     }
 
-    /// The positions in [`Self::all`] of a table's rules that start with `first`, or with no child if that is `None`.
-    pub fn of(&mut self, context: Symbol, table: &Table, scope: ItemId, first: Option<ItemId>) -> Range<u32> {
-        let key = (context, scope, first.unwrap_or(ItemId::MAX));
-        if let Some(range) = self.ranges.get(&key) {
+    /// The positions in [`Self::all`] of a context's rules. Those that take a child cost `risk` more.
+    pub fn of(
+        &mut self,
+        (context, table): (Symbol, &Table),
+        scope: ItemId,
+        taken: &ItemSet,
+        risk: f32,
+    ) -> Range<usize> {
+        let plan = self.matcher.plan;
+        let children = if plan[scope].shape == Shape::Value { &[scope][..] } else { &plan[scope].children };
+        let window = children.iter().take_while(|&&child| taken.contains(child)).count() / WINDOW * WINDOW;
+        if let Some(range) = self.ranges.get(&(context, scope, window)) {
             return range.clone();
         }
-        let mut headings: SmallVec<[Symbol; 4]> = SmallVec::new();
-        match first.map(|first| &self.matcher.plan[first]) {
-            Some(item) => {
-                headings.extend([item.label.symbol, TAKES_ANY]);
-                headings.extend(item.value.as_ref().map(|value| item.label.symbol.then(value.spelling.symbol)));
-                headings.extend((first == Some(scope)).then(|| Symbol::of(PLACES[0])));
-            }
-            None => headings.push(TAKES_NOTHING),
-        }
         let start = self.all.len();
-        for &listing in headings.iter().filter_map(|heading| table.listings.get(heading)).flatten() {
-            let guessed = listing.back_off == Some(BackOffStep::Guess);
-            if let Some(promise) = (self.guess || !guessed).then(|| self.promise(listing.rule, scope, key.2)).flatten()
-            {
-                let log_probability = listing.log_probability - if guessed { GUESS_COST } else { 0.0 };
-                let listing = Listing { log_probability, ..listing };
-                self.all.push(Offer { listing, promise: promise + log_probability });
+        for first in children[window..].iter().take(2 * WINDOW).copied().map(Some).chain([None]) {
+            let mut headings: SmallVec<[Symbol; 4]> = SmallVec::new();
+            match first.map(|first| &plan[first]) {
+                Some(item) => {
+                    headings.extend([item.label.symbol, TAKES_ANY]);
+                    headings.extend(item.value.as_ref().map(|value| item.label.symbol.then(value.spelling.symbol)));
+                    headings.extend((first == Some(scope)).then(|| Symbol::of(PLACES[0])));
+                }
+                None => headings.push(TAKES_NOTHING),
+            }
+            for &listing in headings.iter().filter_map(|heading| table.listings.get(heading)).flatten() {
+                let guessed = listing.back_off == Some(BackOffStep::Guess);
+                let appraisal = (self.guess || !guessed).then(|| self.appraise(listing.rule, scope, first));
+                let Some((size, promise)) = appraisal.flatten() else { continue };
+                let cost = f32::from(guessed) * GUESS_COST + f32::from(first.is_some()) * risk;
+                let listing = Listing { log_probability: listing.log_probability - cost, ..listing };
+                self.all.push(Offer { listing, first, size, promise: promise + listing.log_probability });
             }
         }
-        self.all[start..].sort_by(|a, b| b.promise.total_cmp(&a.promise));
-        let range = start as u32..self.all.len() as u32;
-        self.ranges.insert(key, range.clone());
-        range
+        self.all[start..].sort_unstable_by(|a, b| b.promise.total_cmp(&a.promise));
+        self.ranges.insert((context, scope, window), start..self.all.len());
+        start..self.all.len()
     }
 
-    fn promise(&mut self, rule: u32, scope: ItemId, first: ItemId) -> Option<f32> {
-        if let Some(&known) = self.promises.get(&(rule, scope, first)) {
+    fn appraise(&mut self, rule: u32, scope: ItemId, first: Option<ItemId>) -> Option<(usize, f32)> {
+        if let Some(&known) = self.appraisals.get(&(rule, scope, first)) {
             return known;
         }
         let mut taken = ItemSet::new(self.credits.len());
         let binding =
             self.matcher.bind(&self.matcher.grammar.rules[rule as usize].rule, scope, first, &mut taken, true);
-        let promise = binding.map(|binding| self.fit(rule, &binding) + self.credit(rule, &binding));
-        self.promises.insert((rule, scope, first), promise);
-        promise
+        let appraisal = binding.map(|binding| (taken.len(), self.fit(rule, &binding) + self.credit(rule, &binding)));
+        self.appraisals.insert((rule, scope, first), appraisal);
+        appraisal
     }
 
     /// How well a rule's wording fits the items that it takes.
@@ -89,11 +108,12 @@ impl<'a> Offers<'a> {
         let grammar = self.matcher.grammar;
         let entry = &grammar.rules[rule as usize];
         let steps = entry.rule.plan.iter().zip(&entry.frames).zip(binding);
-        let score = |((step, &frame), &item): ((&Step, &Frame), &ItemId)| {
-            *self
+        let score = |((step, frame), &item): ((&Step, &Frame), &ItemId)| match step.label() {
+            None if !frame.is_first => 0.0,
+            _ => *self
                 .cues
                 .entry((frame.wording, item))
-                .or_insert_with(|| grammar.cues.score(frame, step, &self.profiles[item]))
+                .or_insert_with(|| grammar.cues.score(frame, step, &self.profiles[item])),
         };
         steps.map(score).sum()
     }
@@ -108,6 +128,3 @@ impl<'a> Offers<'a> {
         steps.map(credit).sum()
     }
 }
-
-/// What a guess costs, so that it is only made where no rule will do.
-const GUESS_COST: f32 = 25.0;

@@ -23,6 +23,7 @@ const SMOOTHINGS: [f32; 7] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Frame {
     pub wording: Symbol,
+    pub is_first: bool,
     /// The words on either side of its slot. Many wordings share them, so they tell about rare wordings.
     neighbours: [Symbol; 2],
 }
@@ -38,7 +39,7 @@ impl Frame {
             let is_slot = |token: &Token| matches!(token, Token::Word { text: Text::Slot(at, _), .. } if usize::from(*at) == step);
             let slot = rule.form.iter().position(is_slot);
             let neighbours = [slot.and_then(|slot| slot.checked_sub(1)), slot.map(|slot| slot + 1)].map(word);
-            Self { wording: wording.then(Symbol(step as u64)), neighbours }
+            Self { wording: wording.then(Symbol(step as u64)), is_first: step == 0, neighbours }
         };
         (0..rule.plan.len()).map(frame).collect()
     }
@@ -78,7 +79,8 @@ fn condition(item: &Item, name: Symbol) -> Symbol {
 }
 
 fn mark_cue(marks: Marks) -> Symbol {
-    let closest = marks.first_of(&[Marks::SAME, Marks::SAME_IN_CLAUSE, Marks::JUST_NAMED, Marks::EARLIER]);
+    let closest =
+        marks.first_of(&[Marks::TOPIC, Marks::SAME, Marks::SAME_IN_CLAUSE, Marks::JUST_NAMED, Marks::EARLIER]);
     Symbol(closest.map_or(0, |mark| mark.0.into()))
 }
 
@@ -129,9 +131,9 @@ impl Cues {
     }
 
     /// The log factor that an item gives to the step with this frame.
-    pub fn score(&self, frame: Frame, step: &Step, profile: &Profile) -> f32 {
+    pub fn score(&self, frame: &Frame, step: &Step, profile: &Profile) -> f32 {
         let mut factor = 1.0;
-        if !profile.conditions.is_empty() && self.counts.get(frame.wording) > 0.0 {
+        if frame.is_first {
             factor = profile.conditions.iter().map(|&evidence| self.ratio(evidence, frame.wording, 1.0)).product();
         }
         if is_worded(step) {
@@ -146,7 +148,7 @@ impl Cues {
     }
 
     /// The log factor that an item's place in the discourse gives to the step with this frame.
-    pub fn score_marks(&self, frame: Frame, item: &Item, marks: Marks) -> f32 {
+    pub fn score_marks(&self, frame: &Frame, item: &Item, marks: Marks) -> f32 {
         self.ratio(self.evidence(item.key.symbol.then(MARKS), mark_cue(marks)), frame.wording, 1.0).ln()
     }
 
@@ -196,7 +198,6 @@ impl<'a> CueCounts<'a> {
             }
         }
         for &(frame, item) in &self.firsts {
-            cues.counts.add(frame);
             for &name in cues.conditions.get(&item.key.symbol).into_iter().flatten() {
                 *self.seen.entry([item.key.symbol.then(name), frame, condition(item, name)]).or_default() += 1;
             }

@@ -3,6 +3,7 @@
 mod cues;
 mod glue;
 mod publish;
+mod subjects;
 mod variants;
 mod vocabulary;
 

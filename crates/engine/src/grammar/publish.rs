@@ -15,7 +15,7 @@ use crate::prepare::Plan;
 use crate::rerank::LanguageModel;
 use crate::rule::{Location, Rule};
 use crate::sample::Choice;
-use crate::symbol::Symbol;
+use crate::symbol::{Symbol, Tally};
 use crate::tune;
 
 /// The most rules that a context lists under one heading.
@@ -26,6 +26,7 @@ struct Count {
     uses: f32,
     /// Whether a derivation has it as a rule of its own, and not only inside a larger one.
     sampled: bool,
+    joined: bool,
 }
 
 #[derive(Default)]
@@ -39,8 +40,10 @@ struct Tallies {
 /// A grammar in the making.
 #[derive(Default)]
 pub(super) struct Press {
-    /// Each rule with its frames, and how often the examples use it.
-    rules: IndexMap<Rule, (Vec<Frame>, Count), FxBuildHasher>,
+    /// Each rule with its frames, and whether a derivation has it.
+    rules: IndexMap<Rule, (Vec<Frame>, bool), FxBuildHasher>,
+    /// How often each minimal rule's wording is used, by its first frame.
+    wordings: Tally,
     contexts: FxHashMap<Symbol, Tallies>,
     extras: Vec<(Symbol, Listing)>,
 }
@@ -62,13 +65,13 @@ impl Grammar {
                     press.count_joined(plan, candidate, &choice.cuts, index, &frames);
                 }
                 cues.note(plan, piece, &frames[index]);
-                variants.note(aligner.dialect, plan, piece, &frames[index], &mut press);
+                variants.note(aligner.dialect, plan, piece, &mut press);
                 vocabulary.note_piece(plan, piece);
             }
         }
         variants.finish(&mut press);
         glue::add(aligner.dialect, &aligner.conventions, &mut press);
-        let learned = press.rules.values().filter(|(_, count)| count.sampled).count();
+        let learned = press.rules.values().filter(|&&(_, sampled)| sampled).count();
         let (rules, tables) = press.finish();
         Self {
             dialect: aligner.dialect,
@@ -93,7 +96,7 @@ enum Use {
 impl Press {
     pub fn intern(&mut self, rule: &Rule, frames: &[Frame]) -> u32 {
         let known = self.rules.get_index_of(rule);
-        known.unwrap_or_else(|| self.rules.insert_full(rule.clone(), (frames.to_vec(), Count::default())).0) as u32
+        known.unwrap_or_else(|| self.rules.insert_full(rule.clone(), (frames.to_vec(), false)).0) as u32
     }
 
     fn count_joined(&mut self, plan: &Plan, candidate: &Candidate, cuts: &[bool], root: usize, frames: &[Vec<Frame>]) {
@@ -108,10 +111,11 @@ impl Press {
     }
 
     fn count(&mut self, rule: u32, (scope, location): (Symbol, Location), shared: bool, usage: Use) {
-        let sampled = usage != Use::Minimal { alone: false };
-        let overall = &mut self.rules[rule as usize].1;
-        overall.uses += 1.0;
-        overall.sampled |= sampled;
+        let (frames, sampled) = &mut self.rules[rule as usize];
+        *sampled |= usage != Use::Minimal { alone: false };
+        if usage != Use::Joined {
+            self.wordings.add(frames[0].wording);
+        }
         let levels = [Level::Exact, Level::Arc, Level::Scope, Level::Category];
         for level in levels.into_iter().take(3 + usize::from(shared)) {
             self.count_in(level.key(scope, location), rule, usage);
@@ -126,13 +130,14 @@ impl Press {
             tallies.kinds += f32::from(count.uses == 0.0);
         }
         count.uses += 1.0;
+        count.joined = usage == Use::Joined;
         count.sampled |= usage != Use::Minimal { alone: false };
     }
 
     /// Counts a rule that an example implies, but does not use.
     pub fn imply(&mut self, context: Symbol, rule: &Rule, frames: &[Frame]) {
         let rule = self.intern(rule, frames);
-        self.rules[rule as usize].1.uses += 1.0;
+        self.wordings.add(frames[0].wording);
         self.count_in(context, rule, Use::Minimal { alone: false });
     }
 
@@ -145,15 +150,21 @@ impl Press {
     /// Witten-Bell smoothing. Rules that few examples support are discounted, as noise does not repeat itself.
     fn finish(self) -> (Vec<Entry>, FxHashMap<Symbol, Table>) {
         let headings: Vec<Symbol> = self.rules.keys().map(heading).collect();
+        let trust = |frames: &[Frame]| {
+            let uses = frames.iter().map(|frame| self.wordings.get(frame.wording)).filter(|&uses| uses > 0.0);
+            uses.map(|uses| uses / (uses + tune("SUPPORT", 3.0))).product()
+        };
+        let trusts: Vec<f32> = self.rules.values().map(|(frames, _)| trust(frames)).collect();
         let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
-        let (discount, support) = (tune("DISCOUNT", 0.7), tune("SUPPORT", 1.0));
+        let discount = tune("DISCOUNT", 0.7);
         for (context, Tallies { counts, uses, kinds }) in self.contexts {
             let table = tables.entry(context).or_default();
             let reserve = kinds + tune("RESERVE", 2.0);
             table.remainder = (reserve / (uses + reserve)).ln();
-            for (rule, count) in counts {
-                let overall = self.rules[rule as usize].1.uses;
-                let share = (count.uses - discount) / (uses + reserve) * overall / (overall + support);
+            for (rule, count) in
+                counts.into_iter().filter(|(_, count)| count.uses >= tune("JOINED", 2.0) || !count.joined)
+            {
+                let share = (count.uses - discount) / (uses + reserve) * trusts[rule as usize];
                 let back_off = (!count.sampled).then_some(BackOffStep::MinimalRule);
                 let listing = Listing { rule, log_probability: share.ln(), back_off };
                 table.listings.entry(headings[rule as usize]).or_default().push(listing);

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use sentplan_tree::Dialect;
 
 use super::publish::Press;
+use super::subjects::Subjects;
 use super::{Frame, Level};
 use crate::BackOffStep;
 use crate::align::Piece;
@@ -29,13 +30,14 @@ pub(super) fn is_shared(dialect: Dialect, plan: &Plan, piece: &Piece) -> bool {
 }
 
 #[derive(Default)]
-pub(super) struct Variants {
+pub(super) struct Variants<'a> {
+    subjects: Subjects<'a>,
     /// Rules whose words spell their label, with the label taken out, and the labels that they were seen with.
     guesses: IndexMap<(Category, Rule), FxHashSet<Symbol>>,
 }
 
-impl Variants {
-    pub fn note(&mut self, dialect: Dialect, plan: &Plan, piece: &Piece, frames: &[Frame], press: &mut Press) {
+impl<'a> Variants<'a> {
+    pub fn note(&mut self, dialect: Dialect, plan: &Plan, piece: &'a Piece, press: &mut Press) {
         let (rule, scope) = (&*piece.rule, &plan[piece.scope]);
         let first = &plan[piece.taken[0].0];
         // A rule that only hands a child on to a site does not care which child it is.
@@ -60,18 +62,11 @@ impl Variants {
         let opens = matches!(piece.location.category, Category::Start | Category::Resume);
         let clause = match &rule.plan[..] {
             [Step::Enter { .. }, .., Step::Leave, Step::Site(site)] if opens && first.shape == Shape::Node => {
-                (site.location.category == Category::Complete).then(|| {
-                    let words = rule.form[..rule.form.len() - 1].iter().map(|token| token.renumbered(|step| step - 1));
-                    let clause = Rule { plan: rule.plan[1..rule.plan.len() - 1].to_vec(), form: words.collect() };
-                    press.imply(Level::Scope.key(first.label.symbol, Location::ROOT), &clause, &Frame::all(&clause));
-                    let mut anywhere = rule.clone();
-                    anywhere.plan[0] = Step::enter(&first.label);
-                    press.imply(Level::Category.key(Symbol::NONE, Location::ROOT), &anywhere, frames);
-                    anywhere
-                })
+                (site.location.category == Category::Complete).then(|| imply_clause(rule, press))
             }
             _ => None,
         };
+        self.subjects.note(plan, piece, opens);
         let said_alone = matches!(rule.plan[..], [Step::Say(_), Step::Site(Site { location, .. })]
             if location.category == Category::Complete && matches!(piece.location.category, Category::Complete));
         if let Some(guess) = clause.as_ref().or(said_alone.then_some(rule)).and_then(without_label) {
@@ -81,6 +76,7 @@ impl Variants {
     }
 
     pub fn finish(mut self, press: &mut Press) {
+        self.subjects.finish(press);
         self.guesses.retain(|_, labels| labels.len() > 1);
         self.guesses.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
         let total: usize = self.guesses.values().map(FxHashSet::len).sum();
@@ -89,6 +85,19 @@ impl Variants {
             press.list(context, rule, (labels.len() as f32 / total as f32).ln(), BackOffStep::Guess);
         }
     }
+}
+
+/// Lists a rule that says a whole fact as a sentence, both inside that fact's scope and under any node.
+pub(super) fn imply_clause(rule: &Rule, press: &mut Press) -> Rule {
+    let words = rule.form[..rule.form.len() - 1].iter().map(|token| token.renumbered(|step| step - 1));
+    let clause = Rule { plan: rule.plan[1..rule.plan.len() - 1].to_vec(), form: words.collect() };
+    let mut anywhere = rule.clone();
+    if let Step::Enter { label: Some(label), order } = &mut anywhere.plan[0] {
+        press.imply(Level::Scope.key(label.symbol, Location::ROOT), &clause, &Frame::all(&clause));
+        *order = Order::InPlace;
+    }
+    press.imply(Level::Category.key(Symbol::NONE, Location::ROOT), &anywhere, &Frame::all(&anywhere));
+    anywhere
 }
 
 /// The rule for any label, if its words spell the label of its first step.
@@ -100,7 +109,7 @@ fn without_label(rule: &Rule) -> Option<Rule> {
         tokens.iter().zip(&spelled).all(is)
     };
     let start = rule.form.windows(spelled.len()).position(spells)?;
-    let is_general = |say: &Say| say.manner == Manner::Copied || say.needs == Marks::SAME;
+    let is_general = |say: &Say| say.manner == Manner::Copied || say.needs == Marks::TOPIC;
     let mut guess = rule.says().all(is_general).then(|| rule.clone())?;
     guess.form.splice(start..start + spelled.len(), [Token::word(Text::Label(0))]);
     match &mut guess.plan[0] {

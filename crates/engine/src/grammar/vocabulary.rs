@@ -60,8 +60,8 @@ impl Vocabulary {
         }
         for (item, spelling) in &piece.spellings {
             let seen = self.spellings_seen.entry(spelling_key(&plan[*item])).or_default();
-            *seen.entry(spelling.to_string()).or_default() += 1;
-            if let Some(keys) = case_keys(&plan[*item]) {
+            *seen.entry(spelling.as_deref().unwrap_or("").to_owned()).or_default() += 1;
+            if let (Some(keys), Some(spelling)) = (case_keys(&plan[*item]), spelling) {
                 let lowered = if spelling.starts_with(char::is_lowercase) { 1.0 } else { -1.0 };
                 keys.into_iter().for_each(|key| self.lowered.add_weight(key, lowered));
             }
@@ -72,7 +72,9 @@ impl Vocabulary {
         for (value, seen) in std::mem::take(&mut self.spellings_seen) {
             let total: u32 = seen.values().sum();
             if let Some((spelling, &count)) = seen.iter().max_by_key(|&(_, count)| count)
-                && 3 * count > total
+                && 2 * count > total
+                && !spelling.is_empty()
+                && (count >= 2 || spelling.contains(char::is_numeric))
             {
                 self.spellings.insert(value, Name::new(spelling));
             }

@@ -10,7 +10,7 @@ const MEMORY: usize = 64;
 
 /// A set of ways in which a value is already known. A rule that leaves a value unnamed needs one of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Marks(pub u8);
+pub(crate) struct Marks(pub u16);
 
 impl Marks {
     pub const NEW: Self = Self(0);
@@ -30,9 +30,11 @@ impl Marks {
     pub const ECHOED_LATER: Self = Self(64);
     /// A fact with the same label had it too.
     pub const ECHO: Self = Self(128);
+    /// The words of the fact before began with it, so a verb can share it.
+    pub const TOPIC: Self = Self(256);
 
     /// What a value that is left unnamed may rely on, closest first.
-    pub const TIES: [Self; 4] = [Self::SAME, Self::SAME_IN_CLAUSE, Self::JUST_NAMED, Self::KEPT];
+    pub const TIES: [Self; 5] = [Self::TOPIC, Self::SAME, Self::SAME_IN_CLAUSE, Self::JUST_NAMED, Self::KEPT];
 
     pub fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
@@ -48,8 +50,8 @@ impl Marks {
     }
 
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; 8] =
-            ["same", "same in clause", "just named", "kept", "earlier", "bound", "echoed later", "echo"];
+        const NAMES: [&str; 9] =
+            ["same", "same in clause", "just named", "kept", "earlier", "bound", "echoed later", "echo", "topic"];
         NAMES.get(self.0.trailing_zeros() as usize).copied().unwrap_or("new")
     }
 }
@@ -64,6 +66,8 @@ pub(crate) struct Mention {
     pub needed: Marks,
     /// Whether a relative clause hangs on it.
     pub binds: bool,
+    /// Whether its fact's words begin with it.
+    pub leads: bool,
 }
 
 /// The marks of an item, given the mentions before it, latest first.
@@ -95,6 +99,9 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
         if *fact_before.get_or_insert(other.fact) == other.fact && equal && other.label == item.label {
             let in_clause = [Marks::JUST_NAMED, Marks::SAME_IN_CLAUSE].contains(&mention.needed);
             marks = marks.with(if in_clause { Marks::SAME_IN_CLAUSE } else { Marks::SAME });
+        }
+        if fact_before == Some(other.fact) && equal && mention.leads {
+            marks = marks.with(Marks::TOPIC);
         }
         if equal {
             marks = marks.with(Marks::EARLIER);

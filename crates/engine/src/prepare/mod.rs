@@ -21,8 +21,9 @@ const LARGEST_EXAMPLE: (usize, usize) = (512, 16 * 1024);
 /// The labels of the first, the middle and the last members of a list.
 pub(crate) const PLACES: [&str; 3] = ["[first]", "[next]", "[last]"];
 
-/// The name of the condition that says under which relation a node stands, and whether it comes first there.
+/// The names of two conditions that every node has: where it stands under which relation, and what it comes after.
 const PLACE: Symbol = Symbol(51);
+const BEFORE: Symbol = Symbol(52);
 
 /// Says why a tree is too large to work on, if it is.
 pub(crate) fn check_tree(what: &str, tree: &Tree, most_nodes: Option<usize>) -> Result<(), String> {
@@ -130,10 +131,13 @@ impl Plan {
             let inherited = plan[plan[id].parent].conditions.clone();
             plan.items[id].conditions.splice(0..0, inherited);
             if plan[id].shape == Shape::Node {
-                let parent = &plan[plan[id].parent];
-                let place = parent.label.symbol.then(Symbol((plan[id].ordered && parent.children[0] == id).into()));
-                plan.items[id].conditions.retain(|&(name, _)| name != PLACE);
-                plan.items[id].conditions.push((PLACE, place));
+                let (parent, before) = (&plan[plan[id].parent], &plan[id - 1]);
+                let rank = parent.children.iter().take(2).position(|&child| child == id).filter(|_| plan[id].ordered);
+                let place = parent.label.symbol.then(Symbol(rank.map_or(2, |rank| rank as u64)));
+                let before = if plan[id].ordered && rank != Some(0) { Some(before.identity) } else { None };
+                let conditions = &mut plan.items[id].conditions;
+                conditions.retain(|&(name, _)| name != PLACE && (name != BEFORE || before.is_none()));
+                conditions.extend([(PLACE, place)].into_iter().chain(before.map(|before| (BEFORE, before))));
             }
         }
         plan

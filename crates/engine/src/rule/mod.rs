@@ -55,6 +55,8 @@ pub(crate) struct Say {
     pub agreement: Option<Agreement>,
     /// Whether references further on may point at it.
     pub binds: bool,
+    /// Whether the words of its fact begin with it.
+    pub leads: bool,
 }
 
 /// How a rule says a value.
@@ -136,12 +138,18 @@ impl Copying {
 impl Say {
     pub fn new(label: &Name, manner: Manner) -> Self {
         let label = Some(label.clone());
-        Self { label, order: Order::InPlace, manner, needs: Marks::NEW, agreement: None, binds: false }
+        Self { label, order: Order::InPlace, manner, needs: Marks::NEW, agreement: None, binds: false, leads: false }
     }
 
     /// What saying `item` in this way adds to the discourse.
     pub fn mention(&self, item: ItemId) -> Mention {
-        Mention { item, named: self.manner != Manner::Unnamed, needed: self.needs, binds: self.binds }
+        Mention {
+            item,
+            named: self.manner != Manner::Unnamed,
+            needed: self.needs,
+            binds: self.binds,
+            leads: self.leads,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use sentplan_tree::{Kind, Tree, field};
 pub(super) use self::cut::cut;
 use super::hits::FULL_SCORE;
 use super::{Hit, HitKind, Reading};
-use crate::prepare::Value;
+use crate::prepare::{Shape, Value};
 use crate::realize::Conventions;
 use crate::rule::Copying;
 use crate::symbol::{Name, Symbol, Tally};
@@ -24,6 +24,10 @@ pub(super) fn matches(Reading { plan, passage, .. }: &Reading) -> Vec<Hit> {
                 Some(target) => mention(value, passage.nodes[target].tree).map(|_| (HitKind::Unnamed, 3.0)),
                 None => mention(value, node.tree),
             };
+            // A class is said of a whole list.
+            let found = found.filter(|(kind, _)| {
+                plan[plan[item].parent].shape != Shape::List || matches!(kind, HitKind::Copied { .. })
+            });
             hits.extend(found.map(|(kind, score)| Hit { item, tokens: index..index + 1, kind, score }));
         }
     }

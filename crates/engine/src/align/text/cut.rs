@@ -280,7 +280,11 @@ impl<'a> Cutter<'a> {
             (HitKind::Described(_), _) => Manner::Described(None),
             (_, value) => value.as_ref().map_or(Manner::Unnamed, |value| Manner::Worded(value.spelling.clone())),
         };
-        let step = draft.step(Step::Say(Say::new(&item.label, manner)), hit.item);
+        let is_first = draft.rule.says().next().is_none() && hit.tokens.start <= phrase.tokens.start + 1;
+        let stands_alone =
+            self.reading.passage.tokens.get(hit.tokens.end).is_some_and(|next| next.text != "'" && next.text != "’");
+        let leads = is_first && stands_alone && phrase.opens && self.plan[phrase.item].shape == Shape::Node;
+        let step = draft.step(Step::Say(Say { leads, ..Say::new(&item.label, manner) }), hit.item);
         if !self.slot(draft, step, hit) {
             self.words(draft, phrase, hit.tokens.clone());
         }
@@ -299,9 +303,8 @@ impl<'a> Cutter<'a> {
         });
         // At the start of a sentence, the case of a spelling tells nothing.
         let is_exact = matches!(hit.kind, HitKind::Copied { exact: true, .. });
-        if copying.field.is_none() && !(is_exact && tokens[0].initial) {
-            draft.spellings.push((hit.item, Name::new(passage.written(hit.tokens.clone()))));
-        }
+        let spelling = (!(is_exact && tokens[0].initial)).then(|| Name::new(passage.written(hit.tokens.clone())));
+        draft.spellings.extend(copying.field.is_none().then_some((hit.item, spelling)));
         true
     }
 
