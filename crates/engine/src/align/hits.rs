@@ -84,10 +84,22 @@ pub(super) fn find(aligner: &Aligner, reading: &Reading) -> Vec<Hit> {
         {
             let by_key = by_key && aligner.modes.may_be_worded(item.key.symbol);
             let tokens = owned_by(feature).chain(owned_by(label_feature(item)).filter(|_| by_key));
-            hits.extend(tokens.map(|token| {
-                let strength = owners[token].map_or(0.0, |(_, strength)| strength);
-                Hit { item: id, tokens: token..token + 1, kind: HitKind::Worded, score: 2.5 + strength }
-            }));
+            // Among many values, only a name can say one. A common noun would merely describe it.
+            let is_open = !aligner.modes.is_closed(item.key.symbol) && aligner.dialect != Dialect::OpenCcg;
+            let is_open = is_open
+                && aligner.modes.of(item.key.symbol) == LabelMode::Copied
+                && !aligner.modes.may_be_worded(item.key.symbol);
+            let kind = match is_open && aligner.modes.is_translated(item) {
+                true => HitKind::Copied { copying: Copying::default(), exact: false },
+                false => HitKind::Worded,
+            };
+            let tokens: Vec<usize> = tokens
+                .filter(|&token| !(is_open && passage.tokens[token].text.starts_with(char::is_lowercase)))
+                .collect();
+            for run in tokens.chunk_by(|a, b| is_open && a + 1 == *b) {
+                let score = 2.5 + owners[run[0]].map_or(0.0, |(_, strength)| strength);
+                hits.push(Hit { item: id, tokens: run[0]..run[0] + run.len(), kind: kind.clone(), score });
+            }
         }
     }
 

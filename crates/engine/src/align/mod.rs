@@ -88,6 +88,7 @@ impl Aligner {
         aligner.association = Association::learn(&readings);
         readings.par_iter_mut().for_each(|reading| reading.hits = hits::find(&aligner, reading));
         aligner.modes.survey_hits(dialect, &readings);
+        aligner.casing.survey_hits(&readings);
         readings.par_iter_mut().for_each(|reading| reading.plan = aligner.modes.prepare(reading.example, entities));
         aligner.modes.survey_plans(readings.iter().map(|reading| &reading.plan));
         aligner.association = Association::learn(&readings);

@@ -7,7 +7,7 @@ use sentplan_tree::{Dialect, Entities, Example};
 use serde::{Deserialize, Serialize};
 
 use super::{HitKind, Reading};
-use crate::prepare::{ItemId, Plan, Shape};
+use crate::prepare::{Item, ItemId, Plan, Shape};
 use crate::symbol::{Symbol, Tally};
 use crate::{LabelMode, Settings};
 
@@ -23,6 +23,9 @@ pub(crate) struct Modes {
     /// Keys with few values, each seen often. Other words for such a value are a wording of it, not a misspelling.
     #[serde(skip)]
     closed: FxHashSet<Symbol>,
+    /// Values that texts seldom spell as given, as when they translate them.
+    #[serde(skip)]
+    translated: FxHashSet<Symbol>,
     /// Labels of nodes whose children vary.
     #[serde(skip)]
     variable: FxHashSet<Symbol>,
@@ -44,6 +47,10 @@ impl Modes {
 
     pub(super) fn may_be_worded(&self, key: Symbol) -> bool {
         self.found.is_empty() || self.of(key) == LabelMode::Worded
+    }
+
+    pub(super) fn is_translated(&self, item: &Item) -> bool {
+        self.translated.contains(&item.identity) && !self.is_closed(item.key.symbol)
     }
 
     pub(super) fn is_closed(&self, key: Symbol) -> bool {
@@ -76,7 +83,7 @@ impl Modes {
                 kinds.iter().fold((0.0, 0.0_f32), |(total, most), (_, count)| (total + count, most.max(count)));
             if is_node && most < 0.6 * total {
                 self.variable.insert(label);
-            } else if !is_node && kinds.len() < 30 && 8.0 * kinds.len() as f32 <= total {
+            } else if !is_node && kinds.len() < 30 && 4.0 * kinds.len() as f32 <= total {
                 self.closed.insert(label);
             }
         }
@@ -86,7 +93,7 @@ impl Modes {
         let (mut all, mut copied, mut worded, mut marked) =
             (Tally::default(), Tally::default(), Tally::default(), false);
         let mut values: FxHashMap<Symbol, FxHashSet<Symbol>> = FxHashMap::default();
-        let mut bracketed = FxHashSet::default();
+        let (mut bracketed, mut inexact) = (FxHashSet::default(), Tally::default());
         for Reading { example, plan, hits, .. } in readings {
             bracketed.extend(example.spans.iter().map(|span| Symbol::of(&span.label)));
             marked |= !example.spans.is_empty();
@@ -95,6 +102,8 @@ impl Modes {
                 let own =
                     || hits.iter().filter(|hit| plan.subtree(hit.item).contains(&id) && plan[hit.item].value.is_some());
                 all.add(key);
+                let is_exact = own().any(|hit| matches!(hit.kind, HitKind::Copied { exact: true, .. }));
+                inexact.add_weight(plan[id].identity, if is_exact { -2.0 } else { 1.0 });
                 values.entry(key).or_default().insert(plan[id].identity);
                 if own().any(|hit| matches!(hit.kind, HitKind::Copied { .. } | HitKind::Described(_))) {
                     copied.add(key);
@@ -103,6 +112,7 @@ impl Modes {
                 }
             }
         }
+        self.translated = inexact.iter().filter(|&(_, lead)| lead > 0.0).map(|(&value, _)| value).collect();
         let mode = |key: Symbol, count: f32| {
             let is_flag = dialect == Dialect::OpenCcg && values[&key].len() == 1;
             let unsaid =

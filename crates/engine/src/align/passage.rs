@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use sentplan_tree::{Dialect, Example, Kind, Tree, field};
 
-use super::{Hit, HitKind};
+use super::{Hit, HitKind, Reading};
 use crate::prepare::{ends_sentence, fold, is_wordlike, split_words};
 use crate::symbol::{Name, Symbol, Tally};
 
@@ -204,6 +204,8 @@ pub(super) struct Casing {
     medial: Tally,
     pub capitalised: bool,
     pub spaced: bool,
+    /// Whether capitals are common in words that are no part of a value.
+    pub capitalises_nouns: bool,
 }
 
 impl Casing {
@@ -215,6 +217,21 @@ impl Casing {
             medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
             capitalised: initial(char::is_uppercase) > initial(char::is_lowercase),
             spaced: 2 * words().filter(|word| word.glued).count() <= words().count(),
+            capitalises_nouns: false,
         }
+    }
+
+    pub fn survey_hits(&mut self, readings: &[Reading]) {
+        let mut lead = 0;
+        for Reading { passage, hits, .. } in readings {
+            let is_free =
+                |index: usize| hits.iter().all(|hit| hit.kind == HitKind::Cue || !hit.tokens.contains(&index));
+            for (_, token) in
+                passage.tokens.iter().enumerate().filter(|&(index, token)| token.wordlike && is_free(index))
+            {
+                lead += if token.text.starts_with(char::is_uppercase) { 9 } else { -1 };
+            }
+        }
+        self.capitalises_nouns = lead > 0;
     }
 }

@@ -61,7 +61,13 @@ impl Matcher<'_> {
                     && self.fits(rule, index, child, child == node)
                     && (lenient || child == node || order_of(self.plan, child, taken, |_| true) == *order)
             };
-            let child = remaining.find(fits)?;
+            // A list that is yet untouched can be said whole.
+            let is_whole = first == Some(node)
+                && index == 0
+                && matches!(step, Step::Say(_))
+                && self.plan[node].shape == Shape::List
+                && self.plan[node].children.iter().all(|&it| !taken.contains(it));
+            let child = is_whole.then_some(node).filter(fits).or_else(|| remaining.find(fits))?;
             drop(remaining);
             match step {
                 Step::Say(_) => taken.extend(self.plan.subtree(child)),
@@ -80,7 +86,9 @@ impl Matcher<'_> {
     fn fits(&self, rule: &Rule, index: usize, id: ItemId, entered: bool) -> bool {
         let (item, step) = (&self.plan[id], &rule.plan[index]);
         // A single value can stand where the examples had lists.
-        let label_fits = step.label().is_none_or(|label| *label == item.label || (entered && &**label == PLACES[0]));
+        let label_fits = step.label().is_none_or(|label| {
+            *label == item.label || (entered && item.shape == Shape::Value && &**label == PLACES[0])
+        });
         match step {
             Step::Say(say) => label_fits && self.can_say(rule, index, say, item),
             _ => label_fits && !entered && (step.label().is_some() || item.value.is_none()),

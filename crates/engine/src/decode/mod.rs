@@ -190,7 +190,7 @@ impl Search<'_, '_> {
         let has_chance = |&offer: &usize| {
             let Offer { first, size, .. } = self.offers.all[offer];
             let idle = if size == 0 { MOST_IDLE.min(hypothesis.idle + 1) } else { 0 };
-            first.is_none_or(|first| !hypothesis.taken.contains(first))
+            first.is_none_or(|first| first == hypothesis.scope || !hypothesis.taken.contains(first))
                 && self.stages.get(said + size).is_some_and(|stage| stage[idle] < self.request.beam)
         };
         if let Some(offer) = task.offers.clone().take_while(|_| said + LAG >= self.passed).find(has_chance) {

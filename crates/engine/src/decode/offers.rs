@@ -47,7 +47,7 @@ impl<'a> Offers<'a> {
         let Matcher { grammar, plan, .. } = matcher;
         let offset = tune("CREDIT", 2.5);
         let credits = plan.items.iter().map(|item| grammar.vocabulary.rarity(item) - offset).collect();
-        let profiles = plan.items.iter().map(|item| grammar.cues.profile(item)).collect();
+        let profiles = (0..plan.items.len()).map(|item| grammar.cues.profile(plan, item)).collect();
         let (all, ranges, appraisals, cues) = Default::default();
         Self { matcher, guess, credits, profiles, all, ranges, appraisals, cues }
     }
@@ -61,13 +61,13 @@ impl<'a> Offers<'a> {
         risk: f32,
     ) -> Range<usize> {
         let plan = self.matcher.plan;
-        let children = if plan[scope].shape == Shape::Value { &[scope][..] } else { &plan[scope].children };
+        let (children, itself) = (&plan[scope].children, plan[scope].value.as_ref().map(|_| scope));
         let window = children.iter().take_while(|&&child| taken.contains(child)).count() / WINDOW * WINDOW;
         if let Some(range) = self.ranges.get(&(context, scope, window)) {
             return range.clone();
         }
         let start = self.all.len();
-        for first in children[window..].iter().take(2 * WINDOW).copied().map(Some).chain([None]) {
+        for first in children[window..].iter().take(2 * WINDOW).copied().chain(itself).map(Some).chain([None]) {
             let mut headings: SmallVec<[Symbol; 4]> = SmallVec::new();
             match first.map(|first| &plan[first]) {
                 Some(item) => {

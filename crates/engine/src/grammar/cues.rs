@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use crate::align::Piece;
-use crate::prepare::{Item, Marks, Plan, Shape, fold};
+use crate::prepare::{Item, ItemId, Marks, Plan, Shape, fold};
 use crate::rule::{Manner, Rule, Say, Step, Text, Token};
 use crate::symbol::{Symbol, Tally};
 
+const OUTLINE: Symbol = Symbol(30);
 const MARKS: Symbol = Symbol(31);
 /// A value is known by its spelling, or else by its class or outer words, or else by its shape.
 const VALUE_KINDS: [Symbol; 4] = [Symbol(32), Symbol(33), Symbol(34), Symbol(35)];
@@ -26,11 +27,13 @@ pub(crate) struct Frame {
     pub is_first: bool,
     /// The words on either side of its slot. Many wordings share them, so they tell about rare wordings.
     neighbours: [Symbol; 2],
+    /// The logical-form side alone, which rules for different children share.
+    form: Symbol,
 }
 
 impl Frame {
     pub fn all(rule: &Rule) -> Vec<Self> {
-        let wording = rule.wording();
+        let (wording, form) = (rule.wording(), Symbol::fingerprint(&rule.form));
         let word = |index: Option<usize>| match index.and_then(|index| rule.form.get(index)) {
             Some(Token::Word { text: Text::Literal(word), .. }) => word.symbol,
             _ => Symbol(1),
@@ -39,7 +42,7 @@ impl Frame {
             let is_slot = |token: &Token| matches!(token, Token::Word { text: Text::Slot(at, _), .. } if usize::from(*at) == step);
             let slot = rule.form.iter().position(is_slot);
             let neighbours = [slot.and_then(|slot| slot.checked_sub(1)), slot.map(|slot| slot + 1)].map(word);
-            Self { wording: wording.then(Symbol(step as u64)), is_first: step == 0, neighbours }
+            Self { wording: wording.then(Symbol(step as u64)), is_first: step == 0, neighbours, form }
         };
         (0..rule.plan.len()).map(frame).collect()
     }
@@ -78,6 +81,13 @@ fn condition(item: &Item, name: Symbol) -> Symbol {
     item.conditions.iter().rfind(|(known, _)| *known == name).map_or(Symbol::NONE, |&(_, value)| value)
 }
 
+/// The group and the cue for the shape of the relation whose first child this is.
+fn outline(plan: &Plan, id: ItemId) -> Option<(Symbol, Symbol)> {
+    let parent = plan[id].parent;
+    let applies = parent != 0 && id == parent + 1 && plan[id].shape == Shape::Node && plan[id].ordered;
+    applies.then(|| (plan[parent].label.symbol.then(OUTLINE), plan.outline(parent)))
+}
+
 fn mark_cue(marks: Marks) -> Symbol {
     let closest =
         marks.first_of(&[Marks::TOPIC, Marks::SAME, Marks::SAME_IN_CLAUSE, Marks::JUST_NAMED, Marks::EARLIER]);
@@ -94,6 +104,8 @@ fn groups(label: Symbol, kind: Symbol) -> [Symbol; 3] {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Profile {
     conditions: SmallVec<[Evidence; 2]>,
+    /// For the first child of a relation, how large the relation's children are.
+    outline: Option<Evidence>,
     value: SmallVec<[[Evidence; 3]; 2]>,
     /// The log factor for a rule that words this very value.
     worded: f32,
@@ -108,11 +120,12 @@ struct Evidence {
 }
 
 impl Cues {
-    pub fn profile(&self, item: &Item) -> Profile {
-        let label = item.key.symbol;
+    pub fn profile(&self, plan: &Plan, id: ItemId) -> Profile {
+        let (item, label) = (&plan[id], plan[id].key.symbol);
+        let outline = outline(plan, id).map(|(group, cue)| self.evidence(group, cue));
         let names = self.conditions.get(&label).into_iter().flatten();
         let conditions = names.map(|&name| self.evidence(label.then(name), condition(item, name))).collect();
-        let Some(cues) = value_cues(item) else { return Profile { conditions, ..Profile::default() } };
+        let Some(cues) = value_cues(item) else { return Profile { conditions, outline, ..Profile::default() } };
         let count = |kind: usize| self.counts.get(label.then(VALUE_KINDS[kind]).then(cues[kind]));
         let is_known = |&kind: &usize| cues[kind] != Symbol::NONE && count(kind) >= 2.0;
         let kinds: SmallVec<[usize; 2]> = match [1, 2].into_iter().filter(is_known).collect::<SmallVec<_>>() {
@@ -122,7 +135,7 @@ impl Cues {
         };
         let evidence = |kind: usize| groups(label, VALUE_KINDS[kind]).map(|group| self.evidence(group, cues[kind]));
         let worded = (self.counts.get(label.then(VALUE_KINDS[0])).max(1.0) / count(0).max(1.0)).ln();
-        Profile { conditions, value: kinds.into_iter().map(evidence).collect(), worded }
+        Profile { conditions, outline, value: kinds.into_iter().map(evidence).collect(), worded }
     }
 
     fn evidence(&self, group: Symbol, cue: Symbol) -> Evidence {
@@ -135,6 +148,7 @@ impl Cues {
         let mut factor = 1.0;
         if frame.is_first {
             factor = profile.conditions.iter().map(|&evidence| self.ratio(evidence, frame.wording, 1.0)).product();
+            factor *= profile.outline.map_or(1.0, |evidence| self.ratio(evidence, frame.form, 1.0));
         }
         if is_worded(step) {
             return factor.ln() + profile.worded;
@@ -144,7 +158,8 @@ impl Cues {
             self.ratio(whole, frame.wording, beside).ln()
         };
         let value: f32 = profile.value.iter().filter(|_| step.label().is_some()).map(ratio).sum();
-        factor.ln() + value / profile.value.len().max(1) as f32
+        let value = value / profile.value.len().max(1) as f32;
+        factor.ln() + value * if value < 0.0 { crate::tune("NEG", 1.3) } else { crate::tune("POS", 0.6) }
     }
 
     /// The log factor that an item's place in the discourse gives to the step with this frame.
@@ -172,6 +187,9 @@ pub(super) struct CueCounts<'a> {
 impl<'a> CueCounts<'a> {
     pub fn note(&mut self, plan: &'a Plan, piece: &Piece, frames: &[Frame]) {
         self.firsts.push((frames[0].wording, &plan[piece.taken[0].0]));
+        if let Some((group, cue)) = outline(plan, piece.taken[0].0) {
+            *self.seen.entry([group, frames[0].form, cue]).or_default() += 1;
+        }
         for ((step, &(item, marks)), frame) in piece.rule.plan.iter().zip(&piece.taken).zip(frames) {
             let (Some(_), item) = (step.label(), &plan[item]) else { continue };
             if matches!(step, Step::Say(_)) {
@@ -240,5 +258,5 @@ fn best_smoothing(seen: &[(Symbol, Symbol, f32)]) -> Option<f32> {
         }
     }
     let best = gains.into_iter().zip(SMOOTHINGS).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|&(gain, _)| gain > 1.0).map(|(_, smoothing)| smoothing)
+    best.filter(|&(gain, _)| gain > 2.0).map(|(_, smoothing)| smoothing)
 }

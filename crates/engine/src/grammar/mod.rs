@@ -6,6 +6,7 @@ mod publish;
 mod subjects;
 mod variants;
 mod vocabulary;
+mod wrappers;
 
 use rustc_hash::FxHashMap;
 use sentplan_tree::{Dialect, Entities};

@@ -118,27 +118,28 @@ impl Press {
         }
         let levels = [Level::Exact, Level::Arc, Level::Scope, Level::Category];
         for level in levels.into_iter().take(3 + usize::from(shared)) {
-            self.count_in(level.key(scope, location), rule, usage);
+            self.count_in(level.key(scope, location), rule, usage, 1.0);
         }
     }
 
-    fn count_in(&mut self, context: Symbol, rule: u32, usage: Use) {
+    fn count_in(&mut self, context: Symbol, rule: u32, usage: Use, uses: f32) {
         let tallies = self.contexts.entry(context).or_default();
         let count = tallies.counts.entry(rule).or_default();
         if usage != Use::Joined {
-            tallies.uses += 1.0;
+            tallies.uses += uses;
             tallies.kinds += f32::from(count.uses == 0.0);
         }
-        count.uses += 1.0;
+        count.uses += uses;
         count.joined = usage == Use::Joined;
         count.sampled |= usage != Use::Minimal { alone: false };
     }
 
     /// Counts a rule that an example implies, but does not use.
-    pub fn imply(&mut self, context: Symbol, rule: &Rule, frames: &[Frame]) {
-        let rule = self.intern(rule, frames);
-        self.wordings.add(frames[0].wording);
-        self.count_in(context, rule, Use::Minimal { alone: false });
+    pub fn imply(&mut self, context: Symbol, rule: &Rule, uses: f32) {
+        let frames = Frame::all(rule);
+        self.wordings.add_weight(frames[0].wording, uses);
+        let rule = self.intern(rule, &frames);
+        self.count_in(context, rule, Use::Minimal { alone: false }, uses);
     }
 
     /// Lists a rule with a probability of its own.
@@ -152,7 +153,7 @@ impl Press {
         let headings: Vec<Symbol> = self.rules.keys().map(heading).collect();
         let trust = |frames: &[Frame]| {
             let uses = frames.iter().map(|frame| self.wordings.get(frame.wording)).filter(|&uses| uses > 0.0);
-            uses.map(|uses| uses / (uses + tune("SUPPORT", 3.0))).product()
+            uses.map(|uses| uses / (uses + tune("SUPPORT", 6.0))).product()
         };
         let trusts: Vec<f32> = self.rules.values().map(|(frames, _)| trust(frames)).collect();
         let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();

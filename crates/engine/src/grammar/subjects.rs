@@ -5,9 +5,9 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Level;
 use super::publish::Press;
 use super::variants::imply_clause;
-use super::{Frame, Level};
 use crate::align::Piece;
 use crate::prepare::{Marks, Plan, Shape};
 use crate::rule::{Category, Copying, Location, Manner, Rule, Say, Step, Text, Token};
@@ -95,8 +95,7 @@ impl<'a> Subjects<'a> {
         let Some((_, (3.., connector))) = best else { return };
         for (scope, rule, uses, start) in named().filter(|_| tune("SHARED", 1.0) > 0.0) {
             let shared = with_subject(rule, Manner::Unnamed, connector, start);
-            let (context, frames) = (Level::Scope.key(scope, Location::of(Category::Complete)), Frame::all(&shared));
-            (0..uses).for_each(|_| press.imply(context, &shared, &frames));
+            press.imply(Level::Scope.key(scope, Location::of(Category::Complete)), &shared, uses as f32);
         }
     }
 }

@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use sentplan_tree::Dialect;
 
+use super::Level;
 use super::publish::Press;
 use super::subjects::Subjects;
-use super::{Frame, Level};
+use super::wrappers::Wrappers;
 use crate::BackOffStep;
 use crate::align::Piece;
 use crate::prepare::{Marks, Plan, Shape, fold, spell_out};
@@ -24,14 +25,20 @@ pub(super) fn is_shared(dialect: Dialect, plan: &Plan, piece: &Piece) -> bool {
         Category::Open(_) => takes_node,
         Category::Complete => piece.rule.plan.len() == 1 && piece.rule.form.is_empty(),
         // How an entity is referred to does not depend on its key.
-        Category::Under(_) => plan[piece.scope].shape != Shape::Node,
+        // Nor does a fact that is left for a twin to say depend on its label.
+        Category::Under(_) => plan[piece.scope].shape != Shape::Node || is_echoed(&piece.rule.plan),
         Category::Start | Category::Resume | Category::Clause => false,
     }
+}
+
+fn is_echoed(steps: &[Step]) -> bool {
+    steps.iter().any(|step| matches!(step, Step::Say(say) if say.needs == Marks::ECHOED_LATER))
 }
 
 #[derive(Default)]
 pub(super) struct Variants<'a> {
     subjects: Subjects<'a>,
+    wrappers: Wrappers<'a>,
     /// Rules whose words spell their label, with the label taken out, and the labels that they were seen with.
     guesses: IndexMap<(Category, Rule), FxHashSet<Symbol>>,
 }
@@ -42,7 +49,9 @@ impl<'a> Variants<'a> {
         let first = &plan[piece.taken[0].0];
         // A rule that only hands a child on to a site does not care which child it is.
         let hands_on = |&step: &usize| {
-            matches!(rule.plan[step..], [Step::Enter { .. }, Step::Site(_), ..])
+            let body = || rule.plan[step + 1..].split(|step| !matches!(step, Step::Say(_))).next().unwrap_or(&[]);
+            matches!(rule.plan[step], Step::Enter { .. })
+                && (matches!(rule.plan[step + 1], Step::Site(_)) || is_echoed(body()))
                 && plan[piece.taken[step].0].shape == Shape::Node
         };
         let mut handed_on = (0..rule.plan.len()).filter(hands_on).peekable();
@@ -53,10 +62,10 @@ impl<'a> Variants<'a> {
                     *label = None;
                 }
             }
-            press.imply(Level::Scope.key(scope.label.symbol, piece.location), &any, &Frame::all(&any));
+            press.imply(Level::Scope.key(scope.label.symbol, piece.location), &any, 1.0);
         }
         if dialect == Dialect::OpenCcg {
-            return;
+            return self.wrappers.note(plan, piece);
         }
         // A fact that is a clause by itself can be one anywhere.
         let opens = matches!(piece.location.category, Category::Start | Category::Resume);
@@ -77,6 +86,7 @@ impl<'a> Variants<'a> {
 
     pub fn finish(mut self, press: &mut Press) {
         self.subjects.finish(press);
+        self.wrappers.finish(press);
         self.guesses.retain(|_, labels| labels.len() > 1);
         self.guesses.sort_by(|_, a, _, b| b.len().cmp(&a.len()));
         let total: usize = self.guesses.values().map(FxHashSet::len).sum();
@@ -93,10 +103,10 @@ pub(super) fn imply_clause(rule: &Rule, press: &mut Press) -> Rule {
     let clause = Rule { plan: rule.plan[1..rule.plan.len() - 1].to_vec(), form: words.collect() };
     let mut anywhere = rule.clone();
     if let Step::Enter { label: Some(label), order } = &mut anywhere.plan[0] {
-        press.imply(Level::Scope.key(label.symbol, Location::ROOT), &clause, &Frame::all(&clause));
+        press.imply(Level::Scope.key(label.symbol, Location::ROOT), &clause, 1.0);
         *order = Order::InPlace;
     }
-    press.imply(Level::Category.key(Symbol::NONE, Location::ROOT), &anywhere, &Frame::all(&anywhere));
+    press.imply(Level::Category.key(Symbol::NONE, Location::ROOT), &anywhere, 1.0);
     anywhere
 }
 

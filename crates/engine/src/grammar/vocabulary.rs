@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::align::{Modes, Piece};
-use crate::prepare::{Item, Plan, Shape};
+use crate::prepare::{Item, Plan, Shape, Value, fold};
 use crate::rule::{Manner, Step};
 use crate::symbol::{Name, Symbol, Tally};
 use crate::{GenerateError, LabelMode};
@@ -84,7 +84,9 @@ impl Vocabulary {
 
     /// How texts would spell a value, if they give any sign.
     pub fn spelling(&self, item: &Item) -> Option<String> {
-        self.spellings.get(&spelling_key(item)).map(Name::to_string).or_else(|| {
+        let learned =
+            self.spellings.get(&spelling_key(item)).filter(|&it| Some(it) != item.value.as_ref().map(Value::display));
+        learned.map(Name::to_string).or_else(|| {
             let lead = case_keys(item)?.into_iter().map(|key| self.lowered.get(key)).find(|&lead| lead != 0.0)?;
             let mut letters = item.value.as_ref()?.display().chars();
             let first = letters.next().filter(|_| lead > 0.0)?;
@@ -122,11 +124,11 @@ fn spelling_key(item: &Item) -> Symbol {
     item.value.as_ref().map_or(Symbol::NONE, |value| item.identity.then(value.display().symbol))
 }
 
-/// For a value that starts with a capital: its key with its first word, and its key alone.
+/// A value's key with its first word, and its key alone. There are none if it has capitals after that word.
 fn case_keys(item: &Item) -> Option<[Symbol; 2]> {
-    let first = item.value.as_ref()?.display().split(' ').next()?;
-    let is_capitalised = first.starts_with(char::is_uppercase) && !first.chars().skip(1).any(char::is_uppercase);
-    is_capitalised.then(|| [item.key.symbol.then(Symbol::of(first)), item.key.symbol])
+    let text = item.value.as_ref()?.display();
+    let first = text.split(' ').next().filter(|first| first.starts_with(char::is_alphabetic))?;
+    (!text.chars().skip(1).any(char::is_uppercase)).then(|| [item.key.symbol.then(fold(first)), item.key.symbol])
 }
 
 fn nearest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Vec<String> {

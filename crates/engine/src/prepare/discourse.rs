@@ -73,10 +73,7 @@ pub(crate) struct Mention {
 /// The marks of an item, given the mentions before it, latest first.
 pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Mention>) -> Marks {
     let item = &plan[id];
-    let twins = |other: ItemId| {
-        let other = &plan[other];
-        other.identity == item.identity && other.label == item.label && plan[other.fact].label == plan[item.fact].label
-    };
+    let twins = |other: ItemId| plan.are_twins(id, other);
     let mut marks = Marks::NEW;
     let (mut fact_before, mut met_key, mut met_name, mut met_binder) = (None, false, false, false);
     let mut twins_said = 0;
@@ -111,10 +108,7 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
             twins_said += 1;
         }
     }
-    let mut top = id;
-    while plan[top].parent != 0 {
-        top = plan[top].parent;
-    }
+    let top = plan.branch(0, id);
     let mut later = plan.subtree(top).skip(id + 1 - top).take(MEMORY);
     if twins_said == 0 && later.any(|other| plan[other].shape != Shape::Node && twins(other)) {
         marks = marks.with(Marks::ECHOED_LATER);

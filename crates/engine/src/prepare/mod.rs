@@ -21,9 +21,11 @@ const LARGEST_EXAMPLE: (usize, usize) = (512, 16 * 1024);
 /// The labels of the first, the middle and the last members of a list.
 pub(crate) const PLACES: [&str; 3] = ["[first]", "[next]", "[last]"];
 
-/// The names of two conditions that every node has: where it stands under which relation, and what it comes after.
+/// The names of conditions that every node has: where it stands under which relation, what it comes after, and what
+/// its next sibling holds.
 const PLACE: Symbol = Symbol(51);
 const BEFORE: Symbol = Symbol(52);
+const NEXT: Symbol = Symbol(53);
 
 /// Says why a tree is too large to work on, if it is.
 pub(crate) fn check_tree(what: &str, tree: &Tree, most_nodes: Option<usize>) -> Result<(), String> {
@@ -135,9 +137,12 @@ impl Plan {
                 let rank = parent.children.iter().take(2).position(|&child| child == id).filter(|_| plan[id].ordered);
                 let place = parent.label.symbol.then(Symbol(rank.map_or(2, |rank| rank as u64)));
                 let before = if plan[id].ordered && rank != Some(0) { Some(before.identity) } else { None };
+                let next = plan.items.get(plan[id].end).filter(|next| next.ordered && next.parent == plan[id].parent);
+                let next = next.map_or(Symbol::NONE, |next| next.signature);
                 let conditions = &mut plan.items[id].conditions;
-                conditions.retain(|&(name, _)| name != PLACE && (name != BEFORE || before.is_none()));
-                conditions.extend([(PLACE, place)].into_iter().chain(before.map(|before| (BEFORE, before))));
+                conditions.retain(|&(name, _)| name != PLACE && name != NEXT && (name != BEFORE || before.is_none()));
+                conditions
+                    .extend([(PLACE, place), (NEXT, next)].into_iter().chain(before.map(|before| (BEFORE, before))));
             }
         }
         plan
@@ -167,6 +172,20 @@ impl Plan {
     /// The lowest item that is or holds both.
     pub fn common_ancestor(&self, a: ItemId, b: ItemId) -> ItemId {
         self.path(a).find(|&item| self.subtree(item).contains(&b)).unwrap_or(0)
+    }
+
+    /// Whether two items are equal, and play the same part in facts with the same label.
+    pub fn are_twins(&self, a: ItemId, b: ItemId) -> bool {
+        let (a, b) = (&self[a], &self[b]);
+        a.identity == b.identity && a.label == b.label && self[a.fact].label == self[b.fact].label
+    }
+
+    /// How many nodes each of the first few children of a relation has, up to a few.
+    pub fn outline(&self, id: ItemId) -> Symbol {
+        let nodes = |&child: &ItemId| {
+            self.items[self.subtree(child)].iter().take(32).filter(|it| it.shape == Shape::Node).count()
+        };
+        Symbol::of_sequence(self[id].children.iter().take(3).map(|child| Symbol(nodes(child).min(4) as u64)))
     }
 
     /// The key of each value, silent ones included.

@@ -8,8 +8,10 @@ use crate::symbol::{Name, Symbol};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Conventions {
-    /// The commonest mark at the end of a text. It is empty if texts have none.
+    /// The commonest mark at the end of a sentence. It is empty if texts have none.
     pub full_stop: Name,
+    /// Whether the last sentence of a text has it too.
+    pub closed: bool,
     /// The commonest mark inside a sentence.
     pub comma: Name,
     /// Whether sentences start with a capital.
@@ -27,6 +29,7 @@ impl Default for Conventions {
     fn default() -> Self {
         Self {
             full_stop: Name::new(""),
+            closed: true,
             comma: Name::new(","),
             capitalised: false,
             spaced: true,

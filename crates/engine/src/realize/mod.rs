@@ -157,7 +157,8 @@ impl<'a> Realization<'a> {
             }
             words.push(word);
         }
-        if let Some(&Spoken { item, .. }) = words.last().filter(|word| !ends_sentence(&word.text)) {
+        if let Some(&Spoken { item, .. }) = words.last().filter(|word| conventions.closed && !ends_sentence(&word.text))
+        {
             let text = conventions.full_stop.to_string();
             words.push(Spoken { text, glued: true, copied: false, ends_sentence: true, attachment: None, item });
         }

@@ -14,7 +14,7 @@ pub(crate) fn rescore(model: &LanguageModel, plan: &Plan, texts: &[&str], scores
     let values = ValueWords::new(plan);
     let texts: Vec<Vec<Symbol>> = texts.iter().map(|text| values.abstracted(text)).collect();
     let fluency = |text: &Vec<Symbol>| {
-        f64::from(tune("LM", 0.3) * (model.log_probability(text) + tune("LENGTH", 1.5) * text.len() as f32))
+        f64::from(tune("LM", 0.3) * (model.log_probability(text) + tune("LENGTH", 1.0) * text.len() as f32))
     };
     let scores: Vec<f64> = texts.iter().zip(scores).map(|(text, score)| score + fluency(text)).collect();
 

@@ -145,6 +145,19 @@ impl Cutter<'_> {
             self.child(work, child, start..end, taken == 0 && is_run);
             (start, taken) = (end, taken + 1);
         }
+        // A fact with no node of its own may be implied by a twin that follows.
+        for &fact in plan[node]
+            .children
+            .iter()
+            .filter(|&&fact| !is_run && start == anchors.end && plan[fact].shape == Shape::Node)
+        {
+            let is_anchored = self.anchors.iter().any(|anchor| plan.subtree(fact).contains(&anchor.item));
+            if !is_anchored && plan[fact].children.iter().any(|&value| self.is_echoed(value)) {
+                work.draft.step(Step::enter(&plan[fact].label), fact);
+                plan[fact].children.iter().for_each(|&value| self.say(work, value, None));
+                work.draft.step(Step::Leave, fact);
+            }
+        }
         if is_run || start < anchors.end {
             self.site(work, node, start..anchors.end, None);
         } else {
@@ -216,20 +229,11 @@ impl Cutter<'_> {
     }
 
     fn say(&self, work: &mut Work, id: ItemId, anchor: Option<&Hit>) {
-        let (plan, item) = (self.plan, &self.plan[id]);
+        let item = &self.plan[id];
         let mut say = Say::new(&item.label, Manner::Unnamed);
         let worded = item.value.as_ref().map_or(Manner::Unnamed, |value| Manner::Worded(value.spelling.clone()));
         let Some(anchor) = anchor else {
-            let is_twin = |other: &&Hit| {
-                let twin = &plan[other.item];
-                other.item > id
-                    && twin.identity == item.identity
-                    && twin.label == item.label
-                    && plan[twin.fact].label == plan[item.fact].label
-            };
-            let top = plan.branch(0, id);
-            let is_echoed = self.anchors.iter().any(|other| is_twin(other) && plan.subtree(top).contains(&other.item));
-            say.needs = if is_echoed { Marks::ECHOED_LATER } else { Marks::EARLIER };
+            say.needs = if self.is_echoed(id) { Marks::ECHOED_LATER } else { Marks::EARLIER };
             if self.aligner.modes.of(item.key.symbol) == LabelMode::Worded {
                 say = Say::new(&item.label, worded);
             }
@@ -256,6 +260,12 @@ impl Cutter<'_> {
         let points_here = |other: &&Hit| other.item != id && self.nodes[other.tokens.start].target == Some(node);
         say.binds = self.anchors[self.anchors_in(node)].iter().any(points_here);
         work.draft.step(Step::Say(say), id);
+    }
+
+    /// Whether a later fact with the same label, in the same part of the plan, says an equal value.
+    fn is_echoed(&self, id: ItemId) -> bool {
+        let later = id + 1..self.plan[self.plan.branch(0, id)].end;
+        self.anchors.iter().any(|anchor| later.contains(&anchor.item) && self.plan.are_twins(id, anchor.item))
     }
 
     /// The nodes that the rule itself opens.
@@ -304,7 +314,8 @@ impl Cutter<'_> {
             let target = own.iter().position(|&other| Some(other) == self.nodes[node].target);
             let local = target
                 .map(|target| Token::NodeReference(target as i16 - own.partition_point(|&other| other < node) as i16));
-            let reference = local.or(mention.map(|(step, _)| Token::ValueReference(step)));
+            let mention = self.nodes[node].target.and_then(|target| self.mention(work, target)).or(mention);
+            let reference = mention.map(|(step, _)| Token::ValueReference(step)).or(local);
             work.draft.unsound |= reference.is_none();
             return work.draft.rule.form.extend(reference);
         }

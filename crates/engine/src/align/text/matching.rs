@@ -36,12 +36,20 @@ pub(in crate::align) fn matches(modes: &Modes, Reading { plan, passage, .. }: &R
     for (item, value) in plan.values() {
         let is_spelled = hits.iter().any(|hit| hit.item == item && hit.score >= FULL_SCORE);
         let is_closed = modes.is_closed(plan[item].key.symbol);
-        for (tokens, coverage) in near(&spelling(value.display()), tokens, &free, !is_closed) {
-            let kind =
-                if is_closed { HitKind::Worded } else { HitKind::Copied { copying: Copying::default(), exact: false } };
+        let parts = spelling(value.display());
+        for (found, coverage) in near(&parts, tokens, &free, !is_closed) {
+            // Another form of a word, such as an adjective made from it, may not stand where the value can.
+            let last = &tokens[found.end - 1];
+            let is_inflected = parts.iter().any(|part| part.folded != last.folded && likeness(part, last).is_some());
+            let kind = match is_closed || (is_inflected && !modes.is_translated(&plan[item])) {
+                true => HitKind::Worded,
+                false => HitKind::Copied { copying: Copying::default(), exact: false },
+            };
             // A part of a name can be a later mention of it.
-            if !(is_spelled && is_closed) {
-                hits.push(Hit { item, tokens, kind, score: 2.0 + 3.0 * coverage });
+            let is_name =
+                !is_closed && [&tokens[found.start], last].iter().all(|end| !end.text.starts_with(char::is_lowercase));
+            if is_name || !is_spelled {
+                hits.push(Hit { item, tokens: found, kind, score: 2.0 + 3.0 * coverage });
             }
         }
     }
@@ -93,7 +101,10 @@ fn near(parts: &[Part], tokens: &[Token], free: &[bool], is_name: bool) -> Vec<(
         for (index, token) in tokens.iter().enumerate().skip(start).take_while(|&(index, _)| free[index]) {
             let like =
                 |word: usize| (!used[word]).then(|| likeness(words[word], token)).flatten().map(|like| (word, like));
-            if let Some((word, like)) = (0..words.len()).find_map(like) {
+            // Short words, such as "of", are too common to start a match.
+            let can_start =
+                |_: &(usize, f32)| index > start || token.text.len() > 3 || !token.text.starts_with(char::is_lowercase);
+            if let Some((word, like)) = (0..words.len()).find_map(like).filter(can_start) {
                 (used[word], end, strangers) = (true, index + 1, 0);
                 covered += like * weight(words[word]);
             } else {

@@ -41,6 +41,8 @@ pub(in crate::align) struct Phrasing {
     connectors: Tally,
     /// How often a history ended a clause, and how often it occurred.
     closings: FxHashMap<Symbol, (f32, f32)>,
+    /// Positive for words that mostly come after a point where the sentence could have ended.
+    sequels: Tally,
     pub(super) usage: Usage,
 }
 
@@ -94,15 +96,22 @@ impl Phrasing {
         // Histories depend on where sentences may end, and that on histories. It starts from single wordings.
         for round in 0..3 {
             let mut closings: FxHashMap<Symbol, (f32, f32)> = FxHashMap::default();
+            let mut sequels = Tally::default();
             for (reading, phrases) in &mut divided {
                 phrasing.close(reading, phrases, round == 0);
                 for (index, phrase) in phrases.iter().enumerate() {
                     let (ended, total) = closings.entry(phrase.history).or_default();
                     *ended += f32::from(ends_clause(reading, phrases, index));
                     *total += 1.0;
+                    let known =
+                        phrasing.closings.get(&phrase.history).filter(|&&(ended, total)| ended > 0.0 || total > 2.0);
+                    if let (Some(_), Some(next)) = (known, phrases.get(index + 1).filter(|next| !next.starts_sentence))
+                    {
+                        sequels.add_weight(next.first_words(reading), if phrase.is_complete { 1.0 } else { -3.0 });
+                    }
                 }
             }
-            phrasing.closings = closings;
+            (phrasing.closings, phrasing.sequels) = (closings, sequels);
         }
         phrasing
     }
@@ -225,13 +234,19 @@ impl Phrasing {
     fn close(&self, reading: &Reading, phrases: &mut [Phrase], is_first_round: bool) {
         let mut history = Symbol::NONE;
         for index in 0..phrases.len() {
-            let ends = ends_clause(reading, phrases, index);
+            // What follows a rare wording of a whole fact shows whether that was a whole clause.
+            let is_fact = reading.plan[phrases[index].item].shape == Shape::Node;
+            let goes_on = phrases
+                .get(index + 1)
+                .is_some_and(|next| is_fact && self.sequels.get(next.first_words(reading)) >= 2.0);
+            let ends = ends_clause(reading, phrases, index) || goes_on;
             let phrase = &mut phrases[index];
             if phrase.opens {
                 history = reading.plan[reading.plan[phrase.item].fact].label.symbol;
             }
             phrase.history = history.then(phrase.wording(reading));
-            let usually = |&(ended, total): &(f32, f32)| ended >= tune("CLOSING", 0.1) * total;
+            let usually =
+                |&(ended, total): &(f32, f32)| ended >= tune("CLOSING", 0.1) * total || (goes_on && total <= 2.0);
             phrase.is_complete = is_first_round || self.closings.get(&phrase.history).map_or(ends, usually);
             history = if phrase.is_complete { Symbol::NONE } else { phrase.history };
         }
@@ -253,6 +268,13 @@ impl Phrase<'_> {
 
     fn slots(&self) -> impl Iterator<Item = &Hit> {
         self.hits.iter().copied().filter(|hit| matches!(hit.kind, HitKind::Copied { .. } | HitKind::Described(_)))
+    }
+
+    /// Its first word, with any punctuation before it.
+    fn first_words(&self, Reading { passage, .. }: &Reading) -> Symbol {
+        let lead =
+            &passage.tokens[self.connector.start..self.slots().next().map_or(self.tokens.end, |hit| hit.tokens.start)];
+        words(&lead[..lead.iter().position(|token| token.wordlike).map_or(lead.len(), |word| word + 1)])
     }
 
     /// Names the way that the phrase goes on from `start`.

@@ -69,7 +69,13 @@ pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, in
     };
     let is_namelike = token.text.starts_with(char::is_numeric)
         || (token.text.starts_with(char::is_uppercase) && token.text.len() > 1);
-    let is_rare = !aligner.association.is_general(token.folded);
+    let may_be_name =
+        !aligner.casing.capitalises_nouns || token.text.starts_with(char::is_numeric) || is_any_value_unfound(reading);
+    let is_rare = may_be_name && !aligner.association.is_general(token.folded);
     (is_namelike && is_rare && aligner.association.knows_enough() && worded().next().is_none())
         || hits.iter().filter(is_near).any(|hit| is_namelike && (!is_own(hit.item) || hit.kind != HitKind::Worded))
+}
+
+fn is_any_value_unfound(Reading { plan, hits, .. }: &Reading) -> bool {
+    plan.values().any(|(id, _)| !hits.iter().any(|hit| hit.item == id && hit.kind != HitKind::Cue))
 }
