@@ -29,7 +29,7 @@ fn attributes(xml: &str) -> Vec<String> {
     let parts: Vec<_> = xml.split('"').collect();
     let pairs = parts.chunks_exact(2).map(|pair| (pair[0].split_whitespace().last().unwrap(), pair[1]));
     let mut attributes: Vec<_> = pairs
-        .map(|(name, value)| if name.starts_with("id") { "id".into() } else { format!("{name}{value}") })
+        .map(|(name, value)| if name.starts_with("id") { name.into() } else { format!("{name}{value}") })
         .collect();
     attributes.sort();
     attributes

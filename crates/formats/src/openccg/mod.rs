@@ -26,7 +26,8 @@
 //! it reads as the second.
 //!
 //! An id is local to its sentence. A reference may point anywhere in it, at an ancestor too. OpenCCG writes a
-//! bound variable or an unspoken argument as references to no node. The first of them reads as a node with no label.
+//! bound variable or an unspoken argument as references to no node. The first of them reads as a node with no label
+//! and the field `$variable`, and is written as a reference again.
 
 mod read;
 mod satop;
@@ -35,3 +36,6 @@ mod write;
 pub use read::parse_openccg;
 pub(crate) use read::{from_elements, from_xml};
 pub use write::{OpenCcgSyntax, write_openccg, write_openccg_with_ids};
+
+/// Marks a node that was written as a reference. A grammar's transforms add features to other nodes.
+const VARIABLE: &str = "$variable";

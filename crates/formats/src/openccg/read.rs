@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sentplan_tree::{Dialect, Kind, LogicalForm, Tree, field};
 
-use super::satop;
+use super::{VARIABLE, satop};
 use crate::fault::{Fault, Flaw};
 use crate::source::Source;
 use crate::xml::{Element, Records};
@@ -89,6 +89,7 @@ impl<'a> Reader<'a> {
                     node.fields.push((field::ID.to_owned(), id.to_owned()));
                     node.fields.extend(semantic_type.map(|name| (field::TYPE.to_owned(), name.to_owned())));
                 }
+                node.fields.extend(idref.map(|_| (VARIABLE.to_owned(), String::new())));
                 (node, &["id", "idref", "pred"])
             }
         };

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use quick_xml::escape::escape;
 use sentplan_tree::{Kind, Tree, field};
 
+use super::VARIABLE;
 use super::satop::{self, element};
 use crate::WriteError;
 use crate::xml::Element;
@@ -102,7 +103,8 @@ impl<'a> Builder<'a> {
                 self.numbered += 1;
                 let id = (self.nominal)(tree, self.numbered);
                 self.ancestors.extend(tree.field(field::ID).map(|name| (name, id.clone())));
-                let mut node = element("node", [("id", &id)], 0);
+                let attribute = if tree.field(VARIABLE).is_some() { "idref" } else { "id" };
+                let mut node = element("node", [(attribute, &id)], 0);
                 node.attributes.extend((!tree.label.is_empty()).then(|| ("pred".to_owned(), tree.label.clone())));
                 node
             }

@@ -40,12 +40,12 @@ fn odd_shapes_survive() {
 }
 
 #[test]
-fn a_variable_becomes_a_node_without_a_predicate() {
+fn references_to_no_node_survive() {
     let lf = |first: &str, second: &str| {
         format!(r#"<lf><node id="n1" pred="a"><node {first}/><rel name="R"><node {second}/></rel></node></lf>"#)
     };
     let written = rewritten(&lf(r#"idref="x:t""#, r#"idref="x:t""#), OpenCcgSyntax::NodeRel);
-    assert_eq!(written, lf(r#"id="n2:t""#, r#"idref="n2:t""#));
+    assert_eq!(written, lf(r#"idref="n2:t""#, r#"idref="n2:t""#));
 }
 
 #[test]
