@@ -51,7 +51,7 @@ pub struct Progress {
     pub epoch: u32,
     /// The log of the joint probability of all derivations and seatings.
     pub log_likelihood: f64,
-    /// The rules in use, each counted once for each tree location.
+    /// The different rules in use. A grammar leaves out those that are unsound, so it may have fewer.
     pub rules: usize,
     /// The share of proposals that Metropolis-Hastings accepted.
     pub acceptance_rate: f64,

@@ -28,8 +28,7 @@ pub(crate) struct Piece {
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
     pub pieces: Vec<Piece>,
-    /// The items that no piece takes, as the example does not say them.
-    pub omitted: Vec<ItemId>,
+    
     /// The log of the prior weight that the aligner gives this candidate.
     pub weight: f64,
 }
@@ -87,10 +86,10 @@ impl Candidate {
                 }
             }
         }
-        let omitted: Vec<ItemId> = (1..plan.items.len()).filter(|&item| !said.contains(item)).collect();
+        
         let mut replay = Replay { plan, taken: ItemSet::new(plan.items.len()), history: Vec::new() };
         replay.run(&mut pieces, &said);
-        Self { pieces, omitted, weight }
+        Self { pieces, weight }
     }
 
     /// The rule that starts at `root` and stops at the nearest cuts, with the piece and step behind each of its steps.
@@ -163,7 +162,13 @@ impl Replay<'_> {
                             say.needs = say.needs.with(Marks::JUST_NAMED);
                         }
                     }
-                    if matches!(say.manner, Manner::Unnamed | Manner::Described(_)) {
+                    // Words that bring a value into a sentence would stutter right after it.
+                    let goes_on = matches!(piece.location.category, Category::Complete | Category::Open(_));
+                    let is_first_of_fact = position == 1 && self.plan[item].fact == piece.taken[0].0;
+if say.manner == Manner::Copied && goes_on && is_first_of_fact && !marks.contains(Marks::JUST_NAMED) {
+                        say.avoids = Marks::JUST_NAMED;
+                    }
+if matches!(say.manner, Manner::Unnamed | Manner::Described(_)) {
                         say.agreement = self.plan[item].value.as_ref().map(|value| value.agreement());
                     }
                     self.history.push(say.mention(item));

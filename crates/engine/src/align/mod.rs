@@ -20,14 +20,17 @@ use sentplan_tree::{Dialect, Entities, Example};
 use self::anchor::Anchoring;
 use self::association::Association;
 pub(crate) use self::candidate::{Candidate, Piece};
+#[cfg(test)]
+pub(crate) use self::candidate::Draft;
 use self::hits::{Hit, HitKind};
 pub(crate) use self::modes::Modes;
 use self::passage::{Casing, Passage};
-use crate::prepare::{Plan, Shape};
+use crate::prepare::Plan;
+use crate::rule::{Manner, Step};
 use crate::realize::Conventions;
 use crate::rerank::ValueWords;
 use crate::symbol::Symbol;
-use crate::{LabelMode, Settings};
+use crate::Settings;
 
 /// What a survey of all the examples found out. With it, one more example can be aligned by itself.
 #[derive(Debug)]
@@ -162,11 +165,10 @@ impl Aligner {
         candidate: &Candidate,
         strays: &[usize],
     ) -> Option<String> {
-        let is_said =
-            |identity| plan.values().any(|(id, _)| plan[id].identity == identity && !candidate.omitted.contains(&id));
-        let missing = candidate.omitted.iter().map(|&id| &plan[id]).filter(|item| {
-            item.shape == Shape::Value && !is_said(item.identity) && self.modes.of(item.key.symbol) != LabelMode::Silent
-        });
+        let steps = candidate.pieces.iter().flat_map(|piece| piece.rule.plan.iter().zip(&piece.taken));
+        let named = steps.filter(|(step, _)| matches!(step, Step::Say(say) if say.manner != Manner::Unnamed));
+        let said: FxHashSet<Symbol> = named.flat_map(|(_, &(item, _))| plan.subtree(item)).map(|id| plan[id].identity).collect();
+        let missing = plan.values().map(|(id, _)| &plan[id]).filter(|item| !said.contains(&item.identity));
         let missing: Vec<String> =
             missing.filter_map(|item| Some(format!("{}={:?}", item.key, item.value.as_ref()?.spelling))).collect();
         let strays: Vec<String> = strays.iter().map(|&token| format!("{:?}", passage.tokens[token].text)).collect();

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use sentplan_tree::{Dialect, Example, Kind, Tree, field};
 
 use super::{Hit, HitKind, Reading};
@@ -155,15 +156,19 @@ impl<'a> Passage<'a> {
         self.nodes[index].end = self.nodes.len();
     }
 
-    /// Takes the capitals off words that only have them for starting a sentence.
+    /// Takes the capitals off words that only have them by a slip or for starting a sentence, and mends odd spacing.
     pub fn settle(&mut self, casing: &Casing) {
+        let mut mark_before = None;
         for token in &mut self.tokens {
-            token.glued |= token.bytes.start == 0 && !casing.spaced;
+            let sides = [mark_before.map(|mark| (mark, true)), (!token.wordlike).then_some((token.folded, false))];
+            let usual = sides.into_iter().flatten().find_map(|side| casing.gluing.get(&side).copied());
+            token.glued = usual.unwrap_or(token.glued) || (token.bytes.start == 0 && !casing.spaced);
+            mark_before = (!token.wordlike).then_some(token.folded);
             if !token.text.chars().skip(1).any(char::is_uppercase) && token.text.starts_with(char::is_uppercase) {
                 let lower = token.text.to_lowercase();
                 let (capital, small) =
                     (casing.medial.get(Symbol::of(&token.text)), casing.medial.get(Symbol::of(&lower)));
-                if token.initial && capital <= small {
+                if (token.initial && capital <= small) || (small > 10.0 && 20.0 * capital < small) {
                     token.text = lower;
                 }
             }
@@ -202,7 +207,9 @@ impl<'a> Passage<'a> {
 pub(super) struct Casing {
     /// Words as they are written inside sentences.
     medial: Tally,
-    pub capitalised: bool,
+    /// For the punctuation marks that leave no doubt: whether the token after, or the mark itself, is glued on.
+ gluing: FxHashMap<(Symbol, bool), bool>,
+ pub capitalised: bool,
     pub spaced: bool,
     /// Whether capitals are common in words that are no part of a value.
     pub capitalises_nouns: bool,
@@ -213,8 +220,18 @@ impl Casing {
         let words = || passages.iter().flat_map(|passage| &passage.tokens).filter(|token| token.wordlike);
         let initial =
             |case: fn(char) -> bool| words().filter(|word| word.initial && word.text.starts_with(case)).count();
-        Self {
-            medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
+        let mut counts: FxHashMap<(Symbol, bool), [usize; 2]> = FxHashMap::default();
+        for pair in passages.iter().filter(|passage| passage.nodes.is_empty()).flat_map(|passage| passage.tokens.windows(2)) {
+            for (mark, is_before) in [(&pair[0], true), (&pair[1], false)].into_iter().filter(|(mark, _)| !mark.wordlike) {
+                counts.entry((mark.folded, is_before)).or_default()[usize::from(pair[1].glued)] += 1;
+            }
+        }
+        // A full stop is also used inside words, however seldom.
+        let is_clear = |&((mark, is_before), [apart, glued]): &((Symbol, bool), [usize; 2])| {
+            apart.max(glued) > 20 * apart.min(glued).max(1) && !(is_before && mark == fold("."))
+        };
+        let gluing = counts.into_iter().filter(is_clear).map(|(side, [apart, glued])| (side, glued > apart)).collect();
+Self { gluing, medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
             capitalised: initial(char::is_uppercase) > initial(char::is_lowercase),
             spaced: 2 * words().filter(|word| word.glued).count() <= words().count(),
             capitalises_nouns: false,

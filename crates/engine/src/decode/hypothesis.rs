@@ -105,7 +105,7 @@ impl Trail {
                 match &entry.rule.plan[step] {
                     Step::Say(say) => {
                         let marks = marks_of(plan, item, self.mentions.iter(hypothesis.mentions).copied());
-                        if !marks.contains(say.needs) {
+                        if !marks.contains(say.needs) || marks.meets(say.avoids) {
                             return None;
                         }
                         hypothesis.score += grammar.cues.score_marks(frame, &plan[item], marks);

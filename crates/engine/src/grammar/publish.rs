@@ -8,12 +8,12 @@ use sentplan_tree::Entities;
 
 use super::cues::CueCounts;
 use super::variants::{Variants, is_shared};
-use super::{Entry, Frame, Grammar, Level, Listing, Table, Vocabulary, glue, heading};
+use super::{Entry, Frame, Grammar, Level, Listing, TAKES_NOTHING, Table, Vocabulary, glue, heading};
 use crate::BackOffStep;
 use crate::align::{Aligned, Aligner, Candidate};
-use crate::prepare::Plan;
+use crate::prepare::{Plan, is_wordlike};
 use crate::rerank::LanguageModel;
-use crate::rule::{Location, Rule};
+use crate::rule::{Category, Location, Rule, Text};
 use crate::sample::Choice;
 use crate::symbol::{Symbol, Tally};
 use crate::tune;
@@ -35,6 +35,8 @@ struct Tallies {
     /// The uses and the number of the minimal rules. A larger rule is a share of its first minimal rule's uses.
     uses: f32,
     kinds: f32,
+ /// Whether its rules go on with a sentence after wordings that they were not seen after.
+ is_loose: bool,
 }
 
 /// A grammar in the making.
@@ -44,7 +46,9 @@ pub(super) struct Press {
     rules: IndexMap<Rule, (Vec<Frame>, bool), FxBuildHasher>,
     /// How often each minimal rule's wording is used, by its first frame.
     wordings: Tally,
-    contexts: FxHashMap<Symbol, Tallies>,
+    /// How often rules with each [`lead`] went on with a sentence that could have ended, and with one that could not.
+ leads: FxHashMap<Symbol, [f32; 2]>,
+ contexts: FxHashMap<Symbol, Tallies>,
     extras: Vec<(Symbol, Listing)>,
 }
 
@@ -59,7 +63,9 @@ impl Grammar {
             for (index, piece) in candidate.pieces.iter().enumerate().filter(|(_, piece)| piece.sound) {
                 let alone = choice.cuts[index] && piece.children.iter().all(|&child| choice.cuts[child]);
                 let rule = press.intern(&piece.rule, &frames[index]);
-                let shared = is_shared(aligner.dialect, plan, piece);
+                if let Category::Complete | Category::Open(_) = piece.location.category {
+ press.leads.entry(lead(&piece.rule)).or_default()[usize::from(piece.location.category != Category::Complete)] += 1.0; }
+let shared = is_shared(aligner.dialect, plan, piece);
                 press.count(rule, (plan[piece.scope].label.symbol, piece.location), shared, Use::Minimal { alone });
                 if choice.cuts[index] && !alone {
                     press.count_joined(plan, candidate, &choice.cuts, index, &frames);
@@ -85,6 +91,19 @@ impl Grammar {
             language_model: LanguageModel::learn(derivations.iter().map(|(aligned, _)| &aligned.words[..])),
         }
     }
+}
+
+/// A rule's first word with any punctuation before it or, if it starts with a slot, its label.
+fn lead(rule: &Rule) -> Symbol {
+    let mut lead = Symbol::NONE;
+    for token in &rule.form {
+        let Some(Text::Literal(word)) = token.text() else { break };
+        lead = lead.then(word.symbol);
+        if is_wordlike(word) {
+            return lead;
+        }
+    }
+    lead.then(heading(rule))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -118,8 +137,9 @@ impl Press {
         }
         let levels = [Level::Exact, Level::Arc, Level::Scope, Level::Category];
         for level in levels.into_iter().take(3 + usize::from(shared)) {
-            self.count_in(level.key(scope, location), rule, usage, 1.0);
-        }
+            let context = level.key(scope, location);
+ self.count_in(context, rule, usage, 1.0);
+ self.contexts.entry(context).or_default().is_loose = level != Level::Exact && location.category == Category::Complete; }
     }
 
     fn count_in(&mut self, context: Symbol, rule: u32, usage: Use, uses: f32) {
@@ -156,9 +176,13 @@ impl Press {
             uses.map(|uses| uses / (uses + tune("SUPPORT", 6.0))).product()
         };
         let trusts: Vec<f32> = self.rules.values().map(|(frames, _)| trust(frames)).collect();
-        let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
+        let portability = |rule: &Rule| {
+ let [complete, open] = self.leads.get(&lead(rule)).copied().filter(|_| heading(rule) != TAKES_NOTHING)?;
+ Some((complete / (complete + open + 1.0)).powf(tune("PORT", 3.0))) };
+ let portabilities: Vec<f32> = self.rules.keys().map(|rule| portability(rule).unwrap_or(1.0)).collect();
+let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
         let discount = tune("DISCOUNT", 0.7);
-        for (context, Tallies { counts, uses, kinds }) in self.contexts {
+        for (context, Tallies { counts, uses, kinds, is_loose }) in self.contexts {
             let table = tables.entry(context).or_default();
             let reserve = kinds + tune("RESERVE", 2.0);
             table.remainder = (reserve / (uses + reserve)).ln();
@@ -166,7 +190,8 @@ impl Press {
                 counts.into_iter().filter(|(_, count)| count.uses >= tune("JOINED", 2.0) || !count.joined)
             {
                 let share = (count.uses - discount) / (uses + reserve) * trusts[rule as usize];
-                let back_off = (!count.sampled).then_some(BackOffStep::MinimalRule);
+                let share = if is_loose { share * portabilities[rule as usize] } else { share };
+ let back_off = (!count.sampled).then_some(BackOffStep::MinimalRule);
                 let listing = Listing { rule, log_probability: share.ln(), back_off };
                 table.listings.entry(headings[rule as usize]).or_default().push(listing);
             }

@@ -40,6 +40,10 @@ impl Marks {
         self.0 & other.0 == other.0
     }
 
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

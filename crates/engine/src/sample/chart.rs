@@ -10,6 +10,7 @@ use super::franchise::{DishId, Franchise};
 use super::model::Model;
 use crate::align::Candidate;
 use crate::prepare::Plan;
+use crate::symbol::Symbol;
 
 /// The most minimal rules that one rule may join. Without a cap, a spine has exponentially many fragments.
 pub(super) const MOST_PIECES: usize = 3;
@@ -25,6 +26,7 @@ pub(crate) struct Choice {
 /// A rule that could start at some piece.
 #[derive(Debug)]
 struct Fragment {
+ rule: Symbol,
     draws: SmallVec<[DishId; 2]>,
     /// The pieces that fill its sites.
     frontier: SmallVec<[u32; 4]>,
@@ -61,8 +63,8 @@ impl Chart {
                     let mut frontier: SmallVec<[usize; 8]> =
                         below.copied().filter(|it| !members.contains(it)).collect();
                     frontier.sort_unstable();
-                    let draws = model.rule(franchise, (candidate, &summaries), &members, &frontier);
-                    forest.fragments.push(Fragment { draws, frontier: frontier.iter().map(|&it| it as u32).collect() });
+                    let (rule, draws) = model.rule(franchise, (candidate, &summaries), &members, &frontier);
+                    forest.fragments.push(Fragment { rule, draws, frontier: frontier.iter().map(|&it| it as u32).collect() });
                 }
                 forest.starts.push(first..forest.fragments.len());
             }
@@ -104,9 +106,8 @@ impl Chart {
         self.fragments(path).flat_map(|fragment| fragment.draws.iter().copied())
     }
 
-    /// The draw from equation 6 of each rule.
-    pub fn rules<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = DishId> {
-        self.fragments(path).map(|fragment| fragment.draws[0])
+    
+    pub fn rules<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Symbol> { self.fragments(path).map(|fragment| fragment.rule)
     }
 
     fn fragments<'a>(&'a self, path: &'a Path) -> impl DoubleEndedIterator<Item = &'a Fragment> {
@@ -144,7 +145,7 @@ impl Forest {
         let mut of_pieces = vec![0.0; self.starts.len()];
         for (piece, options) in self.starts.iter().enumerate().rev() {
             for index in options.clone() {
-                let Fragment { draws, frontier } = &self.fragments[index];
+                let Fragment { draws, frontier, .. } = &self.fragments[index];
                 let below: f64 = frontier.iter().map(|&piece| of_pieces[piece as usize]).sum();
                 of_fragments[index] = below + draws.iter().map(|&dish| franchise.propose(dish)).sum::<f64>();
             }

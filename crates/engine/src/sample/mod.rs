@@ -135,7 +135,7 @@ impl Sampler {
         self.franchise.log_likelihood()
     }
 
-    /// How many different rules are in use, counted once for each tree location.
+    /// How many different rules are in use.
     pub fn rule_count(&self) -> usize {
         self.examples.values().flat_map(|(chart, path)| chart.rules(path)).collect::<FxHashSet<_>>().len()
     }

@@ -35,7 +35,7 @@ impl Kind {
 pub(super) struct Model {
     pub prior: Prior,
     pub concentrations: Concentrations,
-    pub labels: f64,
+
 }
 
 /// What the model needs to know about a piece.
@@ -53,7 +53,7 @@ pub(super) struct Summary {
 
 impl Model {
     pub fn new(prior: Prior, concentrations: Concentrations) -> Self {
-        Self { prior, concentrations, labels: LABELS }
+        Self { prior, concentrations }
     }
 
     pub fn summarise(&self, franchise: &mut Franchise, plan: &Plan, piece: &Piece) -> Summary {
@@ -77,17 +77,17 @@ impl Model {
 
     /// Equations 4, 5 and 10: a process whose base is uniform.
     fn label(&self, franchise: &mut Franchise, process: Symbol, label: Symbol) -> DishId {
-        franchise.dish(Some((process, self.concentrations.label)), label, |_| ([], -self.labels.ln()))
+        franchise.dish(Some((process, self.concentrations.label)), label, |_| ([], -LABELS.ln()))
     }
 
-    /// The draws for the rule that joins the pieces at `members`, in preorder, and has sites at `frontier`.
+    /// The name and the draws of the rule that joins the pieces at `members`, in preorder, and has sites at `frontier`.
     pub fn rule(
         &self,
         franchise: &mut Franchise,
         (candidate, summaries): (&Candidate, &[Summary]),
         members: &[usize],
         frontier: &[usize],
-    ) -> SmallVec<[DishId; 2]> {
+    ) -> (Symbol, SmallVec<[DishId; 2]>) {
         let root = &summaries[members[0]];
         let name = |of: &dyn Fn(&Summary) -> Symbol| {
             Symbol::of_sequence(members.iter().flat_map(|&member| {
@@ -98,7 +98,8 @@ impl Model {
         };
         // Equation 6.
         let process = (Kind::Pair.given(root.scope.then(root.location)), self.concentrations.pair);
-        let pair = franchise.dish(Some(process), name(&|summary| summary.rule), |franchise| {
+        let rule = name(&|summary| summary.rule);
+ let pair = franchise.dish(Some(process), rule, |franchise| {
             // Equation 7, of two draws from equation 2, whose base is equation 3.
             let processes = [Kind::PlanTree.given(root.scope), Kind::FormTree.given(root.category)];
             let choices = if self.prior == Prior::Paper { 0 } else { members.len() - 1 + frontier.len() };
@@ -116,9 +117,8 @@ impl Model {
         });
         let mut draws = SmallVec::from_slice(&[pair]);
         if self.prior == Prior::Paper && members[0] > 0 {
-            draws.push(root.alignment);
-        }
-        draws
+            draws.push(root.alignment); }
+ (rule, draws)
     }
 
     /// Equation 3 for the plan side, as (process, label).

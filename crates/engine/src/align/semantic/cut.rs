@@ -14,7 +14,7 @@ use crate::align::hits::FULL_SCORE;
 use crate::align::passage::Node;
 use crate::align::{Aligner, Hit, HitKind, Piece, Reading};
 use crate::prepare::{ItemId, Marks, Plan, Shape};
-use crate::realize::Conventions;
+
 use crate::rule::{Category, Copying, Location, Manner, Say, Step, Text, Token};
 use crate::symbol::{Name, Symbol};
 
@@ -174,8 +174,7 @@ impl Cutter<'_> {
         let exclusive = self.exclusive(work, &anchors).filter(|&root| root != work.root || item.shape == Shape::Node);
         if let Some(anchor) = own {
             let mentions = self.reading.hits.iter().filter(|hit| {
-                hit.item == child
-                    && self.anchors.iter().all(|other| other.tokens != hit.tokens)
+                hit.item == child && self.anchors.iter().all(|other| other.tokens != hit.tokens || other.kind == HitKind::Cue)
                     && self.subtree(work.root).contains(&hit.tokens.start)
             });
             let is_referring = item.shape == Shape::Value && self.aligner.roots.referring.contains(&item.key.symbol);
@@ -215,7 +214,7 @@ impl Cutter<'_> {
             let is_clause = parent.is_none()
                 || (self.plan[scope].shape == Shape::Node
                     && is_closed
-                    && self.aligner.roots.kinds.contains(&Conventions::root_kind(tree)));
+                    && self.aligner.roots.could_be_sentence(tree, &self.aligner.conventions));
             let is_literal =
                 |&parent: &usize| self.anchors.iter().all(|it| it.tokens.start != parent || it.kind == HitKind::Cue);
             let parent =
