@@ -28,7 +28,7 @@ pub(crate) struct Piece {
 #[derive(Clone, Debug)]
 pub(crate) struct Candidate {
     pub pieces: Vec<Piece>,
-    
+
     /// The log of the prior weight that the aligner gives this candidate.
     pub weight: f64,
 }
@@ -86,7 +86,7 @@ impl Candidate {
                 }
             }
         }
-        
+
         let mut replay = Replay { plan, taken: ItemSet::new(plan.items.len()), history: Vec::new() };
         replay.run(&mut pieces, &said);
         Self { pieces, weight }
@@ -165,10 +165,11 @@ impl Replay<'_> {
                     // Words that bring a value into a sentence would stutter right after it.
                     let goes_on = matches!(piece.location.category, Category::Complete | Category::Open(_));
                     let is_first_of_fact = position == 1 && self.plan[item].fact == piece.taken[0].0;
-if say.manner == Manner::Copied && goes_on && is_first_of_fact && !marks.contains(Marks::JUST_NAMED) {
+                    if say.manner == Manner::Copied && goes_on && is_first_of_fact && !marks.contains(Marks::JUST_NAMED)
+                    {
                         say.avoids = Marks::JUST_NAMED;
                     }
-if matches!(say.manner, Manner::Unnamed | Manner::Described(_)) {
+                    if matches!(say.manner, Manner::Unnamed | Manner::Described(_)) {
                         say.agreement = self.plan[item].value.as_ref().map(|value| value.agreement());
                     }
                     self.history.push(say.mention(item));

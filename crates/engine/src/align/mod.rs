@@ -19,18 +19,18 @@ use sentplan_tree::{Dialect, Entities, Example};
 
 use self::anchor::Anchoring;
 use self::association::Association;
-pub(crate) use self::candidate::{Candidate, Piece};
 #[cfg(test)]
 pub(crate) use self::candidate::Draft;
+pub(crate) use self::candidate::{Candidate, Piece};
 use self::hits::{Hit, HitKind};
 pub(crate) use self::modes::Modes;
 use self::passage::{Casing, Passage};
+use crate::Settings;
 use crate::prepare::Plan;
-use crate::rule::{Manner, Step};
 use crate::realize::Conventions;
 use crate::rerank::ValueWords;
+use crate::rule::{Manner, Step};
 use crate::symbol::Symbol;
-use crate::Settings;
 
 /// What a survey of all the examples found out. With it, one more example can be aligned by itself.
 #[derive(Debug)]
@@ -167,7 +167,8 @@ impl Aligner {
     ) -> Option<String> {
         let steps = candidate.pieces.iter().flat_map(|piece| piece.rule.plan.iter().zip(&piece.taken));
         let named = steps.filter(|(step, _)| matches!(step, Step::Say(say) if say.manner != Manner::Unnamed));
-        let said: FxHashSet<Symbol> = named.flat_map(|(_, &(item, _))| plan.subtree(item)).map(|id| plan[id].identity).collect();
+        let said: FxHashSet<Symbol> =
+            named.flat_map(|(_, &(item, _))| plan.subtree(item)).map(|id| plan[id].identity).collect();
         let missing = plan.values().map(|(id, _)| &plan[id]).filter(|item| !said.contains(&item.identity));
         let missing: Vec<String> =
             missing.filter_map(|item| Some(format!("{}={:?}", item.key, item.value.as_ref()?.spelling))).collect();

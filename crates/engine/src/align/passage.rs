@@ -208,8 +208,8 @@ pub(super) struct Casing {
     /// Words as they are written inside sentences.
     medial: Tally,
     /// For the punctuation marks that leave no doubt: whether the token after, or the mark itself, is glued on.
- gluing: FxHashMap<(Symbol, bool), bool>,
- pub capitalised: bool,
+    gluing: FxHashMap<(Symbol, bool), bool>,
+    pub capitalised: bool,
     pub spaced: bool,
     /// Whether capitals are common in words that are no part of a value.
     pub capitalises_nouns: bool,
@@ -221,8 +221,12 @@ impl Casing {
         let initial =
             |case: fn(char) -> bool| words().filter(|word| word.initial && word.text.starts_with(case)).count();
         let mut counts: FxHashMap<(Symbol, bool), [usize; 2]> = FxHashMap::default();
-        for pair in passages.iter().filter(|passage| passage.nodes.is_empty()).flat_map(|passage| passage.tokens.windows(2)) {
-            for (mark, is_before) in [(&pair[0], true), (&pair[1], false)].into_iter().filter(|(mark, _)| !mark.wordlike) {
+        for pair in
+            passages.iter().filter(|passage| passage.nodes.is_empty()).flat_map(|passage| passage.tokens.windows(2))
+        {
+            for (mark, is_before) in
+                [(&pair[0], true), (&pair[1], false)].into_iter().filter(|(mark, _)| !mark.wordlike)
+            {
                 counts.entry((mark.folded, is_before)).or_default()[usize::from(pair[1].glued)] += 1;
             }
         }
@@ -231,7 +235,9 @@ impl Casing {
             apart.max(glued) > 20 * apart.min(glued).max(1) && !(is_before && mark == fold("."))
         };
         let gluing = counts.into_iter().filter(is_clear).map(|(side, [apart, glued])| (side, glued > apart)).collect();
-Self { gluing, medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
+        Self {
+            gluing,
+            medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
             capitalised: initial(char::is_uppercase) > initial(char::is_lowercase),
             spaced: 2 * words().filter(|word| word.glued).count() <= words().count(),
             capitalises_nouns: false,

@@ -159,7 +159,8 @@ impl Cues {
         };
         let value: f32 = profile.value.iter().filter(|_| step.label().is_some()).map(ratio).sum();
         let value = value / profile.value.len().max(1) as f32;
-        factor.ln() + value * if value < 0.0 { crate::tune("NEG", 1.3) } else { crate::tune("POS", 0.6).min(crate::tune("CAP", 1.5) / value) }
+        // A misfit makes a text wrong, whereas a close fit may only be a memory of one example.
+        factor.ln() + if value < 0.0 { 1.3 * value } else { (0.6 * value).min(crate::tune("CAP", 1.5)) }
     }
 
     /// The log factor that an item's place in the discourse gives to the step with this frame.

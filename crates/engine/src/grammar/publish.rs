@@ -35,8 +35,8 @@ struct Tallies {
     /// The uses and the number of the minimal rules. A larger rule is a share of its first minimal rule's uses.
     uses: f32,
     kinds: f32,
- /// Whether its rules go on with a sentence after wordings that they were not seen after.
- is_loose: bool,
+    /// Whether its rules go on with a sentence after wordings that they were not seen after.
+    is_loose: bool,
 }
 
 /// A grammar in the making.
@@ -47,8 +47,8 @@ pub(super) struct Press {
     /// How often each minimal rule's wording is used, by its first frame.
     wordings: Tally,
     /// How often rules with each [`lead`] went on with a sentence that could have ended, and with one that could not.
- leads: FxHashMap<Symbol, [f32; 2]>,
- contexts: FxHashMap<Symbol, Tallies>,
+    leads: FxHashMap<Symbol, [f32; 2]>,
+    contexts: FxHashMap<Symbol, Tallies>,
     extras: Vec<(Symbol, Listing)>,
 }
 
@@ -64,8 +64,10 @@ impl Grammar {
                 let alone = choice.cuts[index] && piece.children.iter().all(|&child| choice.cuts[child]);
                 let rule = press.intern(&piece.rule, &frames[index]);
                 if let Category::Complete | Category::Open(_) = piece.location.category {
- press.leads.entry(lead(&piece.rule)).or_default()[usize::from(piece.location.category != Category::Complete)] += 1.0; }
-let shared = is_shared(aligner.dialect, plan, piece);
+                    press.leads.entry(lead(&piece.rule)).or_default()
+                        [usize::from(piece.location.category != Category::Complete)] += 1.0;
+                }
+                let shared = is_shared(aligner.dialect, plan, piece);
                 press.count(rule, (plan[piece.scope].label.symbol, piece.location), shared, Use::Minimal { alone });
                 if choice.cuts[index] && !alone {
                     press.count_joined(plan, candidate, &choice.cuts, index, &frames);
@@ -138,8 +140,10 @@ impl Press {
         let levels = [Level::Exact, Level::Arc, Level::Scope, Level::Category];
         for level in levels.into_iter().take(3 + usize::from(shared)) {
             let context = level.key(scope, location);
- self.count_in(context, rule, usage, 1.0);
- self.contexts.entry(context).or_default().is_loose = level != Level::Exact && location.category == Category::Complete; }
+            self.count_in(context, rule, usage, 1.0);
+            self.contexts.entry(context).or_default().is_loose =
+                level != Level::Exact && location.category == Category::Complete;
+        }
     }
 
     fn count_in(&mut self, context: Symbol, rule: u32, usage: Use, uses: f32) {
@@ -177,10 +181,11 @@ impl Press {
         };
         let trusts: Vec<f32> = self.rules.values().map(|(frames, _)| trust(frames)).collect();
         let portability = |rule: &Rule| {
- let [complete, open] = self.leads.get(&lead(rule)).copied().filter(|_| heading(rule) != TAKES_NOTHING)?;
- Some((complete / (complete + open + 1.0)).powf(tune("PORT", 3.0))) };
- let portabilities: Vec<f32> = self.rules.keys().map(|rule| portability(rule).unwrap_or(1.0)).collect();
-let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
+            let [complete, open] = self.leads.get(&lead(rule)).copied().filter(|_| heading(rule) != TAKES_NOTHING)?;
+            Some((complete / (complete + open + 1.0)).powf(tune("PORT", 3.0)))
+        };
+        let portabilities: Vec<f32> = self.rules.keys().map(|rule| portability(rule).unwrap_or(1.0)).collect();
+        let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
         let discount = tune("DISCOUNT", 0.7);
         for (context, Tallies { counts, uses, kinds, is_loose }) in self.contexts {
             let table = tables.entry(context).or_default();
@@ -191,7 +196,7 @@ let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
             {
                 let share = (count.uses - discount) / (uses + reserve) * trusts[rule as usize];
                 let share = if is_loose { share * portabilities[rule as usize] } else { share };
- let back_off = (!count.sampled).then_some(BackOffStep::MinimalRule);
+                let back_off = (!count.sampled).then_some(BackOffStep::MinimalRule);
                 let listing = Listing { rule, log_probability: share.ln(), back_off };
                 table.listings.entry(headings[rule as usize]).or_default().push(listing);
             }

@@ -43,7 +43,9 @@ impl<'a> Wrappers<'a> {
         let rules = || self.rules.iter().map(|(&(scope, category, rule), &uses)| (scope, category, rule, uses));
         let clauses = || rules().filter(|&(_, category, ..)| category == Category::Clause);
         let mut implied: IndexMap<(Symbol, Rule), f32> = IndexMap::new();
-        let mut imply = |context, rule, uses| { implied.entry((context, rule)).or_insert(uses); };
+        let mut imply = |context, rule, uses| {
+            implied.entry((context, rule)).or_insert(uses);
+        };
         for (scope, category, outer, _) in rules().filter(|(_, category, ..)| matches!(category, Category::Under(_))) {
             for (&category, rule) in self.references.iter().zip(std::iter::repeat(description(outer))) {
                 rule.into_iter().for_each(|rule| imply(Level::Category.key(scope, Location::of(category)), rule, 1.0));

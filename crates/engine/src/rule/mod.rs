@@ -51,8 +51,8 @@ pub(crate) struct Say {
     pub manner: Manner,
     /// The marks that the value must have.
     pub needs: Marks,
- /// The marks that it must not have.
- pub avoids: Marks,
+    /// The marks that it must not have.
+    pub avoids: Marks,
     /// What the value must agree with, where the rule does not name it.
     pub agreement: Option<Agreement>,
     /// Whether references further on may point at it.
@@ -140,7 +140,16 @@ impl Copying {
 impl Say {
     pub fn new(label: &Name, manner: Manner) -> Self {
         let label = Some(label.clone());
-        Self { label, order: Order::InPlace, manner, needs: Marks::NEW, avoids: Marks::NEW, agreement: None, binds: false, leads: false }
+        Self {
+            label,
+            order: Order::InPlace,
+            manner,
+            needs: Marks::NEW,
+            avoids: Marks::NEW,
+            agreement: None,
+            binds: false,
+            leads: false,
+        }
     }
 
     /// What saying `item` in this way adds to the discourse.

@@ -26,7 +26,7 @@ pub(crate) struct Choice {
 /// A rule that could start at some piece.
 #[derive(Debug)]
 struct Fragment {
- rule: Symbol,
+    rule: Symbol,
     draws: SmallVec<[DishId; 2]>,
     /// The pieces that fill its sites.
     frontier: SmallVec<[u32; 4]>,
@@ -64,7 +64,11 @@ impl Chart {
                         below.copied().filter(|it| !members.contains(it)).collect();
                     frontier.sort_unstable();
                     let (rule, draws) = model.rule(franchise, (candidate, &summaries), &members, &frontier);
-                    forest.fragments.push(Fragment { rule, draws, frontier: frontier.iter().map(|&it| it as u32).collect() });
+                    forest.fragments.push(Fragment {
+                        rule,
+                        draws,
+                        frontier: frontier.iter().map(|&it| it as u32).collect(),
+                    });
                 }
                 forest.starts.push(first..forest.fragments.len());
             }
@@ -106,8 +110,8 @@ impl Chart {
         self.fragments(path).flat_map(|fragment| fragment.draws.iter().copied())
     }
 
-    
-    pub fn rules<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Symbol> { self.fragments(path).map(|fragment| fragment.rule)
+    pub fn rules<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Symbol> {
+        self.fragments(path).map(|fragment| fragment.rule)
     }
 
     fn fragments<'a>(&'a self, path: &'a Path) -> impl DoubleEndedIterator<Item = &'a Fragment> {

@@ -35,7 +35,6 @@ impl Kind {
 pub(super) struct Model {
     pub prior: Prior,
     pub concentrations: Concentrations,
-
 }
 
 /// What the model needs to know about a piece.
@@ -99,7 +98,7 @@ impl Model {
         // Equation 6.
         let process = (Kind::Pair.given(root.scope.then(root.location)), self.concentrations.pair);
         let rule = name(&|summary| summary.rule);
- let pair = franchise.dish(Some(process), rule, |franchise| {
+        let pair = franchise.dish(Some(process), rule, |franchise| {
             // Equation 7, of two draws from equation 2, whose base is equation 3.
             let processes = [Kind::PlanTree.given(root.scope), Kind::FormTree.given(root.category)];
             let choices = if self.prior == Prior::Paper { 0 } else { members.len() - 1 + frontier.len() };
@@ -117,8 +116,9 @@ impl Model {
         });
         let mut draws = SmallVec::from_slice(&[pair]);
         if self.prior == Prior::Paper && members[0] > 0 {
-            draws.push(root.alignment); }
- (rule, draws)
+            draws.push(root.alignment);
+        }
+        (rule, draws)
     }
 
     /// Equation 3 for the plan side, as (process, label).

@@ -92,7 +92,8 @@ fn rule_draws(rules: &[&str], has_site: bool, is_first: bool, prior: Prior) -> V
         names[1] += &format!("{word} {ending} ");
     }
     let halvings = if prior == Prior::Paper { 0 } else { rules.len() as i32 - 1 + i32::from(has_site) };
-    let tree = |process: &str, dish: &String, parents| Draw { process: process.into(), dish: dish.clone(), halvings, parents };
+    let tree =
+        |process: &str, dish: &String, parents| Draw { process: process.into(), dish: dish.clone(), halvings, parents };
     let mut parents = vec![tree("T plan", &names[0], plan_side), tree("T form", &names[1], form_side)];
     let locations = vec![uniform("P plan".into(), "root"), uniform("P form".into(), "start")];
     let alignment = Draw { parents: locations, ..uniform("Al".into(), "root start") };
@@ -104,7 +105,9 @@ fn rule_draws(rules: &[&str], has_site: bool, is_first: bool, prior: Prior) -> V
 /// The probability of some draws, summed over how many tables each dish has. Children come before their parents.
 fn marginal(draws: Vec<Draw>, concentration: f64) -> f64 {
     let depth = |draw: &Draw| ["pair", "T", "Al"].iter().position(|kind| draw.process.starts_with(kind)).unwrap_or(3);
-    let Some(process) = draws.iter().min_by_key(|draw| depth(draw)).map(|draw| draw.process.clone()) else { return 1.0 };
+    let Some(process) = draws.iter().min_by_key(|draw| depth(draw)).map(|draw| draw.process.clone()) else {
+        return 1.0;
+    };
     let (own, rest): (Vec<Draw>, Vec<Draw>) = draws.into_iter().partition(|draw| draw.process == process);
     let rising = |start: f64, count: usize| (0..count).map(|step| start + step as f64).product::<f64>();
     let mut dishes: BTreeMap<&Draw, usize> = BTreeMap::new();
@@ -120,7 +123,8 @@ fn marginal(draws: Vec<Draw>, concentration: f64) -> f64 {
             let sent = std::iter::repeat_n(&dish.parents, tables).flatten();
             (weight * stirling(customers, tables) * opening, rest.iter().chain(sent).cloned().collect())
         };
-        seatings = seatings.iter().flat_map(|seating| (1..=customers).map(|tables| with_tables(seating, tables))).collect();
+        seatings =
+            seatings.iter().flat_map(|seating| (1..=customers).map(|tables| with_tables(seating, tables))).collect();
     }
     seatings.into_iter().map(|(weight, rest)| weight * marginal(rest, concentration)).sum()
 }
@@ -145,16 +149,23 @@ fn exact_posterior(toys: &[Toy], settings: &Settings) -> BTreeMap<Vec<Choice>, f
                 if edges.windows(2).any(|rule| rule[1] - rule[0] > MOST_PIECES) {
                     continue;
                 }
-                let draws = |rule: &[usize]| rule_draws(&spine[rule[0]..rule[1]], rule[1] < spine.len(), rule[0] == 0, settings.prior);
+                let draws = |rule: &[usize]| {
+                    rule_draws(&spine[rule[0]..rule[1]], rule[1] < spine.len(), rule[0] == 0, settings.prior)
+                };
                 for (choices, total, before) in &states {
                     let choices = [choices.clone(), vec![Choice { candidate, cuts: cuts.clone() }]].concat();
-                    extended.push((choices, total + weight, before.iter().cloned().chain(edges.windows(2).flat_map(draws)).collect()));
+                    extended.push((
+                        choices,
+                        total + weight,
+                        before.iter().cloned().chain(edges.windows(2).flat_map(draws)).collect(),
+                    ));
                 }
             }
         }
         states = extended;
     }
-    let joint = |(choices, weight, draws): (_, f64, _)| (choices, weight.exp() * marginal(draws, settings.concentrations.pair));
+    let joint =
+        |(choices, weight, draws): (_, f64, _)| (choices, weight.exp() * marginal(draws, settings.concentrations.pair));
     let joint: BTreeMap<_, f64> = states.into_iter().map(joint).collect();
     let total: f64 = joint.values().sum();
     joint.into_iter().map(|(choices, probability)| (choices, probability / total)).collect()
@@ -170,14 +181,16 @@ fn check_posterior(toys: &[Toy], settings: &Settings) {
 
     assert!(visits.keys().all(|choices| exact.contains_key(choices)), "an inadmissible derivation was visited");
     assert!(exact.values().all(|&probability| probability < 0.8), "the posterior is too peaked to test anything");
-    let distance: f64 = exact.iter().map(|(choices, exact)| (exact - visits.get(choices).unwrap_or(&0.0)).abs() / 2.0).sum();
+    let distance: f64 =
+        exact.iter().map(|(choices, exact)| (exact - visits.get(choices).unwrap_or(&0.0)).abs() / 2.0).sum();
     assert!(distance < 0.02, "the total variation distance is {distance}");
 }
 
 /// Either `a` or `b` could be the value that `x` says.
-const AMBIGUOUS: [Toy; 2] = [&[(&["a:x", "b:y"], 0.0), (&["b:x", "a:y"], -0.5)], &[(&["a:x", "b:y"], -0.3), (&["b:x", "a:y"], 0.0)]];
-const REPEATED: [Toy; 2] = [&[(&["a:x", "a:x", "b:y"], 0.0)], &[(&["a:x", "b:y"], 0.0)]];
-const CAPPED: [Toy; 2] = [&[(&["a:x", "a:x", "a:x", "b:y"], 0.0)], &[(&["a:x", "a:x", "b:y"], 0.0)]];
+const AMBIGUOUS: [Toy; 2] =
+    [&[(&["a:x", "b:y"], 0.0), (&["b:x", "a:y"], -0.5)], &[(&["a:x", "b:y"], -0.3), (&["b:x", "a:y"], 0.0)]];
+const REPEATED: [Toy; 2] = [&[(&["a:x", "a:x", "b:y"], 0.0)], &[(&["a:x", "a:x", "a:x"], 0.0)]];
+const CAPPED: [Toy; 2] = [&[(&["a:x", "b:y", "a:x", "b:y"], 0.0)]; 2];
 
 #[test]
 fn visits_match_the_posterior_with_an_ambiguous_anchor() {
@@ -200,7 +213,7 @@ fn visits_match_the_posterior_where_the_cap_binds() {
 
 #[test]
 fn visits_match_the_posterior_of_the_model_as_printed() {
-    check_posterior(&REPEATED, &Settings { prior: Prior::Paper, ..Settings::default() });
+    check_posterior(&CAPPED, &Settings { prior: Prior::Paper, ..Settings::default() });
 }
 
 #[test]

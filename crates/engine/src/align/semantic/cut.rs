@@ -174,7 +174,8 @@ impl Cutter<'_> {
         let exclusive = self.exclusive(work, &anchors).filter(|&root| root != work.root || item.shape == Shape::Node);
         if let Some(anchor) = own {
             let mentions = self.reading.hits.iter().filter(|hit| {
-                hit.item == child && self.anchors.iter().all(|other| other.tokens != hit.tokens || other.kind == HitKind::Cue)
+                hit.item == child
+                    && self.anchors.iter().all(|other| other.tokens != hit.tokens || other.kind == HitKind::Cue)
                     && self.subtree(work.root).contains(&hit.tokens.start)
             });
             let is_referring = item.shape == Shape::Value && self.aligner.roots.referring.contains(&item.key.symbol);

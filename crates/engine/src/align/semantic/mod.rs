@@ -63,7 +63,7 @@ fn mention(value: &Value, node: &Tree) -> Option<(HitKind, f32)> {
 #[derive(Debug, Default)]
 pub(super) struct Roots {
     kinds: FxHashSet<Symbol>,
- shapes: FxHashSet<Symbol>,
+    shapes: FxHashSet<Symbol>,
     /// Keys whose values are mostly described or left unnamed. How they are referred to gets rules of its own.
     referring: FxHashSet<Symbol>,
 }
@@ -112,8 +112,10 @@ impl Roots {
 
     /// A node's kind, the names of its features, and whether it only joins things that could be sentences.
     fn shape(&self, node: &Tree, conventions: &Conventions) -> Symbol {
-        let features = node.fields.iter().filter(|it| !it.0.starts_with('$') && !conventions.root_features.contains(it));
-        let joins = node.children.len() > 1 && node.children.iter().all(|it| self.kinds.contains(&Conventions::root_kind(it)));
+        let features =
+            node.fields.iter().filter(|it| !it.0.starts_with('$') && !conventions.root_features.contains(it));
+        let joins =
+            node.children.len() > 1 && node.children.iter().all(|it| self.kinds.contains(&Conventions::root_kind(it)));
         let names = features.map(|(name, _)| Symbol::of(name).0).fold(joins.into(), u64::wrapping_add);
         Conventions::root_kind(node).then(Symbol(names))
     }

@@ -73,8 +73,14 @@ impl<'a> Cutter<'a> {
         draft.step(Step::Leave, scope);
         // The usual full stop is added to any text. Another mark is part of the wording.
         let stop = phrases.last().and_then(|last| self.reading.passage.tokens.get(last.tokens.end));
-        if let Some(stop) = stop.filter(|stop| scope == 0 && stop.stop && stop.text != *self.aligner.conventions.full_stop) {
-            draft.rule.form.push(Token::Word { text: Text::Literal(Name::new(&stop.text)), glued: true, attachment: None });
+        if let Some(stop) =
+            stop.filter(|stop| scope == 0 && stop.stop && stop.text != *self.aligner.conventions.full_stop)
+        {
+            draft.rule.form.push(Token::Word {
+                text: Text::Literal(Name::new(&stop.text)),
+                glued: true,
+                attachment: None,
+            });
         }
         self.pieces.push(draft.into_piece(scope, location));
     }
