@@ -31,29 +31,27 @@ def repository(root, tmp_path):
     for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=root).split("\0"):
         if (root / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(root / name, copy / name)
+            shutil.copy(root / name, copy / name)
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
     for command in [["init"], ["add", "."], ["commit", "--message=Copy"]]:
         run("git", *identity, *command, cwd=copy)
     return copy
 
 
-@pytest.mark.parametrize("source", ["path", "git"])
-def test_cargo_install(source, repository, tmp_path):
-    where = ["--path", repository] if source == "path" else ["--git", repository.as_uri(), "sentplan"]
-    # A debug build can share its compiled dependencies with the other tests.
-    shared = ["--debug", "--target-dir", os.environ["SENTPLAN_TARGET_DIR"]]
-    once = os.environ | {"CARGO_INCREMENTAL": "0"}
-    run("cargo", "install", "--quiet", "--locked", *where, *shared, "--root", tmp_path, cwd=tmp_path, env=once)
+def test_cargo_install(repository, tmp_path):
+    # Debug builds share their dependencies with the other tests, and the second reuses all that the first compiled.
+    install = ["cargo", "install", "--quiet", "--locked", "--debug", "--target-dir", os.environ["SENTPLAN_TARGET_DIR"]]
+    sources = {"path": ["--path", repository], "git": ["--git", repository.as_uri(), "sentplan"]}
+    for name, source in sources.items():
+        run(*install, *source, "--root", name, cwd=tmp_path, env=os.environ | {"CARGO_INCREMENTAL": "0"})
     shutil.rmtree(repository)
     (tmp_path / "corpus.tsv").write_text("plan\ttext\nprice(place=Komodo, dollars=29)\tKomodo costs 29 dollars.\n")
-    program, clean = tmp_path / "bin/sentplan", {"cwd": tmp_path, "env": {}}
-    run(program, "train", "corpus.tsv", "--out", "m", **clean)
-    assert (
-        run(program, "generate", "m", "-", input="price(place=Azuri, dollars=14)", **clean)
-        == "Azuri costs 14 dollars.\n"
-    )
-    assert run(program, "demo", **clean).strip()
+    for name in sources:
+        program, clean = tmp_path / name / "bin/sentplan", {"cwd": tmp_path, "env": {}}
+        run(program, "train", "corpus.tsv", "--out", f"{name}.model", **clean)
+        said = run(program, "generate", f"{name}.model", "-", input="price(place=Azuri, dollars=14)", **clean)
+        assert said == "Azuri costs 14 dollars.\n"
+        assert run(program, "demo", **clean).strip()
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
