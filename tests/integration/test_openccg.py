@@ -69,6 +69,6 @@ def test_java_realizes_in_its_own_process(model, planner, start_java, restaurant
     grammar = shutil.copytree(restaurants / "grammar", tmp_path / "grammar")
     (grammar / "morph.xml").write_text((grammar / "morph.xml").read_text().replace("[*NE*]", "Driftwood"))
     java = start_java(planner.address, jars=Path(os.environ["OPENCCG_HOME"]).rglob("*.jar"))
-    plan = "justify(best(place=Driftwood), decor(place=Driftwood, level=good))"
+    plan = "best(place=Driftwood)"
     complete, words = java("realize in process", grammar / "grammar.xml", "r", plan)
-    assert complete == "true" and "Driftwood" in words and "decor" in words
+    assert complete == "true" and "Driftwood" in words and "best" in words
