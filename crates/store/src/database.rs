@@ -8,7 +8,7 @@ use sentplan_tree::{Entities, Example, Fields};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::codec::{decode, encode};
+use crate::codec::{decode, encode, sound};
 use crate::error::from_redb;
 use crate::model::Counters;
 use crate::{Error, Metadata, Model, Receipt, RunRecord, atomic};
@@ -131,7 +131,7 @@ impl Database {
         let is_current = revision == counters.revision;
         counters.revision += u64::from(!is_current);
         let model = Model::restore(counters, read_head(&head, "settings")?, entities, examples, checkpoint.as_ref())?;
-        let grammar = if is_current { read_head(&head, "grammar")? } else { model.learner.publish() };
+        let grammar = if is_current { sound(read_head(&head, "grammar")?)? } else { model.learner.publish() };
         Ok(Stored { model, grammar, request_id: read_head(&head, "request_id")?, run: read_head(&head, "run")? })
     }
 

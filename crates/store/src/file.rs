@@ -17,7 +17,7 @@ use sentplan_engine::{Checkpoint, Grammar, Settings};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::codec::{decode, encode};
+use crate::codec::{decode, encode, sound};
 use crate::{Error, Model, atomic};
 
 const MAGIC: &[u8; 8] = b"SENTPLAN";
@@ -153,7 +153,7 @@ impl ModelFile {
 
     /// Decodes the grammar alone, which is all that generation needs.
     pub fn grammar(&self) -> Result<Grammar, Error> {
-        self.required("grammar")
+        self.required("grammar").and_then(sound)
     }
 
     /// Rebuilds the learner. A checkpoint of another version is dropped, and the sampler starts afresh.

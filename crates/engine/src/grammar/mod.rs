@@ -1,5 +1,6 @@
 //! The grammar that a learner publishes: rules, where they apply, and how likely they are there.
 
+mod check;
 mod cues;
 mod glue;
 mod publish;
