@@ -20,7 +20,7 @@ use sentplan_formats::{OpenCcgSyntax, read_corpus, write_openccg};
 use self::realizer::{Realizer, folder_or_skip, with_openccg};
 use self::support::{Folder, Process};
 
-const SENTENCES: usize = 200;
+const SENTENCES: usize = 100;
 /// The ways take turns and the fastest round of each counts, which leaves out warming up and other work on the machine.
 const ROUNDS: usize = 8;
 
