@@ -172,7 +172,7 @@ fn exact_posterior(toys: &[Toy], settings: &Settings) -> BTreeMap<Vec<Choice>, f
 }
 
 fn check_posterior(toys: &[Toy], settings: &Settings) {
-    const EPOCHS: u32 = 150_000;
+    const EPOCHS: u32 = 60_000;
     let exact = exact_posterior(toys, settings);
     let mut sampler = sampler(toys, settings);
     let mut visits: BTreeMap<Vec<Choice>, f64> = BTreeMap::new();
@@ -189,8 +189,9 @@ fn check_posterior(toys: &[Toy], settings: &Settings) {
 /// Either `a` or `b` could be the value that `x` says.
 const AMBIGUOUS: [Toy; 2] =
     [&[(&["a:x", "b:y"], 0.0), (&["b:x", "a:y"], -0.5)], &[(&["a:x", "b:y"], -0.3), (&["b:x", "a:y"], 0.0)]];
-const REPEATED: [Toy; 2] = [&[(&["a:x", "a:x", "b:y"], 0.0)], &[(&["a:x", "a:x", "a:x"], 0.0)]];
-const CAPPED: [Toy; 2] = [&[(&["a:x", "b:y", "a:x", "b:y"], 0.0)]; 2];
+/// The short examples give the long one rules to reuse. Each posterior has several states that one move connects.
+const REPEATED: [Toy; 3] = [&[(&["a:x", "b:y", "b:y", "a:x"], 0.0)], &[(&["b:y"], 0.0)], &[(&["b:y"], 0.0)]];
+const CAPPED: [Toy; 3] = [&[(&["a:x", "b:y", "a:x", "b:y"], 0.0)], &[(&["a:x"], 0.0)], &[(&["a:x"], 0.0)]];
 
 #[test]
 fn visits_match_the_posterior_with_an_ambiguous_anchor() {

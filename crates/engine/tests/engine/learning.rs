@@ -1,0 +1,63 @@
+//! Examples come and go, and runs stop and resume.
+
+use sentplan_engine::{ExampleError, ExampleId, GenerateError, Learner, Options, Settings, StopReason};
+use sentplan_tree::{Entities, Example, Tree};
+
+use crate::support::*;
+
+#[test]
+fn an_added_example_is_used_at_once_and_a_removed_one_is_forgotten() {
+    let mut learner = learner(RESTAURANTS[..200].to_vec(), from_text());
+    let added = learner.add(vec![(ExampleId(900), example("opens(place=Ash, hour=9) => Ash opens at 9 sharp."))]);
+    assert_eq!(added, [Ok(())]);
+    check(&learner.publish(), "opens(place=Elm, hour=11) => Elm opens at 11 sharp.");
+    assert!(learner.remove(ExampleId(900)));
+    let forgotten = best(&learner.publish(), "opens(place=Elm, hour=11)", &Options::default());
+    assert!(matches!(forgotten, Err(GenerateError::UnknownLabel { .. })));
+}
+
+#[test]
+fn a_checkpoint_restores_every_derivation() {
+    let learner = learner(RESTAURANTS[..200].to_vec(), from_text());
+    let examples = learner.examples().map(|(id, example)| (id, example.clone())).collect();
+    let restored = Learner::restore(from_text(), Entities::new(), examples, Some(&learner.checkpoint())).unwrap();
+    assert_eq!(restored.epoch(), learner.epoch());
+    assert!((0..200).map(ExampleId).all(|id| restored.derivation(id) == learner.derivation(id)));
+}
+
+#[test]
+fn training_raises_the_likelihood_until_it_levels_off() {
+    let mut learner = Learner::new(from_text(), Entities::new()).unwrap();
+    assert_eq!(learner.train(None, |_| {}), StopReason::NoExamples);
+    learner.add((0..).map(ExampleId).zip(RESTAURANTS.iter().cloned()).collect());
+    let mut likelihoods = Vec::new();
+    assert_eq!(learner.train(None, |progress| likelihoods.push(progress.log_likelihood)), StopReason::LevelledOff);
+    assert!(likelihoods.last() > likelihoods.first());
+    assert_eq!(learner.train(Some(3), |progress| likelihoods.push(progress.log_likelihood)), StopReason::EpochLimit);
+    assert_eq!(learner.epoch() as usize, likelihoods.len());
+}
+
+#[test]
+fn a_text_with_the_wrong_value_is_reported() {
+    let lines = [("Ash", 12, 12), ("Elm", 30, 30), ("Oak", 75, 70), ("Yew", 8, 8)];
+    let line = |(place, given, said)| {
+        example(&format!("price(place={place}, dollars={given}) => {place} costs {said} dollars."))
+    };
+    let learner = learner(lines.map(line).to_vec(), Settings::default());
+    assert_eq!(learner.report().doubtful, [(ExampleId(2), r#"not found: dollars="75""#.to_owned())]);
+    check(&learner.publish(), "price(place=Oak, dollars=75) => Oak costs 75 dollars.");
+}
+
+#[test]
+fn bad_examples_are_refused_one_by_one() {
+    let mut learner = Learner::new(Settings::default(), Entities::new()).unwrap();
+    let good = example("greet(name=Ada) => Hello, Ada.");
+    let huge = Example::new(Tree::list(vec![Tree::node("f", Vec::new()); 600])).with_text("f");
+    let examples = [(1, good.clone()), (1, good), (2, Example::new(plan("greet(name=Bo)"))), (3, huge)];
+    let results = learner.add(examples.map(|(id, example)| (ExampleId(id), example)).to_vec());
+    assert!(matches!(
+        results[..],
+        [Ok(()), Err(ExampleError::DuplicateId), Err(ExampleError::NoText), Err(ExampleError::TooLarge(_))]
+    ));
+    assert_eq!(learner.examples().count(), 1);
+}
