@@ -80,8 +80,9 @@ impl Grammar {
     /// Guesses only where the learned rules fail.
     fn search(&self, plan: &Plan, options: &Options, derivations: usize) -> Result<Vec<Decoded>, GenerateError> {
         let beam = tune("BEAM", 10.0) as usize + derivations / 2;
-        let search = |beam, guess| {
-            let found = decode(self, plan, Request { derivations, beam, guess, verbatim: options.verbatim });
+        let margin = if options.n_best > 1 { 20.0 } else { tune("MARGIN", 5.0) };
+ let search = |beam, guess| {
+            let found = decode(self, plan, Request { derivations, beam, margin, guess, verbatim: options.verbatim });
             found.map_err(|item| GenerateError::NoDerivation { label: plan[item].key.to_string() })
         };
         let found = self.vocabulary.check(plan).and_then(|()| search(beam, false));

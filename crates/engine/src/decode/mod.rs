@@ -52,7 +52,9 @@ pub(crate) struct Request {
     pub derivations: usize,
     /// How many hypotheses are expanded for each amount of the plan said.
     pub beam: usize,
-    pub guess: bool,
+    /// How far below the best a derivation may score.
+ pub margin: f32,
+ pub guess: bool,
     pub verbatim: bool,
 }
 
@@ -129,7 +131,7 @@ impl Search<'_, '_> {
         self.hypotheses.push(Hypothesis::empty(self.offers.matcher.plan.items.len()));
         self.expand(0);
         let mut found: Vec<Decoded> = Vec::new();
-        let (mut floor, margin) = (f32::NEG_INFINITY, tune("MARGIN", 3.0) + self.request.derivations as f32 / 4.0);
+        let mut floor = f32::NEG_INFINITY;
         while let Some(task) = self.queue.pop().filter(|task| task.priority >= floor) {
             let hypothesis = &self.hypotheses[task.hypothesis];
             if !task.offers.is_empty() {
@@ -142,7 +144,7 @@ impl Search<'_, '_> {
                 if found.len() == self.request.derivations {
                     break;
                 }
-                floor = if found.is_empty() { floor } else { floor.max(task.priority - margin) };
+                floor = if found.is_empty() { floor } else { floor.max(task.priority - self.request.margin) };
             }
         }
         found.sort_by(|a, b| b.score.total_cmp(&a.score));

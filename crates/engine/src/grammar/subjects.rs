@@ -83,7 +83,7 @@ impl<'a> Subjects<'a> {
         }
         for &(_, rule, _) in &self.unnamed {
             let is_split = |&start: &usize| {
-                stand_ins.get(literals(&rule.form[..start])) >= 2.0
+                stand_ins.get(literals(&rule.form[..start])) > f32::from(self.named.len() > 50)
                     && literal(&rule.form[start]).is_some_and(|verb| verbs.get(verb) > (self.named.len() / 200) as f32)
             };
             if let Some(start) = splits(rule).filter(is_split).last() {

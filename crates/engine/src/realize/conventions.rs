@@ -10,7 +10,9 @@ use crate::symbol::{Name, Symbol};
 pub(crate) struct Conventions {
     /// The commonest mark at the end of a sentence. It is empty if texts have none.
     pub full_stop: Name,
-    /// Whether the last sentence of a text has it too.
+    /// How it is attached in a dependency tree.
+ pub stop_attachment: Option<Name>,
+/// Whether the last sentence of a text has it too.
     pub closed: bool,
     /// The commonest mark inside a sentence.
     pub comma: Name,
@@ -29,7 +31,8 @@ impl Default for Conventions {
     fn default() -> Self {
         Self {
             full_stop: Name::new(""),
-            closed: true,
+            stop_attachment: None,
+ closed: true,
             comma: Name::new(","),
             capitalised: false,
             spaced: true,

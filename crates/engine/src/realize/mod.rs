@@ -144,7 +144,7 @@ impl<'a> Realization<'a> {
             };
             let last = before.text.rsplit(' ').next().unwrap_or("");
             let repeats = before.copied != word.copied && fold(last) == fold(word.text.split(' ').next().unwrap_or(""));
-            let ends_twice = ends_sentence(&word.text) && !is_wordlike(&word.text) && before.text.ends_with(&word.text);
+            let ends_twice = word.ends_sentence && *word.text == *conventions.full_stop && ends_sentence(&before.text);
             if ends_twice || (repeats && before.copied && !before.ends_sentence) {
                 before.ends_sentence |= word.ends_sentence;
                 continue;
@@ -174,7 +174,9 @@ impl<'a> Realization<'a> {
             starts_sentence =
                 conventions.capitalised && (word.ends_sentence || (starts_sentence && !is_wordlike(&word.text)));
         }
-        words.retain(|word| !word.text.is_empty());
+        for stop in words.iter_mut().filter(|word| word.ends_sentence && word.attachment.is_none()) {
+ stop.attachment = conventions.stop_attachment.as_ref(); }
+words.retain(|word| !word.text.is_empty());
         self.words = words;
     }
 }

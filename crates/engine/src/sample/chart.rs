@@ -15,6 +15,10 @@ use crate::symbol::Symbol;
 /// The most minimal rules that one rule may join. Without a cap, a spine has exponentially many fragments.
 pub(super) const MOST_PIECES: usize = 3;
 
+/// The share of proposals that come from a flattened chart, and the power that flattens it. A chart cannot see that an
+/// example would share its new draws with itself, so without these some likely derivations would hardly be proposed.
+const EXPLORATION: (f64, f64) = (0.15, 0.05);
+
 /// A derivation of an example.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Choice {
@@ -121,12 +125,14 @@ impl Chart {
     /// Draws a derivation, candidate included, as if its rules were independent. Also returns how much likelier that
     /// makes `current` than the draw. The candidates' weights are left out of that, as they cancel against the model's.
     pub fn propose(&self, franchise: &Franchise, current: &Path, random: &mut impl Rng) -> (Path, f64) {
-        let charts: Vec<_> = self.0.iter().map(|forest| forest.inside(franchise)).collect();
+        let (share, flattening) = EXPLORATION;
+ let sharpness = if random.random_bool(share) { flattening } else { 1.0 };
+ let charts: Vec<_> = self.0.iter().map(|forest| forest.inside(franchise, sharpness)).collect();
         let totals: Vec<f64> = charts.iter().zip(&self.0).map(|((_, total), forest)| total + forest.weight).collect();
         let candidate = draw(&totals, random);
         let path = self.descend(candidate, |options| options.start + draw(&charts[candidate].0[options], random));
         let probability = |path| self.draws(path).map(|dish| franchise.propose(dish)).sum::<f64>();
-        let ratio = if path == *current { 0.0 } else { probability(current) - probability(&path) };
+        let ratio = if path == *current { 0.0 } else { sharpness * (probability(current) - probability(&path)) };
         (path, ratio)
     }
 
@@ -144,14 +150,14 @@ impl Chart {
 
 impl Forest {
     /// The inside probability of each fragment, and of the whole forest.
-    fn inside(&self, franchise: &Franchise) -> (Vec<f64>, f64) {
+    fn inside(&self, franchise: &Franchise, sharpness: f64) -> (Vec<f64>, f64) {
         let mut of_fragments = vec![0.0; self.fragments.len()];
         let mut of_pieces = vec![0.0; self.starts.len()];
         for (piece, options) in self.starts.iter().enumerate().rev() {
             for index in options.clone() {
                 let Fragment { draws, frontier, .. } = &self.fragments[index];
                 let below: f64 = frontier.iter().map(|&piece| of_pieces[piece as usize]).sum();
-                of_fragments[index] = below + draws.iter().map(|&dish| franchise.propose(dish)).sum::<f64>();
+                of_fragments[index] = below + sharpness * draws.iter().map(|&dish| franchise.propose(dish)).sum::<f64>();
             }
             of_pieces[piece] = log_sum(&of_fragments[options.clone()]);
         }

@@ -124,7 +124,20 @@ impl Franchise {
         }
     }
 
-    /// Seats a customer. Returns the importance weight: the probability of this seating under the model, over the
+    /// Adds or takes away one customer at the largest table, so that the one exactly undoes the other.
+    pub fn admit(&mut self, id: DishId, change: i32) {
+        let dish = &self.dishes[id.0 as usize];
+        let (from, parents) = (dish.tables.last().map_or(0, |&(size, _)| size), dish.parents.clone());
+        let to = from.saturating_add_signed(change);
+        if dish.restaurant.is_some() {
+            self.apply(Move { dish: id, from, to });
+        }
+        if from == 0 || to == 0 {
+            parents.into_iter().for_each(|parent| self.admit(parent, change));
+        }
+    }
+
+    /// Seats a customer at random. Returns the importance weight: the probability of this seating under the model, over the
     /// probability with which it was chosen here.
     pub fn seat(&mut self, id: DishId, random: &mut impl Rng) -> f64 {
         let dish = &self.dishes[id.0 as usize];

@@ -60,27 +60,18 @@ impl Sampler {
     /// Adds an example, with the given derivation if that is admissible.
     pub fn add(&mut self, id: ExampleId, plan: &Plan, candidates: &[Candidate], choice: Option<&Choice>) {
         let chart = Chart::new(&self.model, &mut self.franchise, plan, candidates);
-        let mut random = stream(self.seed, u32::MAX, id);
         let path = choice.and_then(|choice| chart.path(choice)).unwrap_or_else(|| match self.initialisation {
             Initialisation::Aligned => chart.minimal(),
-            Initialisation::Random => chart.random(&mut random),
+            Initialisation::Random => chart.random(&mut stream(self.seed, u32::MAX, id)),
         });
         for dish in chart.draws(&path) {
-            self.franchise.seat(dish, &mut random);
-            self.franchise.count_use(dish, 1);
-        }
-        self.franchise.commit();
+            self.franchise.admit(dish, 1); self.franchise.count_use(dish, 1); }
         self.examples.insert(id, (chart, path));
     }
 
     pub fn remove(&mut self, id: ExampleId) {
         let Some((chart, path)) = self.examples.remove(&id) else { return };
-        let mut random = stream(self.seed, u32::MAX, id);
-        for dish in chart.draws(&path).rev() {
-            self.franchise.unseat(dish, &mut random);
-            self.franchise.count_use(dish, -1);
-        }
-        self.franchise.commit();
+        for dish in chart.draws(&path) { self.franchise.admit(dish, -1); self.franchise.count_use(dish, -1); }
     }
 
     pub fn choice(&self, id: ExampleId) -> Option<Choice> {

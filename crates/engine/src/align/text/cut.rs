@@ -18,7 +18,13 @@ use crate::symbol::{Name, Symbol};
 
 /// The pieces in preorder, and the tokens that made some of them unsound.
 pub(in crate::align) fn cut(aligner: &Aligner, reading: &Reading, anchoring: &Anchoring) -> (Vec<Piece>, Vec<usize>) {
-    let phrases = aligner.phrasing.phrases(&aligner.modes, reading, anchoring);
+    let mut phrases = aligner.phrasing.phrases(&aligner.modes, reading, anchoring);
+ // Any sentence can end with the usual full stop. Another mark is part of the wording.
+ 
+ for phrase in &mut phrases {
+  let next = reading.passage.tokens.get(phrase.tokens.end);
+  phrase.tokens.end += usize::from(next.is_some_and(|next| next.stop && next.text != *aligner.conventions.full_stop));
+ }
     let mut cutter =
         Cutter { aligner, reading, plan: &reading.plan, phrases: &phrases, pieces: Vec::new(), strays: Vec::new() };
     cutter.spine(0, 0..phrases.len(), Location::ROOT);
@@ -71,17 +77,6 @@ impl<'a> Cutter<'a> {
         }
         let mut draft = Draft { unsound: location.category != Category::Complete, ..Draft::default() };
         draft.step(Step::Leave, scope);
-        // The usual full stop is added to any text. Another mark is part of the wording.
-        let stop = phrases.last().and_then(|last| self.reading.passage.tokens.get(last.tokens.end));
-        if let Some(stop) =
-            stop.filter(|stop| scope == 0 && stop.stop && stop.text != *self.aligner.conventions.full_stop)
-        {
-            draft.rule.form.push(Token::Word {
-                text: Text::Literal(Name::new(&stop.text)),
-                glued: true,
-                attachment: None,
-            });
-        }
         self.pieces.push(draft.into_piece(scope, location));
     }
 
@@ -115,9 +110,7 @@ impl<'a> Cutter<'a> {
     fn join(&mut self, scope: ItemId, index: usize, location: Location, ends_sentence: bool) -> Location {
         let (phrase, mut draft) = (&self.phrases[index], Draft::default());
         if ends_sentence {
-            let stop = self.reading.passage.tokens.get(self.phrases[index - 1].tokens.end).filter(|token| token.stop);
-            let text =
-                Text::Literal(stop.map_or(self.aligner.conventions.full_stop.clone(), |stop| Name::new(&stop.text)));
+            let text = Text::Literal(self.aligner.conventions.full_stop.clone());
             draft.rule.form.extend([Token::Word { text, glued: true, attachment: None }, Token::Break]);
             draft.unsound = location.category != Category::Complete;
         } else {
@@ -338,7 +331,7 @@ impl<'a> Cutter<'a> {
                 index = hit.tokens.end;
                 continue;
             }
-            if is_stray(self.aligner, self.reading, phrase, index) {
+            if is_stray(self.aligner, self.reading, self.phrases, phrase, index) {
                 draft.unsound = true;
                 self.strays.push(index);
             }
