@@ -4,11 +4,8 @@ use thiserror::Error;
 
 /// A setting is out of range.
 #[derive(Clone, Debug, Error, PartialEq)]
-#[error("the {name} concentration must be a positive number, not {value}")]
-pub struct SettingsError {
-    pub(crate) name: &'static str,
-    pub(crate) value: f64,
-}
+#[error("{0}")]
+pub struct SettingsError(pub(crate) String);
 
 /// Why an example was refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]

@@ -20,7 +20,8 @@ impl Grammar {
     /// Says a plan. The outputs are distinct and the best comes first.
     pub fn generate(&self, plan: &Tree, context: &Context, options: &Options) -> Result<Vec<Output>, GenerateError> {
         check_tree("plan", plan, None).map_err(GenerateError::TooLarge)?;
-        let plan = self.prepare(plan, context);
+        let mut plan = self.prepare(plan, context);
+        options.discourse.precede(&mut plan);
         if self.rule_count() == 0 {
             return Err(GenerateError::Untrained);
         }
@@ -35,7 +36,7 @@ impl Grammar {
         let wanted = options.n_best.clamp(1, MOST_OUTPUTS);
         let rerank = options.rerank && self.dialect != Dialect::OpenCcg;
         let spare = if rerank || options.sample.is_some() { tune("KBEST", 12.0) as usize } else { 0 };
-        let derivations = self.search(&plan, options, wanted + wanted / 2 + spare)?;
+        let derivations = self.search(&plan, options, 3 * wanted - 2 + spare)?;
         let realize = |decoded| Realization::new(self, &plan, decoded, options.verbatim);
         let mut seen = FxHashSet::default();
         let mut ranked: Vec<(f64, Realization)> = (derivations.iter().map(realize))
@@ -59,7 +60,7 @@ impl Grammar {
         Ok(ranked
             .iter()
             .take(wanted)
-            .filter_map(|(score, realization)| self.output(&plan, *score, realization))
+            .filter_map(|(score, realization)| self.output(&plan, options, *score, realization))
             .collect())
     }
 
@@ -81,15 +82,15 @@ impl Grammar {
     fn search(&self, plan: &Plan, options: &Options, derivations: usize) -> Result<Vec<Decoded>, GenerateError> {
         let beam = tune("BEAM", 10.0) as usize + derivations / 2;
         let margin = if options.n_best > 1 { 20.0 } else { tune("MARGIN", 5.0) };
- let search = |beam, guess| {
-            let found = decode(self, plan, Request { derivations, beam, margin, guess, verbatim: options.verbatim });
+        let search = |beam, guess| {
+            let found = decode(self, plan, options, Request { derivations, beam, margin, guess });
             found.map_err(|item| GenerateError::NoDerivation { label: plan[item].key.to_string() })
         };
         let found = self.vocabulary.check(plan).and_then(|()| search(beam, false));
         if options.guess && !options.strict { found.or_else(|_| search(beam, true)) } else { found }
     }
 
-    fn output(&self, plan: &Plan, score: f64, realization: &Realization) -> Option<Output> {
+    fn output(&self, plan: &Plan, options: &Options, score: f64, realization: &Realization) -> Option<Output> {
         let applications = &realization.decoded.applications;
         let mut values: Vec<ValueReport> = Vec::new();
         let mut report = |node, label: &str, value: &str, outcome| {
@@ -124,6 +125,7 @@ impl Grammar {
             score,
             values,
             back_offs: back_offs.collect(),
+            discourse: options.discourse.after(self, plan, realization.decoded),
             derivation: Derivation::from_preorder(rules)?,
         })
     }

@@ -35,6 +35,7 @@ mod realize;
 mod rerank;
 mod rule;
 mod run;
+mod running_text;
 mod sample;
 mod settings;
 mod symbol;
@@ -44,6 +45,7 @@ pub use grammar::Grammar;
 pub use learner::{Checkpoint, ExampleId, LabelReport, Learner, Report};
 pub use output::{BackOff, BackOffStep, Derivation, Options, Outcome, Output, RuleId, ValueReport};
 pub use run::{Progress, Run, Step, StopReason};
+pub use running_text::{Discourse, PastMention};
 pub use settings::{Concentrations, Initialisation, LabelMode, Prior, Settings, Source};
 
 pub(crate) fn tune(name: &'static str, default: f32) -> f32 {

@@ -5,6 +5,8 @@ use std::fmt;
 use sentplan_tree::LogicalForm;
 use serde::{Deserialize, Serialize};
 
+use crate::Discourse;
+
 /// How to generate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,11 +23,24 @@ pub struct Options {
     pub rerank: bool,
     /// Draw among the good outputs with this seed, instead of taking the best.
     pub sample: Option<u64>,
+    /// Let a value that is already known go unnamed, as with a pronoun, a relative clause or a shared verb.
+    pub pronouns: bool,
+    /// What the text before this one said, from its [`Output::discourse`].
+    pub discourse: Discourse,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { n_best: 1, guess: false, verbatim: false, strict: false, rerank: true, sample: None }
+        Self {
+            n_best: 1,
+            guess: false,
+            verbatim: false,
+            strict: false,
+            rerank: true,
+            sample: None,
+            pronouns: true,
+            discourse: Discourse::default(),
+        }
     }
 }
 
@@ -45,6 +60,8 @@ pub struct Output {
     pub back_offs: Vec<BackOff>,
     /// The rules used.
     pub derivation: Derivation,
+    /// What to pass with the next plan, if that goes on from this text.
+    pub discourse: Discourse,
 }
 
 /// What became of a value.
@@ -99,6 +116,8 @@ pub enum BackOffStep {
     MinimalRule,
     /// A sentence of its own, as no rule joins this part to the rest.
     SeparateSentence,
+    /// A value as it is displayed, as it lacks the field with the form that the rule copies.
+    MissingForm,
     /// Words made from the spelling of a label or value.
     Guess,
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::SettingsError;
+use crate::prepare::Plurals;
 
 /// The settings of a model. The defaults serve every corpus that we measure.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +23,8 @@ pub struct Settings {
     pub concentrations: Concentrations,
     /// Overrules what training finds out about these labels.
     pub label_modes: BTreeMap<String, LabelMode>,
+    /// The language of the texts, as a BCP 47 tag such as `cs`. It tells which counts take the same words.
+    pub language: Option<String>,
 }
 
 /// The side of an example that rules are learned from.
@@ -94,9 +97,14 @@ impl Settings {
         let Concentrations { pair, tree, label, alignment } = self.concentrations;
         for (name, value) in [("pair", pair), ("tree", tree), ("label", label), ("alignment", alignment)] {
             if !(value.is_finite() && value > 0.0) {
-                return Err(SettingsError { name, value });
+                return Err(SettingsError(format!("the {name} concentration must be a positive number, not {value}")));
             }
         }
-        Ok(())
+        match (&self.language, Plurals::new(self.language.as_deref())) {
+            (Some(language), None) => {
+                Err(SettingsError(format!("the language must be a tag such as \"cs\" or \"pt-BR\", not {language:?}")))
+            }
+            _ => Ok(()),
+        }
     }
 }

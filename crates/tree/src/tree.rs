@@ -13,6 +13,8 @@ pub mod field {
     pub const CLASS: &str = "class";
     /// The gender of an entity, which its pronouns must share.
     pub const GENDER: &str = "gender";
+    /// The grammatical number of an entity, such as `plural`, which the words around it must agree with.
+    pub const NUMBER: &str = "number";
     /// The name by which a [reference](super::Kind::Reference) finds a node of a logical form.
     pub const ID: &str = "$id";
     /// The semantic type of a node of a logical form: `museum` in OpenCCG's `id="m1:museum"`.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Reading;
-use crate::prepare::{Item, Shape};
+use crate::prepare::{Item, Shape, Value, fold, is_wordlike, split_words};
 use crate::symbol::{Symbol, Tally};
 use crate::tune;
 
@@ -30,6 +30,8 @@ pub(super) struct Link {
     pub strength: f32,
     /// How much of the doubt about the feature the word removes.
     pub certainty: f32,
+    /// Whether the word mostly comes where the value is not spelled out, as a synonym does.
+    pub replaces: bool,
 }
 
 #[derive(Debug, Default)]
@@ -46,6 +48,7 @@ pub(super) struct Association {
 impl Association {
     pub fn learn(readings: &[Reading]) -> Self {
         let (mut words, mut features, mut pairs) = (Tally::default(), Tally::default(), Tally::default());
+        let mut beside_spelling = Tally::default();
         let mut kinds: FxHashMap<Feature, Shape> = FxHashMap::default();
         for Reading { plan, passage, .. } in readings {
             let mut present: Vec<Feature> = Vec::new();
@@ -61,7 +64,18 @@ impl Association {
                 list.dedup();
             }
             present.iter().for_each(|&feature| features.add(feature));
-            for word in said {
+            let is_spelled = |value: &Value| {
+                split_words(value.display())
+                    .iter()
+                    .all(|word| !is_wordlike(word.text) || said.binary_search(&fold(word.text)).is_ok())
+            };
+            let spelled: Vec<Feature> = plan
+                .values()
+                .filter(|(_, value)| is_spelled(value))
+                .filter_map(|(id, _)| value_feature(&plan[id]))
+                .collect();
+            for &word in &said {
+                spelled.iter().for_each(|&feature| beside_spelling.add((word, feature)));
                 words.add(word);
                 present.iter().for_each(|&feature| pairs.add((word, feature)));
             }
@@ -81,7 +95,13 @@ impl Association {
                     _ => 1.0,
                 };
                 let strength = bias * (both * total - with_word * with_feature) / spread;
-                let link = Link { feature, is_value: kinds[&feature] == Shape::Value, strength, certainty };
+                let link = Link {
+                    feature,
+                    is_value: kinds[&feature] == Shape::Value,
+                    strength,
+                    certainty,
+                    replaces: beside_spelling.get((word, feature)) < 0.5 * both,
+                };
                 association.links.entry(word).or_default().push(link);
             }
         }

@@ -93,6 +93,9 @@ pub(super) fn find(aligner: &Aligner, reading: &Reading) -> Vec<Hit> {
                 true => HitKind::Copied { copying: Copying::default(), exact: false },
                 false => HitKind::Worded,
             };
+            let is_number = item.value.as_ref().is_some_and(|value| value.number().is_some());
+            let tokens =
+                tokens.filter(|&token| !(is_number && passage.tokens[token].text.starts_with(char::is_numeric)));
             let tokens: Vec<usize> = tokens
                 .filter(|&token| !(is_open && passage.tokens[token].text.starts_with(char::is_lowercase)))
                 .collect();
@@ -128,7 +131,7 @@ fn owners(aligner: &Aligner, Reading { plan, passage, .. }: &Reading, free: &[bo
         let links = aligner.association.links(token.folded);
         let link = links.iter().find(|link| free && features.contains(&link.feature))?;
         // A word that belongs far more to something else is no evidence here.
-        (link.strength > 0.6 * links[0].strength).then_some((link.feature, link.strength))
+        (link.strength > 0.6 * links[0].strength && link.replaces).then_some((link.feature, link.strength))
     };
     passage.tokens.iter().zip(free).map(owner).collect()
 }

@@ -36,6 +36,7 @@ use crate::symbol::Symbol;
 #[derive(Debug)]
 pub(crate) struct Aligner {
     pub dialect: Dialect,
+    pub language: Option<String>,
     pub modes: Modes,
     pub conventions: Conventions,
     casing: Casing,
@@ -67,7 +68,7 @@ struct Reading<'a> {
 impl Default for Aligner {
     fn default() -> Self {
         let (modes, conventions, casing, association, phrasing, roots) = Default::default();
-        Self { dialect: Dialect::Phrase, modes, conventions, casing, association, phrasing, roots }
+        Self { dialect: Dialect::Phrase, language: None, modes, conventions, casing, association, phrasing, roots }
     }
 }
 
@@ -79,7 +80,8 @@ impl Aligner {
         entities: &Entities,
         settings: &Settings,
     ) -> (Self, Vec<Result<Aligned, String>>) {
-        let mut aligner = Self { dialect, modes: Modes::declared(settings), ..Self::default() };
+        let mut aligner =
+            Self { dialect, language: settings.language.clone(), modes: Modes::declared(settings), ..Self::default() };
         let mut passages: Vec<Passage> = examples.par_iter().map(|example| Passage::new(dialect, example)).collect();
         aligner.casing = Casing::learn(&passages);
         passages.par_iter_mut().for_each(|passage| passage.settle(&aligner.casing));

@@ -1,11 +1,12 @@
 //! Matches the plan side of a rule against a plan.
 
+use sentplan_tree::Dialect;
 use smallvec::{SmallVec, smallvec};
 
-use crate::LabelMode;
 use crate::grammar::Grammar;
-use crate::prepare::{Item, ItemId, ItemSet, PLACES, Plan, Shape, order_of};
+use crate::prepare::{Item, ItemId, ItemSet, Marks, PLACES, Plan, Shape, order_of};
 use crate::rule::{Manner, Rule, Say, Step, Text, Token};
+use crate::{LabelMode, Options};
 
 /// For each step of a rule, the item that it takes or, if it goes up, the item that it leaves.
 pub(crate) type Binding = SmallVec<[ItemId; 8]>;
@@ -14,7 +15,7 @@ pub(crate) type Binding = SmallVec<[ItemId; 8]>;
 pub(super) struct Matcher<'a> {
     pub grammar: &'a Grammar,
     pub plan: &'a Plan,
-    pub verbatim: bool,
+    pub options: &'a Options,
 }
 
 impl Matcher<'_> {
@@ -83,6 +84,18 @@ impl Matcher<'_> {
         Some(binding)
     }
 
+    /// Whether a rule would copy a form that its value lacks.
+    pub fn lacks_form(&self, rule: &Rule, binding: &[ItemId]) -> bool {
+        rule.form.iter().any(|token| match token {
+            Token::Word { text: Text::Slot(step, copying), .. } if copying.field.is_some() => self.plan
+                [binding[usize::from(*step)]]
+            .value
+            .as_ref()
+            .is_some_and(|value| copying.source(value).is_none()),
+            _ => false,
+        })
+    }
+
     fn fits(&self, rule: &Rule, index: usize, id: ItemId, entered: bool) -> bool {
         let (item, step) = (&self.plan[id], &rule.plan[index]);
         // A single value can stand where the examples had lists.
@@ -100,14 +113,20 @@ impl Matcher<'_> {
         let manner_fits = match &say.manner {
             Manner::Worded(spelling) => {
                 *spelling == value.spelling
-                    && !(self.verbatim && self.grammar.vocabulary.modes.of(item.key.symbol) == LabelMode::Copied)
+                    && !(self.options.verbatim
+                        && self.grammar.vocabulary.modes.of(item.key.symbol) == LabelMode::Copied)
             }
             Manner::Described(Some(class)) => value.classes().any(|it| it == class),
-            Manner::Copied | Manner::Described(None) | Manner::Unnamed => true,
+            Manner::Unnamed => {
+                self.options.pronouns || self.grammar.dialect == Dialect::OpenCcg && say.needs == Marks::ECHOED_LATER
+            }
+            Manner::Copied | Manner::Described(None) => true,
         };
         let has_field = |token: &Token| match (token, token.text()) {
             // A node can do without its type.
             (Token::Feature { .. }, _) => true,
+            // A value can stand in for one of its forms, at a cost.
+            (Token::Word { .. }, _) if say.manner == Manner::Copied && !self.options.strict => true,
             (_, Some(Text::Slot(step, copying))) if usize::from(*step) == index => copying.source(value).is_some(),
             _ => true,
         };

@@ -4,9 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::bind::{Binding, Matcher};
 use super::{Application, Decoded};
-use crate::prepare::{ItemId, ItemSet, Mention, marks_of};
-use crate::rule::{Location, Site, Step};
+use crate::prepare::{ItemId, ItemSet, Marks, Mention, Plan, marks_of};
+use crate::rule::{Location, Manner, Site, Step};
 use crate::symbol::Symbol;
+
+/// What it costs to name the subject of the text before again. Examples cannot teach this, as each starts afresh.
+const RENAMING_COST: f32 = 6.0;
 
 /// Many stacks that share their tails. A stack is the index of its top.
 struct Stacks<T>(Vec<(T, Stack)>);
@@ -55,23 +58,6 @@ pub(super) struct Hypothesis {
     waiting: Stack,
 }
 
-impl Hypothesis {
-    pub fn empty(items: usize) -> Self {
-        Self {
-            score: 0.0,
-            credit: 0.0,
-            taken: ItemSet::new(items),
-            idle: 0,
-            wording: Symbol::NONE,
-            scope: 0,
-            site: Some(Site { location: Location::ROOT, enclosed: false }),
-            applications: None,
-            mentions: None,
-            waiting: None,
-        }
-    }
-}
-
 /// What the hypotheses of one search have done, shared between them.
 #[derive(Default)]
 pub(super) struct Trail {
@@ -81,6 +67,25 @@ pub(super) struct Trail {
 }
 
 impl Trail {
+    /// The hypothesis that has said nothing of a plan.
+    pub fn start(&mut self, plan: &Plan) -> Hypothesis {
+        let mut mentions = None;
+        for &mention in &plan.history {
+            self.mentions.push(&mut mentions, mention);
+        }
+        Hypothesis {
+            score: 0.0,
+            credit: 0.0,
+            taken: ItemSet::new(plan.items.len()),
+            idle: 0,
+            wording: Symbol::NONE,
+            scope: 0,
+            site: Some(Site { location: Location::ROOT, enclosed: false }),
+            applications: None,
+            mentions,
+            waiting: None,
+        }
+    }
     /// Fills a hypothesis's site, and says values up to the next one. Fails if the discourse does not allow a rule.
     pub fn advance(
         &mut self,
@@ -109,6 +114,14 @@ impl Trail {
                             return None;
                         }
                         hypothesis.score += grammar.cues.score_marks(frame, &plan[item], marks);
+                        let follows_past = self
+                            .mentions
+                            .iter(hypothesis.mentions)
+                            .next()
+                            .is_some_and(|last| last.item >= plan.items.len());
+                        if follows_past && marks.contains(Marks::TOPIC) && say.manner != Manner::Unnamed {
+                            hypothesis.score -= RENAMING_COST;
+                        }
                         self.mentions.push(&mut hypothesis.mentions, say.mention(item));
                     }
                     Step::Site(site) => {
@@ -129,7 +142,11 @@ impl Trail {
 
     /// A whole derivation, unless it leaves a value unnamed everywhere.
     pub fn finish(&self, Matcher { plan, .. }: &Matcher, hypothesis: &Hypothesis) -> Option<Decoded> {
-        let mentions = || self.mentions.iter(hypothesis.mentions).map(|mention| (mention.named, &plan[mention.item]));
+        let mentions = || {
+            self.mentions
+                .iter(hypothesis.mentions)
+                .map(|mention| (mention.named || mention.item >= plan.items.len(), &plan[mention.item]))
+        };
         let named: FxHashSet<Symbol> = mentions().filter(|&(named, _)| named).map(|(_, item)| item.identity).collect();
         let mut applications: Vec<Application> = self.applications.iter(hypothesis.applications).cloned().collect();
         applications.reverse();

@@ -18,12 +18,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::bind::{Binding, Matcher};
 use self::hypothesis::{Hypothesis, Trail};
 use self::offers::{Offer, Offers};
-use crate::BackOffStep;
 use crate::grammar::{Grammar, contexts};
 use crate::prepare::{ItemId, Plan};
 use crate::rule::{Category, Token};
 use crate::symbol::Symbol;
 use crate::tune;
+use crate::{BackOffStep, Options};
 
 /// A hypothesis that has said this many items fewer than a full stage could only crowd it.
 const LAG: usize = 3;
@@ -53,14 +53,18 @@ pub(crate) struct Request {
     /// How many hypotheses are expanded for each amount of the plan said.
     pub beam: usize,
     /// How far below the best a derivation may score.
- pub margin: f32,
- pub guess: bool,
-    pub verbatim: bool,
+    pub margin: f32,
+    pub guess: bool,
 }
 
 /// The best derivations or, if there is none, the item that the search could not get past.
-pub(crate) fn decode(grammar: &Grammar, plan: &Plan, request: Request) -> Result<Vec<Decoded>, ItemId> {
-    let mut offers = Offers::new(Matcher { grammar, plan, verbatim: request.verbatim }, request.guess);
+pub(crate) fn decode(
+    grammar: &Grammar,
+    plan: &Plan,
+    options: &Options,
+    request: Request,
+) -> Result<Vec<Decoded>, ItemId> {
+    let mut offers = Offers::new(Matcher { grammar, plan, options }, request.guess);
     let mut obstacle = 1;
     for width in WIDTHS {
         let (hypotheses, trail, queue, places, seen, passed, was_pruned) = Default::default();
@@ -128,7 +132,7 @@ struct Search<'a, 'b> {
 
 impl Search<'_, '_> {
     fn run(&mut self) -> Vec<Decoded> {
-        self.hypotheses.push(Hypothesis::empty(self.offers.matcher.plan.items.len()));
+        self.hypotheses.push(self.trail.start(self.offers.matcher.plan));
         self.expand(0);
         let mut found: Vec<Decoded> = Vec::new();
         let mut floor = f32::NEG_INFINITY;
@@ -214,6 +218,7 @@ impl Search<'_, '_> {
         next.score += task.toll + listing.log_probability + self.offers.fit(listing.rule, &binding);
         next.credit += self.offers.credit(listing.rule, &binding);
         let back_off = listing.back_off.max((!task.is_exact).then_some(BackOffStep::Category));
+        let back_off = back_off.max(self.offers.matcher.lacks_form(rule, &binding).then_some(BackOffStep::MissingForm));
         self.trail.advance(&self.offers.matcher, &mut next, Application { rule: listing.rule, binding, back_off })?;
         let priority = next.score + next.credit;
         self.queue.push(Task { priority, hypothesis: self.hypotheses.len(), offers: 0..0, ..*task });

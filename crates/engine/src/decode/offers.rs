@@ -7,14 +7,17 @@ use smallvec::SmallVec;
 
 use super::bind::Matcher;
 use crate::BackOffStep;
-use crate::grammar::{Frame, Listing, Profile, TAKES_ANY, TAKES_NOTHING, Table};
-use crate::prepare::{ItemId, ItemSet, PLACES, Shape};
+use crate::grammar::{Frame, Listing, Profile, TAKES_ANY, TAKES_NOTHING, Table, Trait, traits};
+use crate::prepare::{ItemId, ItemSet, PLACES, Plurals, Shape};
 use crate::rule::Step;
 use crate::symbol::Symbol;
 use crate::tune;
 
 /// What a guess costs, so that it is only made where no rule will do.
 const GUESS_COST: f32 = 25.0;
+const MISSING_FORM_COST: f32 = 10.0;
+/// What a wording costs if the text before has just used it.
+const REPETITION_COST: f32 = 3.0;
 /// Only children within twice this many of the first unsaid one may be said next. It keeps wide nodes cheap.
 const WINDOW: usize = 12;
 
@@ -35,6 +38,8 @@ pub(super) struct Offers<'a> {
     /// For each item, what having said it adds to a priority. It lets hypotheses that said different things compete.
     credits: Vec<f32>,
     profiles: Vec<Profile>,
+    /// Those of each fact.
+    traits: Vec<Vec<Trait>>,
     pub all: Vec<Offer>,
     ranges: FxHashMap<(Symbol, ItemId, usize), Range<usize>>,
     /// The size and the promise of a rule, by its scope and first item.
@@ -49,7 +54,9 @@ impl<'a> Offers<'a> {
         let credits = plan.items.iter().map(|item| grammar.vocabulary.rarity(item) - offset).collect();
         let profiles = (0..plan.items.len()).map(|item| grammar.cues.profile(plan, item)).collect();
         let (all, ranges, appraisals, cues) = Default::default();
-        Self { matcher, guess, credits, profiles, all, ranges, appraisals, cues }
+        let plurals = Plurals::of(grammar.language.as_deref());
+        let traits = (0..plan.items.len()).map(|item| traits(plan, item, &plurals)).collect();
+        Self { matcher, guess, traits, credits, profiles, all, ranges, appraisals, cues }
     }
 
     /// The positions in [`Self::all`] of a context's rules. Those that take a child cost `risk` more.
@@ -99,23 +106,26 @@ impl<'a> Offers<'a> {
         let binding =
             self.matcher.bind(&self.matcher.grammar.rules[rule as usize].rule, scope, first, &mut taken, true);
         let appraisal = binding.map(|binding| (taken.len(), self.fit(rule, &binding) + self.credit(rule, &binding)));
+        let appraisal = appraisal.filter(|(_, promise)| promise.is_finite());
         self.appraisals.insert((rule, scope, first), appraisal);
         appraisal
     }
 
     /// How well a rule's wording fits the items that it takes.
     pub fn fit(&mut self, rule: u32, binding: &[ItemId]) -> f32 {
-        let grammar = self.matcher.grammar;
+        let Matcher { grammar, plan, options } = self.matcher;
         let entry = &grammar.rules[rule as usize];
         let steps = entry.rule.plan.iter().zip(&entry.frames).zip(binding);
         let score = |((step, frame), &item): ((&Step, &Frame), &ItemId)| match step.label() {
             None if !frame.is_first => 0.0,
-            _ => *self
-                .cues
-                .entry((frame.wording, item))
-                .or_insert_with(|| grammar.cues.score(frame, step, &self.profiles[item])),
+            _ => *self.cues.entry((frame.wording, item)).or_insert_with(|| {
+                let is_repeated = options.discourse.wordings.contains(&frame.wording.0);
+                grammar.cues.score(frame, step, &self.profiles[item])
+                    - grammar.requirements.cost(frame.wording, &self.traits[plan[item].fact])
+                    - f32::from(is_repeated) * REPETITION_COST
+            }),
         };
-        steps.map(score).sum()
+        steps.map(score).sum::<f32>() - f32::from(self.matcher.lacks_form(&entry.rule, binding)) * MISSING_FORM_COST
     }
 
     pub fn credit(&self, rule: u32, binding: &[ItemId]) -> f32 {

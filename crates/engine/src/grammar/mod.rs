@@ -4,6 +4,7 @@ mod check;
 mod cues;
 mod glue;
 mod publish;
+mod requirements;
 mod subjects;
 mod variants;
 mod vocabulary;
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub(crate) use self::cues::{Cues, Frame, Profile};
+use self::requirements::Requirements;
+pub(crate) use self::requirements::{Trait, traits};
 pub(crate) use self::vocabulary::Vocabulary;
 use crate::BackOffStep;
 use crate::realize::Conventions;
@@ -35,6 +38,8 @@ pub struct Grammar {
     /// The rules of each context, by [`Level::key`].
     pub(crate) tables: FxHashMap<Symbol, Table>,
     pub(crate) cues: Cues,
+    pub(crate) requirements: Requirements,
+    pub(crate) language: Option<String>,
     pub(crate) language_model: LanguageModel,
 }
 

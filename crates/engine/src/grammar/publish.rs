@@ -7,11 +7,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use sentplan_tree::Entities;
 
 use super::cues::CueCounts;
+use super::requirements::Sightings;
 use super::variants::{Variants, is_shared};
 use super::{Entry, Frame, Grammar, Level, Listing, TAKES_NOTHING, Table, Vocabulary, glue, heading};
 use crate::BackOffStep;
 use crate::align::{Aligned, Aligner, Candidate};
-use crate::prepare::{Plan, is_wordlike};
+use crate::prepare::{Plan, Plurals, is_wordlike};
 use crate::rerank::LanguageModel;
 use crate::rule::{Category, Location, Rule, Text};
 use crate::sample::Choice;
@@ -19,7 +20,7 @@ use crate::symbol::{Symbol, Tally};
 use crate::tune;
 
 /// The most rules that a context lists under one heading.
-const MOST_LISTINGS: usize = 40;
+const MOST_LISTINGS: usize = 24;
 
 #[derive(Clone, Copy, Default)]
 struct Count {
@@ -55,6 +56,7 @@ pub(super) struct Press {
 impl Grammar {
     pub(crate) fn publish(aligner: &Aligner, entities: &Entities, derivations: &[(&Aligned, Choice)]) -> Self {
         let (mut press, mut cues, mut variants) = (Press::default(), CueCounts::default(), Variants::default());
+        let (mut sightings, plurals) = (Sightings::default(), Plurals::of(aligner.language.as_deref()));
         let mut vocabulary = Vocabulary::new(&aligner.modes);
         for (Aligned { plan, candidates, .. }, choice) in derivations {
             let candidate = &candidates[choice.candidate];
@@ -75,11 +77,14 @@ impl Grammar {
                 cues.note(plan, piece, &frames[index]);
                 variants.note(aligner.dialect, plan, piece, &mut press);
                 vocabulary.note_piece(plan, piece);
+                sightings.note(plan, piece, &plurals);
             }
         }
         variants.finish(&mut press);
         glue::add(aligner.dialect, &aligner.conventions, &mut press);
         let learned = press.rules.values().filter(|&&(_, sampled)| sampled).count();
+        let minimal = press.rules.iter().filter(|(_, (frames, _))| frames[1..].iter().all(|frame| !frame.is_first));
+        let requirements = sightings.finish(minimal.map(|(rule, (frames, _))| (frames[0].wording, rule)));
         let (rules, tables) = press.finish();
         Self {
             dialect: aligner.dialect,
@@ -90,6 +95,8 @@ impl Grammar {
             learned,
             tables,
             cues: cues.finish(),
+            requirements,
+            language: aligner.language.clone(),
             language_model: LanguageModel::learn(derivations.iter().map(|(aligned, _)| &aligned.words[..])),
         }
     }

@@ -12,7 +12,6 @@ use crate::align::Piece;
 use crate::prepare::{Marks, Plan, Shape};
 use crate::rule::{Category, Copying, Location, Manner, Rule, Say, Step, Text, Token};
 use crate::symbol::{Symbol, Tally};
-use crate::tune;
 
 /// The most words that may stand in for a name.
 const LONGEST_STAND_IN: usize = 3;
@@ -21,6 +20,8 @@ const LONGEST_STAND_IN: usize = 3;
 #[derive(Default)]
 pub(super) struct Subjects<'a> {
     named: IndexMap<(Symbol, &'a Rule), usize>,
+    /// What follows a name in any rule that starts a clause with one.
+    predicates: FxHashSet<Symbol>,
     /// Also whether each goes on with a sentence that could have ended.
     unnamed: IndexSet<(Symbol, &'a Rule, bool)>,
 }
@@ -51,11 +52,16 @@ impl<'a> Subjects<'a> {
         let [Step::Enter { .. }, Step::Say(subject), .., Step::Leave, Step::Site(next)] = &rule.plan[..] else {
             return;
         };
+        if opens && subject.leads && subject.manner == Manner::Copied {
+            self.predicates.extend(after_subject(rule).map(|start| predicate(rule, start)));
+        }
         if plan[piece.taken[0].0].shape != Shape::Node || next.location.category != Category::Complete {
             return;
         }
         if rule.says().skip(1).any(|say| say.manner == Manner::Unnamed) {
-        } else if subject.manner == Manner::Unnamed {
+            return;
+        }
+        if subject.manner == Manner::Unnamed {
             let shares_verb = piece.location.category == Category::Complete && subject.needs == Marks::TOPIC;
             self.unnamed.insert((scope, rule, shares_verb));
         } else if opens && subject.leads && subject.manner == Manner::Copied {
@@ -66,7 +72,7 @@ impl<'a> Subjects<'a> {
     pub fn finish(self, press: &mut Press) {
         let named =
             || self.named.iter().filter_map(|(&(scope, rule), &uses)| Some((scope, rule, uses, after_subject(rule)?)));
-        let predicates: FxHashSet<Symbol> = named().map(|(_, rule, _, start)| predicate(rule, start)).collect();
+        let predicates = &self.predicates;
         let verbs: Tally = named().filter_map(|(_, rule, _, start)| literal(&rule.form[start])).collect();
         let splits = |rule: &'a Rule| {
             (1..=LONGEST_STAND_IN)
@@ -84,7 +90,10 @@ impl<'a> Subjects<'a> {
         for &(_, rule, _) in &self.unnamed {
             let is_split = |&start: &usize| {
                 stand_ins.get(literals(&rule.form[..start])) > f32::from(self.named.len() > 50)
-                    && literal(&rule.form[start]).is_some_and(|verb| verbs.get(verb) > (self.named.len() / 200) as f32)
+                    && literal(&rule.form[start]).is_some_and(|verb| {
+                        verbs.get(verb) > (self.named.len() / 200) as f32
+                            || predicates.contains(&predicate(rule, start))
+                    })
             };
             if let Some(start) = splits(rule).filter(is_split).last() {
                 let slot = Token::word(Text::Slot(1, Copying::default()));
@@ -93,7 +102,7 @@ impl<'a> Subjects<'a> {
         }
         let best = connectors.into_iter().max_by_key(|&(symbol, (uses, _))| (uses, symbol));
         let Some((_, (3.., connector))) = best else { return };
-        for (scope, rule, uses, start) in named().filter(|_| tune("SHARED", 1.0) > 0.0) {
+        for (scope, rule, uses, start) in named() {
             let shared = with_subject(rule, Manner::Unnamed, connector, start);
             press.imply(Level::Scope.key(scope, Location::of(Category::Complete)), &shared, uses as f32);
         }

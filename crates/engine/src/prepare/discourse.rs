@@ -32,9 +32,12 @@ impl Marks {
     pub const ECHO: Self = Self(128);
     /// The words of the fact before began with it, so a verb can share it.
     pub const TOPIC: Self = Self(256);
+    /// Another number of the same fact is equal to it.
+    pub const TIED: Self = Self(512);
 
     /// What a value that is left unnamed may rely on, closest first.
-    pub const TIES: [Self; 5] = [Self::TOPIC, Self::SAME, Self::SAME_IN_CLAUSE, Self::JUST_NAMED, Self::KEPT];
+    pub const TIES: [Self; 6] =
+        [Self::TIED, Self::TOPIC, Self::SAME, Self::SAME_IN_CLAUSE, Self::JUST_NAMED, Self::KEPT];
 
     pub fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
@@ -54,8 +57,18 @@ impl Marks {
     }
 
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; 9] =
-            ["same", "same in clause", "just named", "kept", "earlier", "bound", "echoed later", "echo", "topic"];
+        const NAMES: [&str; 10] = [
+            "same",
+            "same in clause",
+            "just named",
+            "kept",
+            "earlier",
+            "bound",
+            "echoed later",
+            "echo",
+            "topic",
+            "tied",
+        ];
         NAMES.get(self.0.trailing_zeros() as usize).copied().unwrap_or("new")
     }
 }
@@ -78,7 +91,7 @@ pub(crate) struct Mention {
 pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Mention>) -> Marks {
     let item = &plan[id];
     let twins = |other: ItemId| plan.are_twins(id, other);
-    let mut marks = Marks::NEW;
+    let mut marks = if plan.ties(id).next().is_some() { Marks::TIED } else { Marks::NEW };
     let (mut fact_before, mut met_key, mut met_name, mut met_binder) = (None, false, false, false);
     let mut twins_said = 0;
     for mention in history.take(MEMORY) {

@@ -2,6 +2,7 @@
 
 mod discourse;
 mod item_set;
+mod plurals;
 mod value;
 mod words;
 
@@ -9,6 +10,7 @@ use sentplan_tree::{Context, Entities, Example, Kind, Tree};
 
 pub(crate) use self::discourse::{Marks, Mention, marks_of, order_of};
 pub(crate) use self::item_set::ItemSet;
+pub(crate) use self::plurals::Plurals;
 pub(crate) use self::value::{Agreement, Value};
 pub(crate) use self::words::{Word, ends_sentence, fold, is_wordlike, spell_out, split_words};
 use crate::symbol::{Name, Symbol};
@@ -111,19 +113,23 @@ pub(crate) struct SilentValue {
 pub(crate) struct Plan {
     pub items: Vec<Item>,
     pub silent: Vec<SilentValue>,
+    /// The facts and values of the text before this one. Their ids go on from those of `items`.
+    past: Vec<Item>,
+    /// How that text mentioned them.
+    pub history: Vec<Mention>,
 }
 
 impl std::ops::Index<ItemId> for Plan {
     type Output = Item;
 
     fn index(&self, id: ItemId) -> &Item {
-        &self.items[id]
+        self.items.get(id).unwrap_or_else(|| &self.past[id - self.items.len()])
     }
 }
 
 impl Plan {
     pub fn new(tree: &Tree, context: &Context, entities: &Entities, is_silent: &dyn Fn(&Name) -> bool) -> Self {
-        let plan = Self { items: Vec::new(), silent: Vec::new() };
+        let plan = Self { items: Vec::new(), silent: Vec::new(), past: Vec::new(), history: Vec::new() };
         let mut builder = Builder { plan, entities, is_silent, visited: 0 };
         builder.add(tree, Name::new(""), 0, false);
         let mut plan = builder.plan;
@@ -146,6 +152,18 @@ impl Plan {
             }
         }
         plan
+    }
+
+    /// Adds a value that the text before mentioned, in a new fact or in the last one.
+    pub fn add_past(&mut self, label: &str, value: &str, starts_fact: bool) -> ItemId {
+        let next = |plan: &Self| plan.items.len() + plan.past.len();
+        let blank = Item { children: Vec::new(), conditions: Vec::new(), ..self.items[0].clone() };
+        if starts_fact || self.past.is_empty() {
+            self.past.push(Item { fact: next(self), ..blank.clone() });
+        }
+        let (fact, identity) = (self[next(self) - 1].fact, Symbol::of(&value.to_lowercase()));
+        self.past.push(Item { label: Name::new(label), shape: Shape::Value, parent: fact, fact, identity, ..blank });
+        next(self) - 1
     }
 
     /// The item and all below it.
@@ -172,6 +190,16 @@ impl Plan {
     /// The lowest item that is or holds both.
     pub fn common_ancestor(&self, a: ItemId, b: ItemId) -> ItemId {
         self.path(a).find(|&item| self.subtree(item).contains(&b)).unwrap_or(0)
+    }
+
+    /// The nearby numbers of the same fact that are equal to this one.
+    pub fn ties(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        let is_tied = move |&other: &ItemId| {
+            other != id
+                && self[other].identity == self[id].identity
+                && self[id].value.as_ref().and_then(Value::number).is_some()
+        };
+        self[self[id].parent].children.iter().copied().take(32).filter(is_tied)
     }
 
     /// Whether two items are equal, and play the same part in facts with the same label.

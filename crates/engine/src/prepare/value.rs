@@ -17,6 +17,8 @@ pub(crate) struct Value {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Agreement {
     pub gender: Symbol,
+    pub number: Symbol,
+    /// Whether it is a list of several.
     pub plural: bool,
 }
 
@@ -48,6 +50,11 @@ impl Value {
         self.field(field::TEXT).unwrap_or(&self.spelling)
     }
 
+    /// The number that it is, however it is displayed.
+    pub fn number(&self) -> Option<f64> {
+        self.spelling.replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
     /// Its classes, nearest first.
     pub fn classes(&self) -> impl Iterator<Item = &Name> {
         self.fields.iter().filter(|(name, _)| &**name == field::CLASS).map(|(_, class)| class)
@@ -55,12 +62,15 @@ impl Value {
 
     /// The fields that may name the value, such as a short name or an inflected form.
     pub fn other_names(&self) -> impl Iterator<Item = &(Name, Name)> {
-        self.fields.iter().filter(|(name, _)| ![field::TEXT, field::CLASS, field::GENDER].contains(&&**name))
+        self.fields
+            .iter()
+            .filter(|(name, _)| ![field::TEXT, field::CLASS, field::GENDER, field::NUMBER].contains(&&**name))
     }
 
     pub fn agreement(&self) -> Agreement {
         Agreement {
             gender: self.field(field::GENDER).map_or(Symbol::NONE, |gender| gender.symbol),
+            number: self.field(field::NUMBER).map_or(Symbol::NONE, |number| number.symbol),
             plural: self.plural,
         }
     }

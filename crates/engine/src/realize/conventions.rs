@@ -11,8 +11,8 @@ pub(crate) struct Conventions {
     /// The commonest mark at the end of a sentence. It is empty if texts have none.
     pub full_stop: Name,
     /// How it is attached in a dependency tree.
- pub stop_attachment: Option<Name>,
-/// Whether the last sentence of a text has it too.
+    pub stop_attachment: Option<Name>,
+    /// Whether the last sentence of a text has it too.
     pub closed: bool,
     /// The commonest mark inside a sentence.
     pub comma: Name,
@@ -32,7 +32,7 @@ impl Default for Conventions {
         Self {
             full_stop: Name::new(""),
             stop_attachment: None,
- closed: true,
+            closed: true,
             comma: Name::new(","),
             capitalised: false,
             spaced: true,

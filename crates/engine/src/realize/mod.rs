@@ -12,7 +12,7 @@ pub(crate) use self::conventions::Conventions;
 use crate::decode::{Application, Decoded};
 use crate::grammar::Grammar;
 use crate::prepare::{ItemId, Plan, ends_sentence, fold, is_wordlike, spell_out};
-use crate::rule::{Rule, Step, Text, Token};
+use crate::rule::{Copying, Rule, Step, Text, Token};
 use crate::symbol::{Name, Symbol};
 
 pub(crate) struct Realization<'a> {
@@ -105,7 +105,11 @@ impl<'a> Realization<'a> {
             Text::Literal(word) => word.to_string(),
             Text::Label(step) => spell_out(&item(step).key),
             Text::Slot(step, copying) => {
-                format!("{}{}", copying.source(item(step).value.as_ref()?)?, copying.suffix.as_deref().unwrap_or(""))
+                let value = item(step).value.as_ref()?;
+                let text =
+                    copying.source(value).or((self.grammar.dialect != Dialect::OpenCcg).then(|| value.display()))?;
+                let text = if copying.magnitude { text.trim_start_matches(['-', '−', '+']) } else { text };
+                format!("{text}{}", copying.suffix.as_deref().unwrap_or(""))
             }
         })
     }
@@ -121,7 +125,9 @@ impl<'a> Realization<'a> {
             if let Text::Slot(step, copying) = text {
                 item = application.binding[usize::from(*step)];
                 let learned = self.grammar.vocabulary.spelling(&self.plan[item]);
-                if let Some(learned) = learned.filter(|it| !verbatim && copying.field.is_none() && *it != spelled) {
+                if let Some(learned) =
+                    learned.filter(|it| !verbatim && *copying == Copying::default() && *it != spelled)
+                {
                     self.respelled.extend((learned.to_lowercase() != spelled.to_lowercase()).then_some(item));
                     spelled = learned;
                 }
@@ -175,8 +181,9 @@ impl<'a> Realization<'a> {
                 conventions.capitalised && (word.ends_sentence || (starts_sentence && !is_wordlike(&word.text)));
         }
         for stop in words.iter_mut().filter(|word| word.ends_sentence && word.attachment.is_none()) {
- stop.attachment = conventions.stop_attachment.as_ref(); }
-words.retain(|word| !word.text.is_empty());
+            stop.attachment = conventions.stop_attachment.as_ref();
+        }
+        words.retain(|word| !word.text.is_empty());
         self.words = words;
     }
 }

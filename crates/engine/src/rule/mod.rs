@@ -120,11 +120,13 @@ pub(crate) struct Copying {
     /// `None` is the value as it is displayed.
     pub field: Option<Name>,
     pub suffix: Option<Name>,
+    /// Whether it leaves off a number's sign.
+    pub magnitude: bool,
 }
 
 impl Copying {
     pub fn field(name: &Name) -> Self {
-        Self { field: Some(name.clone()), suffix: None }
+        Self { field: Some(name.clone()), ..Self::default() }
     }
 
     pub fn class() -> Self {

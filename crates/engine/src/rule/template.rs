@@ -81,6 +81,9 @@ impl Rule {
                 if let Some(field) = &copying.field {
                     write!(out, ".{field}")?;
                 }
+                if copying.magnitude {
+                    out.write_str(".magnitude")?;
+                }
                 write!(out, "}}{}", copying.suffix.as_deref().unwrap_or(""))
             }
         }

@@ -126,8 +126,8 @@ impl Chart {
     /// makes `current` than the draw. The candidates' weights are left out of that, as they cancel against the model's.
     pub fn propose(&self, franchise: &Franchise, current: &Path, random: &mut impl Rng) -> (Path, f64) {
         let (share, flattening) = EXPLORATION;
- let sharpness = if random.random_bool(share) { flattening } else { 1.0 };
- let charts: Vec<_> = self.0.iter().map(|forest| forest.inside(franchise, sharpness)).collect();
+        let sharpness = if random.random_bool(share) { flattening } else { 1.0 };
+        let charts: Vec<_> = self.0.iter().map(|forest| forest.inside(franchise, sharpness)).collect();
         let totals: Vec<f64> = charts.iter().zip(&self.0).map(|((_, total), forest)| total + forest.weight).collect();
         let candidate = draw(&totals, random);
         let path = self.descend(candidate, |options| options.start + draw(&charts[candidate].0[options], random));
@@ -157,7 +157,8 @@ impl Forest {
             for index in options.clone() {
                 let Fragment { draws, frontier, .. } = &self.fragments[index];
                 let below: f64 = frontier.iter().map(|&piece| of_pieces[piece as usize]).sum();
-                of_fragments[index] = below + sharpness * draws.iter().map(|&dish| franchise.propose(dish)).sum::<f64>();
+                of_fragments[index] =
+                    below + sharpness * draws.iter().map(|&dish| franchise.propose(dish)).sum::<f64>();
             }
             of_pieces[piece] = log_sum(&of_fragments[options.clone()]);
         }

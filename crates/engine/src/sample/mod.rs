@@ -65,13 +65,18 @@ impl Sampler {
             Initialisation::Random => chart.random(&mut stream(self.seed, u32::MAX, id)),
         });
         for dish in chart.draws(&path) {
-            self.franchise.admit(dish, 1); self.franchise.count_use(dish, 1); }
+            self.franchise.admit(dish, 1);
+            self.franchise.count_use(dish, 1);
+        }
         self.examples.insert(id, (chart, path));
     }
 
     pub fn remove(&mut self, id: ExampleId) {
         let Some((chart, path)) = self.examples.remove(&id) else { return };
-        for dish in chart.draws(&path) { self.franchise.admit(dish, -1); self.franchise.count_use(dish, -1); }
+        for dish in chart.draws(&path) {
+            self.franchise.admit(dish, -1);
+            self.franchise.count_use(dish, -1);
+        }
     }
 
     pub fn choice(&self, id: ExampleId) -> Option<Choice> {

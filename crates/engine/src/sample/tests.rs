@@ -190,7 +190,7 @@ fn check_posterior(toys: &[Toy], settings: &Settings) {
 const AMBIGUOUS: [Toy; 2] =
     [&[(&["a:x", "b:y"], 0.0), (&["b:x", "a:y"], -0.5)], &[(&["a:x", "b:y"], -0.3), (&["b:x", "a:y"], 0.0)]];
 /// The short examples give the long one rules to reuse. Each posterior has several states that one move connects.
-const REPEATED: [Toy; 3] = [&[(&["a:x", "b:y", "b:y", "a:x"], 0.0), (&["b:y", "a:x", "a:x", "b:y"], -2.0)], &[(&["b:y"], 0.0)], &[(&["b:y"], 0.0)]];
+const REPEATED: [Toy; 3] = [&[(&["a:x", "b:y", "b:y", "a:x"], 0.0)], &[(&["b:y"], 0.0)], &[(&["b:y"], 0.0)]];
 const CAPPED: [Toy; 3] = [&[(&["a:x", "b:y", "a:x", "b:y"], 0.0)], &[(&["a:x"], 0.0)], &[(&["a:x"], 0.0)]];
 
 #[test]

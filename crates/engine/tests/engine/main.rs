@@ -3,6 +3,8 @@
 mod dialects;
 mod guarantees;
 mod learning;
+mod numbers;
 mod reader;
+mod running_text;
 mod support;
 mod writing;

@@ -41,7 +41,11 @@ fn mention(value: &Value, node: &Tree) -> Option<(HitKind, f32)> {
     // A predicate may add a suffix, which starts with a sign.
     let copy = |field: Option<&Name>, text: &Name| {
         let suffix = node.label.strip_prefix(&text.replace(' ', "_"))?;
-        let copying = Copying { field: field.cloned(), suffix: (!suffix.is_empty()).then(|| Name::new(suffix)) };
+        let copying = Copying {
+            field: field.cloned(),
+            suffix: (!suffix.is_empty()).then(|| Name::new(suffix)),
+            magnitude: false,
+        };
         (suffix.is_empty() || (suffix.starts_with(['-', '.']) && suffix[1..].chars().all(char::is_alphanumeric)))
             .then_some(copying)
     };

@@ -13,18 +13,19 @@ use crate::align::candidate::Draft;
 use crate::align::hits::FULL_SCORE;
 use crate::align::{Aligner, Hit, HitKind, Piece, Reading};
 use crate::prepare::{ItemId, Plan, Shape};
-use crate::rule::{Category, Location, Manner, Say, Site, Step, Text, Token};
+use crate::rule::{Category, Copying, Location, Manner, Say, Site, Step, Text, Token};
 use crate::symbol::{Name, Symbol};
 
 /// The pieces in preorder, and the tokens that made some of them unsound.
 pub(in crate::align) fn cut(aligner: &Aligner, reading: &Reading, anchoring: &Anchoring) -> (Vec<Piece>, Vec<usize>) {
     let mut phrases = aligner.phrasing.phrases(&aligner.modes, reading, anchoring);
- // Any sentence can end with the usual full stop. Another mark is part of the wording.
- 
- for phrase in &mut phrases {
-  let next = reading.passage.tokens.get(phrase.tokens.end);
-  phrase.tokens.end += usize::from(next.is_some_and(|next| next.stop && next.text != *aligner.conventions.full_stop));
- }
+    // Any sentence can end with the usual full stop. Another mark is part of the wording.
+
+    for phrase in &mut phrases {
+        let next = reading.passage.tokens.get(phrase.tokens.end);
+        phrase.tokens.end +=
+            usize::from(next.is_some_and(|next| next.stop && next.text != *aligner.conventions.full_stop));
+    }
     let mut cutter =
         Cutter { aligner, reading, plan: &reading.plan, phrases: &phrases, pieces: Vec::new(), strays: Vec::new() };
     cutter.spine(0, 0..phrases.len(), Location::ROOT);
@@ -86,9 +87,11 @@ impl<'a> Cutter<'a> {
         for &child in plan[fact].children.iter().filter(|&&child| plan[child].shape != Shape::Node) {
             let is_equal =
                 |item: ItemId| plan[item].identity == plan[child].identity && plan[item].label == plan[child].label;
+            let is_tied =
+                plan.ties(child).any(|other| phrases[range.clone()].iter().any(|phrase| phrase.item == other));
             let mut earlier =
                 phrases[..range.start].iter().flat_map(|phrase| &phrase.hits).flat_map(|hit| plan.path(hit.item));
-            if phrases[range.clone()].iter().all(|phrase| phrase.item != child) && earlier.any(is_equal) {
+            if phrases[range.clone()].iter().all(|phrase| phrase.item != child) && (earlier.any(is_equal) || is_tied) {
                 let category = if location.category == Category::Start { Category::Resume } else { location.category };
                 let mut draft = Draft::default();
                 draft.step(Step::Say(Say::new(&plan[child].label, Manner::Unnamed)), child);
@@ -308,7 +311,7 @@ impl<'a> Cutter<'a> {
         // At the start of a sentence, the case of a spelling tells nothing.
         let is_exact = matches!(hit.kind, HitKind::Copied { exact: true, .. });
         let spelling = (!(is_exact && tokens[0].initial)).then(|| Name::new(passage.written(hit.tokens.clone())));
-        draft.spellings.extend(copying.field.is_none().then_some((hit.item, spelling)));
+        draft.spellings.extend((*copying == Copying::default()).then_some((hit.item, spelling)));
         true
     }
 
@@ -331,7 +334,7 @@ impl<'a> Cutter<'a> {
                 index = hit.tokens.end;
                 continue;
             }
-            if is_stray(self.aligner, self.reading, self.phrases, phrase, index) {
+            if is_stray(self.aligner, self.reading, phrase, index) {
                 draft.unsound = true;
                 self.strays.push(index);
             }

@@ -9,6 +9,8 @@ use crate::prepare::{fold, is_wordlike, split_words};
 use crate::rule::Copying;
 use crate::symbol::Symbol;
 
+const SIGNS: [char; 3] = ['-', '−', '+'];
+
 /// A near match must have this share of the value's letters.
 const LEAST_COVERAGE: f32 = 0.45;
 
@@ -19,7 +21,16 @@ pub(in crate::align) fn matches(modes: &Modes, Reading { plan, passage, .. }: &R
         let mut find = |text: &str, kind: HitKind, score: f32| {
             for tokens in exact(&spelling(text), tokens) {
                 let score = score + 0.2 * tokens.len() as f32;
-                hits.push(Hit { item, tokens, kind: kind.clone(), score });
+                let (mut tokens, mut kind) = (tokens, kind.clone());
+                if let (HitKind::Copied { copying, .. }, true) =
+                    (&mut kind, value.number().is_some() && text.starts_with(SIGNS))
+                {
+                    let is_signed = |index: usize| passage.tokens[index].text.starts_with(SIGNS);
+                    tokens.start -=
+                        usize::from(tokens.start > 0 && !is_signed(tokens.start) && is_signed(tokens.start - 1));
+                    copying.magnitude = !is_signed(tokens.start);
+                }
+                hits.push(Hit { item, tokens, kind, score });
             }
         };
         if plan[item].children.is_empty() {
@@ -33,7 +44,8 @@ pub(in crate::align) fn matches(modes: &Modes, Reading { plan, passage, .. }: &R
 
     let mut free = vec![true; tokens.len()];
     hits.iter().filter(|hit| hit.score >= FULL_SCORE).for_each(|hit| free[hit.tokens.clone()].fill(false));
-    for (item, value) in plan.values() {
+    // A number is said exactly, or not at all.
+    for (item, value) in plan.values().filter(|(_, value)| value.number().is_none()) {
         let is_spelled = hits.iter().any(|hit| hit.item == item && hit.score >= FULL_SCORE);
         let is_closed = modes.is_closed(plan[item].key.symbol);
         let parts = spelling(value.display());

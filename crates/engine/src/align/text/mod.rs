@@ -42,8 +42,10 @@ pub(super) fn conventions(readings: &[Reading], casing: &Casing) -> Conventions 
         full_stop: commonest(&mut tokens().filter(|token| token.stop).map(|token| &*token.text))
             .unwrap_or(usual.full_stop),
         comma: commonest(&mut pauses.map(|pair| &*pair[0].text)).unwrap_or(usual.comma),
-        stop_attachment: commonest(&mut tokens().filter(|token| token.stop).filter_map(|token| token.attachment.as_deref())),
- closed: 10 * readings.iter().filter(|it| it.passage.tokens.last().is_some_and(|last| last.stop)).count()
+        stop_attachment: commonest(
+            &mut tokens().filter(|token| token.stop).filter_map(|token| token.attachment.as_deref()),
+        ),
+        closed: 10 * readings.iter().filter(|it| it.passage.tokens.last().is_some_and(|last| last.stop)).count()
             >= readings.len(),
         capitalised: casing.capitalised,
         spaced: casing.spaced,

@@ -31,7 +31,7 @@ impl Usage {
 }
 
 /// Whether a token is out of place as a literal word of this phrase, or of the connector before it.
-pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrases: &[Phrase], phrase: &Phrase, index: usize) -> bool {
+pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, index: usize) -> bool {
     let Reading { plan, passage, hits, .. } = reading;
     let token = &passage.tokens[index];
     let is_own = |item| plan.subtree(phrase.item).contains(&item);
@@ -46,19 +46,23 @@ pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrases: &[Phrase],
     if labels().any(|item| spell_out(&item.key).split(' ').any(|word| is_form_of(word, &token.text, true))) {
         return false;
     }
-    // It may say a fact that could not be placed.
- let is_lost = |hit: &Hit| hit.kind == HitKind::Cue && hit.score > 0.9 && plan[hit.item].shape == Shape::Node && phrases.iter().all(|it| it.item != hit.item);
- let label = plan[phrase.item].label.symbol;
- let is_usual = aligner.phrasing.usage.is_usual(label, token.folded);
- if !is_usual && hits.iter().any(|hit| hit.tokens.start == index && is_lost(hit)) { return true; }
-let links = aligner.association.links(token.folded);
+    let label = plan[phrase.item].label.symbol;
+    let is_usual = aligner.phrasing.usage.is_usual(label, token.folded);
+    let says_other_fact = |hit: &Hit| {
+        let item = &plan[hit.item];
+        hit.tokens.start == index && hit.score >= 1.0 && item.shape == Shape::Node && item.label.symbol != label
+    };
+    if !is_usual && hits.iter().any(says_other_fact) {
+        return true;
+    }
+    let links = aligner.association.links(token.folded);
     let is_ours = |feature| {
         labels().any(|item| label_feature(item) == feature)
             || worded().any(|hit| value_feature(&plan[hit.item]) == Some(feature))
     };
     // Little is known yet about the words of a new label.
- let is_new = aligner.phrasing.usage.0.get((label, Symbol::NONE)) < 3.0;
-if let Some(owner) = links.first().filter(|owner| !is_usual && (owner.is_value || !is_new)) {
+    let is_new = aligner.phrasing.usage.0.get((label, Symbol::NONE)) < 3.0;
+    if let Some(owner) = links.first().filter(|owner| !is_usual && (owner.is_value || !is_new)) {
         if links.iter().any(|link| link.strength > tune("SHARE", 0.6) * owner.strength && is_ours(link.feature)) {
             return false;
         }
@@ -70,9 +74,8 @@ if let Some(owner) = links.first().filter(|owner| !is_usual && (owner.is_value |
         }
     }
     // A name or a number that few examples have is most likely a value in other words.
-    let is_near = |hit: &&Hit| {
-        hit.tokens.contains(&index) && plan[hit.item].shape == Shape::Value && hit.kind != HitKind::Cue
-    };
+    let is_near =
+        |hit: &&Hit| hit.tokens.contains(&index) && plan[hit.item].shape == Shape::Value && hit.kind != HitKind::Cue;
     let is_namelike = token.text.starts_with(char::is_numeric)
         || (token.text.starts_with(char::is_uppercase) && token.text.len() > 1);
     let may_be_name =

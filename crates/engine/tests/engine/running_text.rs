@@ -1,0 +1,51 @@
+//! A paragraph that is built over several calls.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sentplan_engine::Discourse;
+
+use crate::reader::check_text;
+use crate::support::*;
+
+fn paragraph(plans: &[String], pronouns: bool) -> String {
+    let mut discourse = Discourse::default();
+    let sentence = |notation: &String| {
+        let output = best(
+            &RESTAURANT_GRAMMAR,
+            notation,
+            &options(|it| (it.discourse, it.pronouns) = (discourse.clone(), pronouns)),
+        )
+        .unwrap();
+        discourse = output.discourse;
+        output.text.unwrap()
+    };
+    plans.iter().map(sentence).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_pronoun_points_at_the_right_place_across_calls() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    let mut pronouns = 0;
+    for _ in 0..40 {
+        let fact = |_| {
+            let (place, what) =
+                (["Ash", "Elm"][random.random_range(0..2)], ["food", "decor", "service"].choose(&mut random).unwrap());
+            format!("{what}(place={place}, level=good)")
+        };
+        let plans: Vec<String> = (0..5).map(fact).collect();
+        let text = paragraph(&plans, true);
+        check_text(&plan(&plans.join(", ")), &text);
+        pronouns += text.matches(" It").count();
+        assert!(!paragraph(&plans, false).contains(" It"));
+    }
+    assert!(pronouns > 40, "only {pronouns} pronouns were used");
+}
+
+#[test]
+fn a_wording_is_not_used_twice_running() {
+    let plans = ["price(place=Ash, dollars=9)", "price(place=Elm, dollars=9)"].map(str::to_owned);
+    let text = paragraph(&plans, true).replace("Elm", "Ash");
+    let (first, second) = text.split_once(". ").unwrap();
+    assert_ne!(format!("{first}."), second);
+}
