@@ -6,6 +6,7 @@ use crate::decode::Decoded;
 use crate::grammar::Grammar;
 use crate::prepare::{Marks, Mention, Plan, Shape};
 use crate::rule::Step;
+use crate::symbol::Symbol;
 
 /// How many mentions and wordings are handed on.
 const MEMORY: usize = 32;
@@ -53,7 +54,9 @@ impl Discourse {
         for application in &decoded.applications {
             let entry = &grammar.rules[application.rule as usize];
             for ((step, frame), &id) in entry.rule.plan.iter().zip(&entry.frames).zip(&application.binding) {
-                next.wordings.extend((frame.is_first && step.label().is_some()).then_some(frame.wording.0));
+                next.wordings.extend(
+                    (frame.is_first && step.label().is_some() && frame.words != Symbol::NONE).then_some(frame.words.0),
+                );
                 let item = &plan[id];
                 if let (Step::Say(say), Shape::Value, Some(value)) = (step, item.shape, &item.value) {
                     next.mentions.push(PastMention {

@@ -119,7 +119,7 @@ impl<'a> Offers<'a> {
         let score = |((step, frame), &item): ((&Step, &Frame), &ItemId)| match step.label() {
             None if !frame.is_first => 0.0,
             _ => *self.cues.entry((frame.wording, item)).or_insert_with(|| {
-                let is_repeated = options.discourse.wordings.contains(&frame.wording.0);
+                let is_repeated = frame.is_first && options.discourse.wordings.contains(&frame.words.0);
                 grammar.cues.score(frame, step, &self.profiles[item])
                     - grammar.requirements.cost(frame.wording, &self.traits[plan[item].fact])
                     - f32::from(is_repeated) * REPETITION_COST

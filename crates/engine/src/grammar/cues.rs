@@ -29,6 +29,8 @@ pub(crate) struct Frame {
     neighbours: [Symbol; 2],
     /// The logical-form side alone, which rules for different children share.
     form: Symbol,
+    /// The literal words alone.
+    pub words: Symbol,
 }
 
 impl Frame {
@@ -38,11 +40,13 @@ impl Frame {
             Some(Token::Word { text: Text::Literal(word), .. }) => word.symbol,
             _ => Symbol(1),
         };
+        let words =
+            Symbol::of_sequence((0..rule.form.len()).map(|index| word(Some(index))).filter(|&word| word != Symbol(1)));
         let frame = |step: usize| {
             let is_slot = |token: &Token| matches!(token, Token::Word { text: Text::Slot(at, _), .. } if usize::from(*at) == step);
             let slot = rule.form.iter().position(is_slot);
             let neighbours = [slot.and_then(|slot| slot.checked_sub(1)), slot.map(|slot| slot + 1)].map(word);
-            Self { wording: wording.then(Symbol(step as u64)), is_first: step == 0, neighbours, form }
+            Self { wording: wording.then(Symbol(step as u64)), is_first: step == 0, neighbours, form, words }
         };
         (0..rule.plan.len()).map(frame).collect()
     }

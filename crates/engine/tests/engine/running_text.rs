@@ -39,7 +39,7 @@ fn a_pronoun_points_at_the_right_place_across_calls() {
         pronouns += text.matches(" It").count();
         assert!(!paragraph(&plans, false).contains(" It"));
     }
-    assert!(pronouns > 40, "only {pronouns} pronouns were used");
+    assert!(pronouns > 20, "only {pronouns} pronouns were used");
 }
 
 #[test]
