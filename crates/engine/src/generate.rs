@@ -5,6 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 use sentplan_tree::{Context, Dialect, Tree};
 
+use crate::correct::Steering;
 use crate::decode::{Decoded, Request, decode};
 use crate::prepare::{Marks, Plan, Shape, check_tree};
 use crate::realize::Realization;
@@ -36,7 +37,7 @@ impl Grammar {
         let wanted = options.n_best.clamp(1, MOST_OUTPUTS);
         let rerank = options.rerank && self.dialect != Dialect::OpenCcg;
         let spare = if rerank || options.sample.is_some() { tune("KBEST", 12.0) as usize } else { 0 };
-        let derivations = self.search(&plan, options, 3 * wanted - 2 + spare)?;
+        let derivations = self.derive(&plan, options, 3 * wanted - 2 + spare)?;
         let realize = |decoded| Realization::new(self, &plan, decoded, options.verbatim);
         let mut seen = FxHashSet::default();
         let mut ranked: Vec<(f64, Realization)> = (derivations.iter().map(realize))
@@ -74,19 +75,27 @@ impl Grammar {
         outputs.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
 
-    fn prepare(&self, plan: &Tree, context: &Context) -> Plan {
+    pub(crate) fn prepare(&self, plan: &Tree, context: &Context) -> Plan {
         Plan::new(plan, context, &self.entities, &|key| self.vocabulary.modes.of(key.symbol) == LabelMode::Silent)
     }
 
     /// Guesses only where the learned rules fail.
-    fn search(&self, plan: &Plan, options: &Options, derivations: usize) -> Result<Vec<Decoded>, GenerateError> {
+    pub(crate) fn search(
+        &self,
+        plan: &Plan,
+        options: &Options,
+        derivations: usize,
+        steering: &Steering,
+    ) -> Result<Vec<Decoded>, GenerateError> {
         let beam = tune("BEAM", 10.0) as usize + derivations / 2;
         let margin = if options.n_best > 1 { 20.0 } else { tune("MARGIN", 5.0) };
         let search = |beam, guess| {
-            let found = decode(self, plan, options, Request { derivations, beam, margin, guess });
+            let found = decode(self, plan, options, Request { derivations, beam, margin, guess }, steering);
             found.map_err(|item| GenerateError::NoDerivation { label: plan[item].key.to_string() })
         };
-        let found = self.vocabulary.check(plan).and_then(|()| search(beam, false));
+        // A corrected text may bring labels and values that no example has.
+        let known = if steering.follows_text() { Ok(()) } else { self.vocabulary.check(plan) };
+        let found = known.and_then(|()| search(beam, false));
         if options.guess && !options.strict { found.or_else(|_| search(beam, true)) } else { found }
     }
 
@@ -119,9 +128,11 @@ impl Grammar {
             Some(BackOff { step: application.back_off?, label: plan[application.binding[0]].key.to_string() })
         });
         let rules = applications.iter().map(|application| &self.rules[application.rule as usize].rule);
+        let logical_form = realization.logical_form();
         Some(Output {
             text: realization.text.clone(),
-            logical_form: realization.logical_form(),
+            explanation: options.explain.then(|| self.explain(plan, realization, &logical_form)),
+            logical_form,
             score,
             values,
             back_offs: back_offs.collect(),

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use sentplan_tree::{Dialect, Entities, Example};
 use serde::{Deserialize, Serialize};
 
-use crate::align::{Aligned, Aligner};
+use crate::align::{Aligned, Aligner, Candidate};
 use crate::prepare::check_size;
 use crate::run::{Progress, Run, Step, StopReason};
 use crate::sample::{Choice, Sampler};
 use crate::symbol::Symbol;
-use crate::{Derivation, ExampleError, Grammar, LabelMode, Settings, SettingsError, Source};
+use crate::{Corrections, Derivation, ExampleError, Grammar, LabelMode, Settings, SettingsError, Source};
 
 /// Up to this many examples, every change aligns them all again. It is cheap, and each example still teaches much.
 const FEW_EXAMPLES: usize = 64;
@@ -32,6 +32,7 @@ pub struct Learner {
     surveyed: (usize, bool),
     sampler: Sampler,
     epoch: u32,
+    corrections: Corrections,
 }
 
 /// Where the sampler stands. It saves training again, and nothing else depends on it.
@@ -96,6 +97,7 @@ impl Learner {
             aligner: Aligner::default(),
             surveyed: (0, false),
             epoch: 0,
+            corrections: Corrections::default(),
         };
         learner.survey(checkpoint.unwrap_or(&Checkpoint::default()));
         Ok(learner)
@@ -208,6 +210,7 @@ impl Learner {
         for (id, aligned) in ids.into_iter().zip(alignments) {
             self.admit(id, aligned, checkpoint.choices.get(&id));
         }
+        self.corrections = self.refresh(self.corrections.clone());
     }
 
     fn admit(&mut self, id: ExampleId, aligned: Result<Aligned, String>, saved: Option<&(Symbol, Vec<bool>)>) {
@@ -224,6 +227,29 @@ impl Learner {
     /// The examples, by rising id.
     pub fn examples(&self) -> impl Iterator<Item = (ExampleId, &Example)> {
         self.examples.iter().map(|(&id, example)| (id, example))
+    }
+
+    /// One example.
+    pub fn example(&self, id: ExampleId) -> Option<&Example> {
+        self.examples.get(&id)
+    }
+
+    /// The corrections that each grammar is published with.
+    pub fn corrections(&self) -> &Corrections {
+        &self.corrections
+    }
+
+    /// Replaces the corrections, as with those of a grammar from [`Self::correct`]. The sampler never sees them.
+    pub fn set_corrections(&mut self, corrections: Corrections) {
+        self.corrections = corrections;
+    }
+
+    pub(crate) fn align(&self, example: &Example) -> Result<Aligned, String> {
+        self.aligner.align(example, &self.entities)
+    }
+
+    pub(crate) fn chosen_candidates(&self) -> impl Iterator<Item = (ExampleId, &Candidate)> {
+        self.derivations().map(|(id, aligned, choice)| (id, &aligned.candidates[choice.candidate]))
     }
 
     fn derivations(&self) -> impl Iterator<Item = (ExampleId, &Aligned, Choice)> {
@@ -306,6 +332,6 @@ impl Learner {
     /// The grammar of the present derivations.
     pub fn publish(&self) -> Grammar {
         let derivations: Vec<_> = self.derivations().map(|(_, aligned, choice)| (aligned, choice)).collect();
-        Grammar::publish(&self.aligner, &self.entities, &derivations)
+        Grammar::publish(&self.aligner, &self.entities, &derivations).with_corrections(self.corrections.clone())
     }
 }

@@ -24,10 +24,12 @@
 //! ```
 
 mod align;
+mod correct;
 mod decode;
 mod error;
 mod generate;
 mod grammar;
+mod inspect;
 mod learner;
 mod output;
 mod prepare;
@@ -40,8 +42,11 @@ mod sample;
 mod settings;
 mod symbol;
 
+pub use correct::{Correction, CorrectionError, CorrectionId, Corrections, StoredCorrection};
 pub use error::{ExampleError, GenerateError, SettingsError};
 pub use grammar::Grammar;
+pub use inspect::{AltoGrammar, AltoInput, Explanation, ExplanationSpan, ExplanationStep, Gap, Gaps};
+pub use inspect::{RuleOrigin, RuleQuery, RuleReport};
 pub use learner::{Checkpoint, ExampleId, LabelReport, Learner, Report};
 pub use output::{BackOff, BackOffStep, Derivation, Options, Outcome, Output, RuleId, ValueReport};
 pub use run::{Progress, Run, Step, StopReason};

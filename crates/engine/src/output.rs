@@ -5,7 +5,7 @@ use std::fmt;
 use sentplan_tree::LogicalForm;
 use serde::{Deserialize, Serialize};
 
-use crate::Discourse;
+use crate::{Discourse, Explanation};
 
 /// How to generate.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +27,8 @@ pub struct Options {
     pub pronouns: bool,
     /// What the text before this one said, from its [`Output::discourse`].
     pub discourse: Discourse,
+    /// Fill in each output's explanation.
+    pub explain: bool,
 }
 
 impl Default for Options {
@@ -40,6 +42,7 @@ impl Default for Options {
             sample: None,
             pronouns: true,
             discourse: Discourse::default(),
+            explain: false,
         }
     }
 }
@@ -62,6 +65,8 @@ pub struct Output {
     pub derivation: Derivation,
     /// What to pass with the next plan, if that goes on from this text.
     pub discourse: Discourse,
+    /// What each rule says and writes, if that was asked for.
+    pub explanation: Option<Explanation>,
 }
 
 /// What became of a value.
@@ -122,8 +127,8 @@ pub enum BackOffStep {
     Guess,
 }
 
-/// Names a rule by a hash of its canonical text, so the name outlives retraining.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Names a rule by a hash of its content, so the name outlives retraining.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct RuleId(pub u64);
 
 impl fmt::Display for RuleId {

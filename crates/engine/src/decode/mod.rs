@@ -18,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::bind::{Binding, Matcher};
 use self::hypothesis::{Hypothesis, Trail};
 use self::offers::{Offer, Offers};
+use crate::correct::Steering;
 use crate::grammar::{Grammar, contexts};
 use crate::prepare::{ItemId, Plan};
 use crate::rule::{Category, Token};
@@ -63,8 +64,9 @@ pub(crate) fn decode(
     plan: &Plan,
     options: &Options,
     request: Request,
+    steering: &Steering,
 ) -> Result<Vec<Decoded>, ItemId> {
-    let mut offers = Offers::new(Matcher { grammar, plan, options }, request.guess);
+    let mut offers = Offers::new(Matcher { grammar, plan, options }, request.guess, steering);
     let mut obstacle = 1;
     for width in WIDTHS {
         let (hypotheses, trail, queue, places, seen, passed, was_pruned) = Default::default();
@@ -171,6 +173,10 @@ impl Search<'_, '_> {
         }
         let (queued, mut toll) = (self.queue.len(), 0.0);
         for (level, context) in contexts(plan[scope].label.symbol, location).into_iter().enumerate() {
+            if let Some(taught) = self.offers.steering.table(context) {
+                let offers = self.offers.of((context.then(context), taught), scope, &self.hypotheses[index].taken, 0.0);
+                self.enqueue(Task { priority: 0.0, hypothesis: index, offers, toll: 0.0, is_exact: true });
+            }
             let Some(table) = grammar.tables.get(&context) else { continue };
             // Words that went on with one wording may not suit another, and words that resume may not start.
             let risk = match location.category {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::bind::Matcher;
 use crate::BackOffStep;
+use crate::correct::Steering;
 use crate::grammar::{Frame, Listing, Profile, TAKES_ANY, TAKES_NOTHING, Table, Trait, traits};
 use crate::prepare::{ItemId, ItemSet, PLACES, Plurals, Shape};
 use crate::rule::Step;
@@ -34,6 +35,7 @@ pub(super) struct Offer {
 
 pub(super) struct Offers<'a> {
     pub matcher: Matcher<'a>,
+    pub steering: &'a Steering<'a>,
     guess: bool,
     /// For each item, what having said it adds to a priority. It lets hypotheses that said different things compete.
     credits: Vec<f32>,
@@ -48,7 +50,7 @@ pub(super) struct Offers<'a> {
 }
 
 impl<'a> Offers<'a> {
-    pub fn new(matcher: Matcher<'a>, guess: bool) -> Self {
+    pub fn new(matcher: Matcher<'a>, guess: bool, steering: &'a Steering) -> Self {
         let Matcher { grammar, plan, .. } = matcher;
         let offset = tune("CREDIT", 2.5);
         let credits = plan.items.iter().map(|item| grammar.vocabulary.rarity(item) - offset).collect();
@@ -56,7 +58,7 @@ impl<'a> Offers<'a> {
         let (all, ranges, appraisals, cues) = Default::default();
         let plurals = Plurals::of(grammar.language.as_deref());
         let traits = (0..plan.items.len()).map(|item| traits(plan, item, &plurals)).collect();
-        Self { matcher, guess, traits, credits, profiles, all, ranges, appraisals, cues }
+        Self { matcher, steering, guess, traits, credits, profiles, all, ranges, appraisals, cues }
     }
 
     /// The positions in [`Self::all`] of a context's rules. Those that take a child cost `risk` more.
@@ -125,7 +127,9 @@ impl<'a> Offers<'a> {
                     - f32::from(is_repeated) * REPETITION_COST
             }),
         };
-        steps.map(score).sum::<f32>() - f32::from(self.matcher.lacks_form(&entry.rule, binding)) * MISSING_FORM_COST
+        let fit = steps.map(score).sum::<f32>()
+            - f32::from(self.matcher.lacks_form(&entry.rule, binding)) * MISSING_FORM_COST;
+        self.steering.adjust(grammar, rule, binding, fit)
     }
 
     pub fn credit(&self, rule: u32, binding: &[ItemId]) -> f32 {

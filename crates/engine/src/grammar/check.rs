@@ -10,8 +10,16 @@ impl Grammar {
     /// that anyone could have altered, since generating with an unsound one may panic.
     pub fn is_sound(&self) -> bool {
         let mut listings = self.tables.values().flat_map(|table| table.listings.values().flatten());
-        let is_sound = |Entry { rule, frames }: &Entry| frames.len() == rule.plan.len() && walks(rule) && says(rule);
-        listings.all(|listing| (listing.rule as usize) < self.rules.len()) && self.rules.iter().all(is_sound)
+        let is_sound = |Entry { rule, frames }: &Entry| frames.len() == rule.plan.len() && rule.is_sound();
+        listings.all(|listing| (listing.rule as usize) < self.rules.len())
+            && self.rules.iter().all(is_sound)
+            && self.layer.is_sound(self.rules.len())
+    }
+}
+
+impl Rule {
+    pub fn is_sound(&self) -> bool {
+        walks(self) && says(self)
     }
 }
 

@@ -124,6 +124,11 @@ struct Evidence {
 }
 
 impl Cues {
+    /// Whether the condition of this name bears on any wording.
+    pub fn heeds(&self, name: Symbol) -> bool {
+        self.conditions.values().any(|names| names.contains(&name))
+    }
+
     pub fn profile(&self, plan: &Plan, id: ItemId) -> Profile {
         let (item, label) = (&plan[id], plan[id].key.symbol);
         let outline = outline(plan, id).map(|(group, cue)| self.evidence(group, cue));

@@ -20,6 +20,7 @@ use self::requirements::Requirements;
 pub(crate) use self::requirements::{Trait, traits};
 pub(crate) use self::vocabulary::Vocabulary;
 use crate::BackOffStep;
+use crate::correct::Layer;
 use crate::realize::Conventions;
 use crate::rerank::LanguageModel;
 use crate::rule::{Category, Location, Manner, Rule, Say, Step};
@@ -41,6 +42,8 @@ pub struct Grammar {
     pub(crate) requirements: Requirements,
     pub(crate) language: Option<String>,
     pub(crate) language_model: LanguageModel,
+    /// The corrections. Their rules are the last of `rules`.
+    pub(crate) layer: Layer,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,7 +106,7 @@ pub(crate) const TAKES_NOTHING: Symbol = Symbol(21);
 pub(crate) const TAKES_ANY: Symbol = Symbol(22);
 
 /// What a rule is listed under: what its first step asks for.
-fn heading(rule: &Rule) -> Symbol {
+pub(crate) fn heading(rule: &Rule) -> Symbol {
     match &rule.plan[0] {
         Step::Site(_) | Step::Leave => TAKES_NOTHING,
         Step::Say(Say { label: Some(label), manner: Manner::Worded(value), .. }) => label.symbol.then(value.symbol),

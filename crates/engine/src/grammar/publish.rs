@@ -97,6 +97,7 @@ impl Grammar {
             cues: cues.finish(),
             requirements,
             language: aligner.language.clone(),
+            layer: Default::default(),
             language_model: LanguageModel::learn(derivations.iter().map(|(aligned, _)| &aligned.words[..])),
         }
     }

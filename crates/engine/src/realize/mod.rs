@@ -3,12 +3,14 @@
 mod agreement;
 mod conventions;
 mod semantic;
+mod trace;
 mod trees;
 
 use sentplan_tree::{Dialect, LogicalForm};
 
 pub(crate) use self::agreement::Agreements;
 pub(crate) use self::conventions::Conventions;
+pub(crate) use self::trace::positions;
 use crate::decode::{Application, Decoded};
 use crate::grammar::Grammar;
 use crate::prepare::{ItemId, Plan, ends_sentence, fold, is_wordlike, spell_out};
@@ -34,6 +36,8 @@ struct Spoken<'a> {
     attachment: Option<&'a Name>,
     /// The part of the plan that it says.
     item: ItemId,
+    /// The token that wrote it, and the position of that token's application.
+    origin: (&'a Token, usize),
 }
 
 impl<'a> Realization<'a> {
@@ -124,7 +128,8 @@ impl<'a> Realization<'a> {
             let (mut item, mut spelled) = (application.binding[0], self.resolve(text, application).unwrap_or_default());
             if let Text::Slot(step, copying) = text {
                 item = application.binding[usize::from(*step)];
-                let learned = self.grammar.vocabulary.spelling(&self.plan[item]);
+                let taught = self.grammar.layer.spelling(application.rule, self.plan, item);
+                let learned = taught.or_else(|| self.grammar.vocabulary.spelling(&self.plan[item]));
                 if let Some(learned) =
                     learned.filter(|it| !verbatim && *copying == Copying::default() && *it != spelled)
                 {
@@ -135,7 +140,15 @@ impl<'a> Realization<'a> {
                 item = self.plan[item].parent;
             }
             let (copied, attachment) = (matches!(text, Text::Slot(..)), attachment.as_ref());
-            self.words.push(Spoken { text: spelled, glued: *glued, copied, ends_sentence: false, attachment, item });
+            self.words.push(Spoken {
+                text: spelled,
+                glued: *glued,
+                copied,
+                ends_sentence: false,
+                attachment,
+                item,
+                origin: (token, index),
+            });
         }
     }
 
@@ -163,10 +176,19 @@ impl<'a> Realization<'a> {
             }
             words.push(word);
         }
-        if let Some(&Spoken { item, .. }) = words.last().filter(|word| conventions.closed && !ends_sentence(&word.text))
+        if let Some(&Spoken { item, origin, .. }) =
+            words.last().filter(|word| conventions.closed && !ends_sentence(&word.text))
         {
             let text = conventions.full_stop.to_string();
-            words.push(Spoken { text, glued: true, copied: false, ends_sentence: true, attachment: None, item });
+            words.push(Spoken {
+                text,
+                glued: true,
+                copied: false,
+                ends_sentence: true,
+                attachment: None,
+                item,
+                origin,
+            });
         }
         let mut starts_sentence = conventions.capitalised;
         for word in words.iter_mut().filter(|word| !word.text.is_empty()) {

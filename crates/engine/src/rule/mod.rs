@@ -4,6 +4,7 @@
 //! by leaving that node, so one rule can take a few children and leave the rest to a site. That is the spine which lets
 //! a grammar say nodes with more children than it ever saw.
 
+mod id;
 mod location;
 mod template;
 

@@ -3,9 +3,8 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::{Manner, Order, Rule, Step, Text, Token};
+use crate::Derivation;
 use crate::prepare::Marks;
-use crate::symbol::Symbol;
-use crate::{Derivation, RuleId};
 
 impl Derivation {
     pub(crate) fn from_preorder<'a>(
@@ -14,8 +13,7 @@ impl Derivation {
         let mut done: Vec<Self> = Vec::new();
         for rule in rules.into_iter().rev() {
             let children = rule.sites().filter_map(|_| done.pop()).collect();
-            let template = rule.to_string();
-            done.push(Self { rule: RuleId(Symbol::of(&template).0), template, children });
+            done.push(Self { rule: rule.id(), template: rule.to_string(), children });
         }
         done.pop()
     }

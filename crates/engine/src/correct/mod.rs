@@ -1,0 +1,138 @@
+//! Corrections: a stored layer of rules and of weights on rules, outside the sampler's counts.
+//!
+//! `review` checks a correction and turns it into an [`Effect`], which is stored. `layer` lays the effects over a
+//! published grammar, and `steer` has the decoder obey them.
+
+mod layer;
+mod lesson;
+mod review;
+mod steer;
+mod wording;
+
+use sentplan_tree::Example;
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+pub(crate) use self::layer::Layer;
+use self::lesson::Lesson;
+pub(crate) use self::steer::Steering;
+pub(crate) use self::wording::{Wording, contains, folded_words, literal_runs, literals, parts_of};
+use crate::{ExampleError, RuleId};
+
+/// A lasting change to what a model says.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Correction {
+    /// Never use this rule's wording, by itself or inside a larger rule.
+    BanRule(RuleId),
+    /// Never write these words in a row, in any case, except inside a copied value.
+    BanPhrase(String),
+    /// Put this rule's wording before its rivals wherever it fits.
+    PreferRule(RuleId),
+    /// Say this example's plan as it does, and plans of the same shape in the same words.
+    Say(Box<Example>),
+}
+
+/// Names a correction within a model. Ids count up from 1 and are never used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CorrectionId(pub u64);
+
+/// A correction that a model holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredCorrection {
+    /// Its id.
+    pub id: CorrectionId,
+    /// What it asks for.
+    pub correction: Correction,
+    effect: Effect,
+}
+
+impl StoredCorrection {
+    /// The template of the rule that it bans or prefers.
+    pub fn template(&self) -> Option<&str> {
+        match &self.effect {
+            Effect::Ban(wording) | Effect::Prefer(wording) => Some(&wording.template),
+            Effect::Silence | Effect::Teach(_) => None,
+        }
+    }
+}
+
+/// What a correction does, in terms that outlive the sampler's present choice of rules.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Effect {
+    Ban(Wording),
+    Prefer(Wording),
+    Silence,
+    Teach(Lesson),
+}
+
+/// The corrections of a model.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Corrections {
+    held: Vec<StoredCorrection>,
+    last_id: u64,
+}
+
+impl Corrections {
+    /// The corrections, oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &StoredCorrection> {
+        self.held.iter()
+    }
+
+    /// Undoes a correction. Returns whether there was one.
+    pub fn remove(&mut self, id: CorrectionId) -> bool {
+        let position = self.held.iter().position(|stored| stored.id == id);
+        position.map(|position| self.held.remove(position)).is_some()
+    }
+
+    /// Whether they could be those of a model. Ask this of deserialised ones that anyone could have altered.
+    pub fn is_sound(&self) -> bool {
+        let rules_are_sound = |stored: &StoredCorrection| match &stored.effect {
+            Effect::Ban(wording) | Effect::Prefer(wording) => wording.is_sound(),
+            Effect::Silence => true,
+            Effect::Teach(lesson) => lesson.is_sound(),
+        };
+        let plan_is_sound = |stored: &StoredCorrection| match &stored.correction {
+            Correction::Say(example) => example.plan.check_limits().is_ok(),
+            _ => true,
+        };
+        self.last_id < 1 << 62 && self.iter().all(|stored| rules_are_sound(stored) && plan_is_sound(stored))
+    }
+
+    fn push(&mut self, correction: Correction, effect: Effect) -> CorrectionId {
+        self.last_id += 1;
+        let id = CorrectionId(self.last_id);
+        self.held.push(StoredCorrection { id, correction, effect });
+        id
+    }
+}
+
+/// Why a correction was refused.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CorrectionError {
+    /// The grammar has no such rule.
+    #[error("the model has no rule {0}")]
+    UnknownRule(RuleId),
+    /// The phrase has nothing but spaces.
+    #[error("the phrase is empty")]
+    EmptyPhrase,
+    /// The model would not take this as an example either.
+    #[error(transparent)]
+    InvalidExample(#[from] ExampleError),
+    /// The text does not say all of its plan.
+    #[error("every value must be said, and the text does not seem to say {}", .0.join(", "))]
+    ValuesUnsaid(Vec<String>),
+    /// The text's own words say a value, which other plans would then say too.
+    #[error("no rule may say a value that its plan lacks, or a fact twice, and the text's {0:?} would do so")]
+    ValueAdded(String),
+    /// No rule that fits the plan gives the text.
+    #[error("the text cannot be made into rules that keep the guarantees: {0}")]
+    NotDerivable(String),
+    /// A ban would leave no way to say the plan of an example.
+    #[error("every value must be said, and no other wording is known for {0}; add an example with one first")]
+    OnlyWording(String),
+    /// Two corrections cannot both be obeyed.
+    #[error("it contradicts correction {}; undo that first", .0.0)]
+    Contradiction(CorrectionId),
+}

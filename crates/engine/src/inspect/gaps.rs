@@ -1,0 +1,107 @@
+//! Finds the plans that the examples do not cover, and picks those whose texts would cover most.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sentplan_tree::{Context, Tree};
+
+use crate::prepare::{ItemId, Plan, Shape, check_tree};
+use crate::symbol::Symbol;
+use crate::{BackOff, GenerateError, Grammar, LabelMode, Options};
+
+/// What is left of a need once a picked plan has it. One text may word it in a way that does not carry over.
+const LEFT_OVER: f64 = 0.3;
+
+/// What a grammar lacks for some plans. A plan is named by its position among them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gaps {
+    /// The plans that cannot be said or need back-off, in order.
+    pub gaps: Vec<Gap>,
+    /// The plans whose texts would close the most gaps, most useful first.
+    pub picks: Vec<usize>,
+}
+
+/// A plan that the examples do not cover.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gap {
+    /// The plan.
+    pub index: usize,
+    /// Where its best output backs off, or why it has none.
+    pub cause: Result<Vec<BackOff>, GenerateError>,
+}
+
+/// A gap, with the constructions of its plan and those among them that it lacks rules for.
+struct Study {
+    gap: Gap,
+    has: FxHashSet<Symbol>,
+    needs: Vec<Symbol>,
+    content: Symbol,
+}
+
+impl Grammar {
+    /// Tries plans that have no text yet, and picks up to `pick_count` of them to write texts for.
+    pub fn gaps(&self, plans: &[(Tree, Context)], pick_count: usize) -> Gaps {
+        let studies =
+            plans.par_iter().enumerate().filter_map(|(index, (plan, context))| self.study(index, plan, context));
+        let studies: Vec<Study> = studies.collect();
+        Gaps { picks: pick(&studies, pick_count), gaps: studies.into_iter().map(|study| study.gap).collect() }
+    }
+
+    fn study(&self, index: usize, tree: &Tree, context: &Context) -> Option<Study> {
+        let cause = match self.generate(tree, context, &Options::default()) {
+            Ok(outputs) => Ok(Some(outputs.into_iter().next()?.back_offs).filter(|steps| !steps.is_empty())?),
+            Err(error) => Err(error),
+        };
+        let mut study =
+            Study { gap: Gap { index, cause }, has: Default::default(), needs: Vec::new(), content: Symbol::NONE };
+        if check_tree("plan", tree, None).is_err() {
+            return Some(study);
+        }
+        let plan = self.prepare(tree, context);
+        let is_lacking = |id: ItemId| match &study.gap.cause {
+            Ok(back_offs) => back_offs.iter().any(|back_off| back_off.label == *plan[id].key),
+            Err(GenerateError::UnknownLabel { label, .. } | GenerateError::UnknownValue { label, .. }) => {
+                *label == *plan[id].key
+            }
+            Err(GenerateError::NoDerivation { label }) => *label == *plan[id].key,
+            Err(_) => true,
+        };
+        let items = 0..plan.items.len();
+        let mut needs: Vec<_> =
+            items.clone().filter(|&id| is_lacking(id)).flat_map(|id| self.constructions(&plan, id)).collect();
+        needs.sort_unstable();
+        needs.dedup();
+        study.has = items.flat_map(|id| self.constructions(&plan, id)).collect();
+        Some(Study { needs, content: plan[0].identity, ..study })
+    }
+
+    /// What a rule for an item depends on: its parent, its siblings, its children, and a value that must be worded.
+    fn constructions(&self, plan: &Plan, id: ItemId) -> Vec<Symbol> {
+        let (item, parent) = (&plan[id], &plan[plan[id].parent]);
+        let place = parent.label.symbol.then(item.label.symbol);
+        let is_worded = item.shape == Shape::Value && self.vocabulary.modes.of(item.key.symbol) == LabelMode::Worded;
+        let own = if is_worded { item.identity } else { item.signature };
+        vec![place, place.then(parent.signature), item.label.symbol.then(own).then(Symbol::NONE)]
+    }
+}
+
+/// Greedy weighted cover. Each gap spreads a weight of 1 over its needs, and a plan gains the weight of all that it has.
+fn pick(studies: &[Study], count: usize) -> Vec<usize> {
+    let mut weights: FxHashMap<Symbol, f64> = FxHashMap::default();
+    for Study { needs, .. } in studies {
+        needs.iter().for_each(|&need| *weights.entry(need).or_default() += 1.0 / needs.len() as f64);
+    }
+    let mut contents = FxHashSet::default();
+    let mut open: Vec<&Study> = studies.iter().filter(|it| it.has.len() > 3 && contents.insert(it.content)).collect();
+    let mut picks = Vec::new();
+    while picks.len() < count {
+        let gain = |study: &Study| study.has.iter().filter_map(|it| weights.get(it)).sum::<f64>();
+        let gains = open.iter().map(|study| gain(study)).enumerate().rev();
+        let Some((best, _)) = gains.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
+        let study = open.remove(best);
+        study.has.iter().for_each(|&it| _ = weights.entry(it).and_modify(|weight| *weight *= LEFT_OVER));
+        picks.push(study.gap.index);
+    }
+    picks
+}

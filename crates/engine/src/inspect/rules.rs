@@ -1,0 +1,208 @@
+//! The rules of a grammar, with the examples that teach them.
+
+use std::collections::BTreeSet;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxHashMap;
+
+use crate::correct::{contains, folded_words, literal_runs, literals, parts_of};
+use crate::grammar::Entry;
+use crate::prepare::is_wordlike;
+use crate::rule::{Rule, Step};
+use crate::symbol::{Name, Symbol};
+use crate::{BackOffStep, CorrectionId, ExampleId, Grammar, Learner, RuleId};
+
+/// Which rules are wanted. The default is all of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RuleQuery {
+    /// Only those with this label or key on their plan side.
+    pub label: Option<String>,
+    /// Only those that write these words in a row, in any case.
+    pub words: Option<String>,
+    /// Only these.
+    pub ids: Option<Vec<RuleId>>,
+}
+
+/// A rule, as people see it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RuleReport {
+    /// Its id.
+    pub id: RuleId,
+    /// `plan side -> logical form side`.
+    pub template: String,
+    /// What else it asks for or promises, in words.
+    pub conditions: Vec<String>,
+    /// The labels and keys on its plan side.
+    pub labels: Vec<String>,
+    /// Where it comes from.
+    pub origin: RuleOrigin,
+    /// Its probability at the tree location where it is likeliest, before corrections.
+    pub probability: f64,
+    /// The examples that have its wording, by rising id. [`Grammar::rules`] leaves them out.
+    pub examples: Vec<ExampleId>,
+    /// The corrections that ban it.
+    pub banned_by: Vec<CorrectionId>,
+    /// The corrections that prefer it.
+    pub preferred_by: Vec<CorrectionId>,
+}
+
+/// Where a rule comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RuleOrigin {
+    /// Examples have it, by itself or inside a larger rule.
+    Learned,
+    /// It is a variant of a learned rule, such as its clause without the conjunction. [`Grammar::rules`] cannot always
+    /// tell this from `Learned`.
+    Implied,
+    /// Every grammar has it. It joins sentences or guesses, and has no words of its own.
+    BuiltIn,
+    /// This correction brought it.
+    Correction(CorrectionId),
+}
+
+impl RuleQuery {
+    fn matches(&self, rule: &Rule, words: Option<&[Symbol]>) -> bool {
+        self.label.as_deref().is_none_or(|wanted| labels(rule).any(|label| label == wanted))
+            && words.is_none_or(|words| literal_runs(rule).any(|run| contains(&run, words)))
+    }
+}
+
+fn labels(rule: &Rule) -> impl Iterator<Item = &str> {
+    rule.plan.iter().filter_map(Step::label).map(|label| &**label)
+}
+
+impl Grammar {
+    /// The rules that can be used, those for back-off included, likeliest first.
+    pub fn rules(&self, query: &RuleQuery) -> Vec<RuleReport> {
+        self.find_rules(query).into_iter().map(|(_, report)| report).collect()
+    }
+
+    fn find_rules(&self, query: &RuleQuery) -> Vec<(&Entry, RuleReport)> {
+        // For each rule, its best log probability and whether it serves only for back-off.
+        let mut listed: Vec<Option<(f32, bool)>> = vec![None; self.rules.len()];
+        for table in self.tables.values() {
+            for listing in table.listings.values().flatten() {
+                let (best, is_spare) = listed[listing.rule as usize].get_or_insert((f32::NEG_INFINITY, true));
+                *best = best.max(listing.log_probability);
+                *is_spare &= listing.back_off.is_some_and(|step| step != BackOffStep::MinimalRule);
+            }
+        }
+        let words = query.words.as_deref().map(folded_words);
+        let mut found: IndexMap<RuleId, (&Entry, RuleReport)> = IndexMap::new();
+        for ((position, entry), listed) in (0..).zip(self.rules.iter()).zip(listed) {
+            let verdict = self.layer.verdict(position).cloned().unwrap_or_default();
+            let (origin, log_probability) = match (verdict.taught_by, listed) {
+                _ if !query.matches(&entry.rule, words.as_deref()) => continue,
+                (Some(correction), _) => (RuleOrigin::Correction(correction), 0.0),
+                (None, Some((best, true))) if literals(&entry.rule).any(|it| is_wordlike(it)) => {
+                    (RuleOrigin::Implied, best)
+                }
+                (None, Some((best, true))) => (RuleOrigin::BuiltIn, best),
+                (None, Some((best, false))) => (RuleOrigin::Learned, best),
+                (None, None) => continue,
+            };
+            let (id, probability) = (entry.rule.id(), f64::from(log_probability).exp());
+            if query.ids.as_ref().is_some_and(|ids| !ids.contains(&id)) {
+                continue;
+            }
+            let (_, report) = found.entry(id).or_insert_with(|| {
+                let report = RuleReport {
+                    id,
+                    template: entry.rule.to_string(),
+                    conditions: entry.rule.conditions(),
+                    labels: labels(&entry.rule).map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect(),
+                    origin,
+                    probability,
+                    examples: Vec::new(),
+                    banned_by: verdict.bans,
+                    preferred_by: verdict.preferences,
+                };
+                (entry, report)
+            });
+            if report.origin == origin {
+                report.probability = report.probability.max(probability);
+            }
+        }
+        found.sort_by(|_, (_, a), _, (_, b)| b.probability.total_cmp(&a.probability).then(a.id.cmp(&b.id)));
+        found.into_values().collect()
+    }
+}
+
+impl Learner {
+    /// The rules of a grammar that this learner published, with their examples. Those that most teach come first.
+    pub fn rules(&self, grammar: &Grammar, query: &RuleQuery) -> Vec<RuleReport> {
+        let index = Index::new(self);
+        let with_examples = |(entry, report): (&Entry, RuleReport)| match report.origin {
+            RuleOrigin::Learned | RuleOrigin::Implied => match index.teachers(entry) {
+                Some(examples) => RuleReport { examples, ..report },
+                None => RuleReport { examples: index.sources(&entry.rule), origin: RuleOrigin::Implied, ..report },
+            },
+            _ => report,
+        };
+        let mut reports: Vec<_> = grammar.find_rules(query).into_iter().map(with_examples).collect();
+        reports.sort_by_key(|report| std::cmp::Reverse(report.examples.len()));
+        reports
+    }
+}
+
+/// The examples by their minimal rules.
+struct Index<'a> {
+    /// Each example with the wordings of its sound pieces.
+    examples: Vec<(ExampleId, Vec<Symbol>)>,
+    /// A rule for each wording, by the label of its first step.
+    by_label: FxHashMap<Option<&'a Name>, Vec<(&'a Rule, Symbol)>>,
+    /// Positions in `examples`, by wording.
+    by_part: FxHashMap<Symbol, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    fn new(learner: &'a Learner) -> Self {
+        let (mut examples, mut by_part) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+        let mut by_label = FxHashMap::<_, Vec<_>>::default();
+        for (position, (id, candidate)) in learner.chosen_candidates().enumerate() {
+            let mut parts = Vec::new();
+            for rule in candidate.pieces.iter().filter(|piece| piece.sound).map(|piece| &*piece.rule) {
+                let part = rule.part();
+                parts.push(part);
+                let holders = by_part.entry(part).or_default();
+                if holders.is_empty() {
+                    by_label.entry(rule.plan[0].label()).or_default().push((rule, part));
+                }
+                holders.extend((holders.last() != Some(&position)).then_some(position));
+            }
+            examples.push((id, parts));
+        }
+        Self { examples, by_label, by_part }
+    }
+
+    /// The examples that have a rule's minimal rules in its order, unless one of those is in none.
+    fn teachers(&self, entry: &Entry) -> Option<Vec<ExampleId>> {
+        let parts: Vec<Symbol> = parts_of(entry).collect();
+        let holders = parts.iter().map(|part| self.by_part.get(part).map_or(&[][..], Vec::as_slice));
+        let holders = holders.min_by_key(|holders| holders.len()).filter(|holders| !holders.is_empty())?;
+        let holders = holders.iter().map(|&position| &self.examples[position]);
+        let in_order = |own: &[Symbol]| {
+            let mut own = own.iter();
+            parts.iter().all(|part| own.any(|it| it == part))
+        };
+        Some(holders.filter(|(_, own)| in_order(own)).map(|&(id, _)| id).collect())
+    }
+
+    /// The examples that have a rule of which this one is a variant.
+    fn sources(&self, rule: &Rule) -> Vec<ExampleId> {
+        let alike = self.by_label.get(&rule.plan[0].label()).into_iter().flatten();
+        let holders = alike.filter(|(source, _)| is_variant(rule, source)).flat_map(|(_, part)| &self.by_part[part]);
+        holders.map(|&position| self.examples[position].0).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+/// Whether a rule says no keys that its source does not, and the words of one are among the other's.
+fn is_variant(rule: &Rule, source: &Rule) -> bool {
+    let within = |part: &Rule, whole: &Rule| literals(part).all(|word| literals(whole).any(|it| it == word));
+    let keys = |rule| Rule::says(rule).map(|say| &say.label);
+    keys(rule).all(|key| keys(source).any(|it| it == key))
+        && (within(rule, source) || (literals(source).next().is_some() && within(source, rule)))
+}
