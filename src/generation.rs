@@ -42,12 +42,23 @@ impl Generator {
         context: Context,
         options: &GenerateOptions,
     ) -> Result<Vec<proto::Output>, Status> {
-        let outputs = if options.wants_text && grammar.dialect() == Dialect::OpenCcg {
-            self.realize(grammar.clone(), plan, context, &options.engine).await?
-        } else {
-            self.decode(grammar.clone(), plan, context, options.engine.clone()).await?
-        };
+        let outputs = self.outputs(grammar, plan, context, options).await?;
         Ok(outputs.iter().map(|output| options.present(output)).collect())
+    }
+
+    /// [`Self::generate`], with the outputs as the engine has them.
+    pub async fn outputs(
+        &self,
+        grammar: &Arc<Grammar>,
+        plan: Tree,
+        context: Context,
+        options: &GenerateOptions,
+    ) -> Result<Vec<Output>, Status> {
+        if options.wants_text && grammar.dialect() == Dialect::OpenCcg {
+            self.realize(grammar.clone(), plan, context, &options.engine).await
+        } else {
+            self.decode(grammar.clone(), plan, context, options.engine.clone()).await
+        }
     }
 
     async fn decode(

@@ -7,6 +7,7 @@ pub mod client;
 mod corpus;
 mod evaluation;
 mod generation;
+mod inspection;
 mod learning;
 mod planner;
 mod realizer;

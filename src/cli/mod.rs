@@ -3,15 +3,22 @@
 mod add;
 mod check;
 mod completions;
+mod correct;
 mod demo;
 mod evaluate;
+mod explain;
+mod export;
+mod gaps;
 mod generate;
 mod models;
+mod preview;
 mod realizer;
+mod rules;
 mod serve;
 mod train;
 
 mod input;
+mod inspected;
 mod model_file;
 mod print;
 mod progress;
@@ -46,6 +53,12 @@ enum Command {
     Add(add::Arguments),
     Generate(generate::Arguments),
     Evaluate(evaluate::Arguments),
+    Explain(explain::Arguments),
+    Rules(rules::Arguments),
+    Preview(preview::Arguments),
+    Correct(correct::Arguments),
+    Gaps(gaps::Arguments),
+    Export(export::Arguments),
     Models(models::Arguments),
     Serve(serve::Arguments),
     Realizer(realizer::Arguments),
@@ -61,6 +74,12 @@ impl Command {
             Self::Add(arguments) => add::run(arguments).await,
             Self::Generate(arguments) => generate::run(arguments).await,
             Self::Evaluate(arguments) => evaluate::run(arguments).await,
+            Self::Explain(arguments) => explain::run(arguments).await,
+            Self::Rules(arguments) => rules::run(arguments).await,
+            Self::Preview(arguments) => preview::run(arguments).await,
+            Self::Correct(arguments) => correct::run(arguments).await,
+            Self::Gaps(arguments) => gaps::run(arguments).await,
+            Self::Export(arguments) => export::run(arguments).await,
             Self::Models(arguments) => models::run(arguments).await,
             Self::Serve(arguments) => serve::run(arguments).await,
             Self::Realizer(arguments) => realizer::run(arguments).await,

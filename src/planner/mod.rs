@@ -3,6 +3,7 @@
 //! `service` names the calls. Those that read use a model's `view` and never wait. Those that change a model are jobs
 //! for its `writer`. A `primary` owns its models, and a `replica` follows a folder of exported ones.
 
+mod inspecting;
 mod paging;
 mod parsing;
 mod primary;

@@ -29,7 +29,7 @@ fn all_of<T: Send + 'static>(messages: Vec<T>) -> Response<Answers<T>> {
 }
 
 impl Planner {
-    async fn ask<T: Send + 'static>(
+    pub(super) async fn ask<T: Send + 'static>(
         &self,
         model: &str,
         job: impl FnOnce(&mut Writer) -> Result<T, Failure> + Send + 'static,
@@ -38,7 +38,7 @@ impl Planner {
     }
 
     /// Parsing comes before the writer's turn, so that a slow realizer does not hold up the model.
-    async fn parse(&self, model: &str, examples: &[Example]) -> Result<Parses, Status> {
+    pub(super) async fn parse(&self, model: &str, examples: &[Example]) -> Result<Parses, Status> {
         if let Some(realizer) = self.generator.realizer()
             && examples.iter().any(|example| example.logical_form.is_none())
             && let Some(entities) = self.ask(model, |writer| Ok(writer.entities_for_parsing())).await?
@@ -205,5 +205,53 @@ impl PlannerService for Planner {
 
     async fn evaluate(&self, request: Request<Streaming<EvaluateRequest>>) -> Answer<EvaluateResponse> {
         self.score(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn explain(&self, request: Request<ExplainRequest>) -> Answer<ExplainResponse> {
+        self.explanations(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn list_rules(&self, request: Request<ListRulesRequest>) -> Answer<ListRulesResponse> {
+        self.rules(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn get_rule(&self, request: Request<GetRuleRequest>) -> Answer<GetRuleResponse> {
+        self.rule(request.into_inner()).await.map(Response::new)
+    }
+
+    type ExportGrammarStream = Answers<ExportGrammarResponse>;
+
+    async fn export_grammar(&self, request: Request<ExportGrammarRequest>) -> Answer<Self::ExportGrammarStream> {
+        let file = self.exported(request.into_inner()).await?;
+        Ok(all_of(
+            file.as_bytes().chunks(CHUNK_BYTES).map(|chunk| ExportGrammarResponse { chunk: chunk.into() }).collect(),
+        ))
+    }
+
+    async fn find_gaps(&self, request: Request<Streaming<FindGapsRequest>>) -> Answer<FindGapsResponse> {
+        self.gaps(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn add_correction(&self, request: Request<AddCorrectionRequest>) -> Answer<AddCorrectionResponse> {
+        let AddCorrectionRequest { model, correction, expected_revision } = request.into_inner();
+        let correction = self.correction(&model, correction).await?;
+        self.ask(&model, move |writer| writer.add_correction(correction, expected_revision)).await.map(Response::new)
+    }
+
+    async fn list_corrections(&self, request: Request<ListCorrectionsRequest>) -> Answer<ListCorrectionsResponse> {
+        self.corrections(request.get_ref()).map(Response::new)
+    }
+
+    async fn delete_corrections(
+        &self,
+        request: Request<DeleteCorrectionsRequest>,
+    ) -> Answer<DeleteCorrectionsResponse> {
+        let DeleteCorrectionsRequest { model, ids } = request.into_inner();
+        check_limit("the number of ids", ids.len(), MAX_BATCH)?;
+        self.ask(&model, |writer| writer.delete_corrections(ids)).await.map(Response::new)
+    }
+
+    async fn preview(&self, request: Request<PreviewRequest>) -> Answer<PreviewResponse> {
+        self.changes(request.into_inner()).await.map(Response::new)
     }
 }

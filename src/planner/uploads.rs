@@ -11,7 +11,7 @@ use super::primary::content_of;
 use super::service::check_request_id;
 use crate::corpus::{self, Corpus};
 use crate::wire::{self, GenerateOptions, Invalid, MAX_BATCH};
-use crate::{evaluation, learning, proto};
+use crate::{evaluation, inspection, learning, proto};
 
 const MAX_UPLOAD_BYTES: usize = 256 << 20;
 /// An empty example is two bytes on the wire and hundreds in memory, so bytes alone are no bound.
@@ -93,6 +93,25 @@ impl Planner {
             None => Parses::default(),
         };
         self.workers.run(move || check_examples(whole, entities, parses)).await
+    }
+
+    pub(super) async fn gaps(
+        &self,
+        stream: Streaming<proto::FindGapsRequest>,
+    ) -> Result<proto::FindGapsResponse, Status> {
+        let (mut whole, mut upload) = Upload::open(stream).await?;
+        let revision = self.latest(&whole.model)?;
+        while let Some(part) = upload.next().await? {
+            whole.inputs.extend(part.inputs);
+            wire::check_limit("the number of inputs", whole.inputs.len(), inspection::MAX_GAP_INPUTS)?;
+        }
+        let find = move || {
+            Ok(proto::FindGapsResponse {
+                revision: revision.number(),
+                ..inspection::find_gaps(&revision.grammar, whole)?
+            })
+        };
+        self.workers.run(find).await
     }
 
     pub(super) async fn score(

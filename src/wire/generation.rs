@@ -16,7 +16,7 @@ const OUTCOMES: [(Outcome, proto::Outcome); 6] = [
     (Outcome::Guessed, proto::Outcome::Guessed),
 ];
 
-const STEPS: [(BackOffStep, proto::BackOffStep); 4] = [
+pub(super) const STEPS: [(BackOffStep, proto::BackOffStep); 4] = [
     (BackOffStep::Category, proto::BackOffStep::Category),
     (BackOffStep::MinimalRule, proto::BackOffStep::MinimalRule),
     (BackOffStep::SeparateSentence, proto::BackOffStep::SeparateSentence),
@@ -54,6 +54,12 @@ impl TryFrom<proto::GenerateOptions> for GenerateOptions {
     }
 }
 
+impl From<&BackOff> for proto::BackOff {
+    fn from(taken: &BackOff) -> Self {
+        Self { step: to_number(&STEPS, taken.step), label: taken.label.clone() }
+    }
+}
+
 impl GenerateOptions {
     /// As much of an output as was asked for.
     pub fn present(&self, output: &Output) -> proto::Output {
@@ -63,14 +69,12 @@ impl GenerateOptions {
             value: report.value.clone(),
             outcome: to_number(&OUTCOMES, report.outcome),
         };
-        let back_off =
-            |taken: &BackOff| proto::BackOff { step: to_number(&STEPS, taken.step), label: taken.label.clone() };
         proto::Output {
             text: output.text.clone().filter(|_| self.wants_text),
             logical_form: self.wants_logical_form.then(|| (&output.logical_form).into()),
             score: output.score,
             values: output.values.iter().map(value).collect(),
-            back_offs: output.back_offs.iter().map(back_off).collect(),
+            back_offs: output.back_offs.iter().map(Into::into).collect(),
             derivation: self.wants_derivation.then(|| (&output.derivation).into()),
         }
     }

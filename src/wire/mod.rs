@@ -2,8 +2,10 @@
 //!
 //! Towards the wire they are `From`. From the wire they are `TryFrom`, and check everything that input can get wrong.
 
+mod correction;
 mod error;
 mod example;
+mod explanation;
 mod generation;
 mod plan;
 mod report;
@@ -16,6 +18,7 @@ use std::collections::HashMap;
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
+pub(crate) use self::correction::{correction_failure, correction_from_wire, rule_id_from_wire, rule_to_wire};
 pub(crate) use self::error::{generation_failure, storage_failure};
 pub(crate) use self::example::{Annotated, entities_from_wire, entity_to_wire, example_from_wire, example_to_wire};
 pub(crate) use self::generation::GenerateOptions;

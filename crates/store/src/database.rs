@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use redb::{ReadableDatabase, ReadableTable, ReadableTableMetadata, TableDefinition};
-use sentplan_engine::{Checkpoint, ExampleId, Grammar, Settings};
+use sentplan_engine::{Checkpoint, Corrections, ExampleId, Grammar, Settings};
 use sentplan_tree::{Entities, Example, Fields};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -87,6 +87,7 @@ impl Database {
         transaction.put_head("request_id", request_id)?;
         transaction.put_head("run", run)?;
         transaction.put_settings(model.learner.settings())?;
+        transaction.put_corrections(model.learner.corrections())?;
         transaction.put_entities(model.learner.entities())?;
         transaction.put_examples(model.examples())?;
         transaction.0.open_table(RECEIPTS).map_err(from_redb)?;
@@ -130,7 +131,8 @@ impl Database {
         // After later changes the grammar is made again. It may differ from the one that was lost, so the revision must.
         let is_current = revision == counters.revision;
         counters.revision += u64::from(!is_current);
-        let model = Model::restore(counters, read_head(&head, "settings")?, entities, examples, checkpoint.as_ref())?;
+        let (settings, corrections) = (read_head(&head, "settings")?, read_head(&head, "corrections")?);
+        let model = Model::restore(counters, settings, entities, examples, corrections, checkpoint.as_ref())?;
         let grammar = if is_current { sound(read_head(&head, "grammar")?)? } else { model.learner.publish() };
         Ok(Stored { model, grammar, request_id: read_head(&head, "request_id")?, run: read_head(&head, "run")? })
     }
@@ -167,6 +169,11 @@ impl Transaction {
     /// Replaces the settings.
     pub fn put_settings(&self, settings: &Settings) -> Result<(), Error> {
         self.put_head("settings", settings)
+    }
+
+    /// Replaces the corrections.
+    pub fn put_corrections(&self, corrections: &Corrections) -> Result<(), Error> {
+        self.put_head("corrections", corrections)
     }
 
     /// Replaces the latest run.

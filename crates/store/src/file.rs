@@ -74,6 +74,7 @@ impl ModelFile {
             ("counters", 1, encode(&model.counters())?),
             ("entities", 1, encode(model.learner.entities())?),
             ("examples", 1, encode(&model.examples().collect::<Vec<_>>())?),
+            ("corrections", 1, encode(model.learner.corrections())?),
             ("grammar", 1, encode(grammar)?),
             ("checkpoint", Checkpoint::VERSION, encode(&model.learner.checkpoint())?),
         ];
@@ -165,6 +166,7 @@ impl ModelFile {
             self.summary()?.settings,
             self.required("entities")?,
             self.required("examples")?,
+            self.required("corrections")?,
             checkpoint.as_ref(),
         )
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sentplan_engine::{Checkpoint, ExampleError, ExampleId, Learner, Settings};
+use sentplan_engine::{Checkpoint, Corrections, ExampleError, ExampleId, Learner, Settings};
 use sentplan_tree::{Entities, Example};
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +81,7 @@ impl Model {
         settings: Settings,
         entities: Entities,
         examples: Vec<(ExampleId, Example, Metadata)>,
+        corrections: Corrections,
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Self, Error> {
         let Counters { revision, last_example_id } = counters;
@@ -90,13 +91,17 @@ impl Model {
         if !ids_are_sound {
             return Err(Error::damaged("its ids are out of order"));
         }
+        if !corrections.is_sound() {
+            return Err(Error::damaged("the parts of its corrections do not fit together"));
+        }
         for (_, example, _) in &examples {
             let mut trees = example.logical_form.iter().map(|form| &form.tree).chain([&example.plan]);
             trees.try_for_each(|tree| tree.check_limits()).map_err(Error::damaged)?;
         }
         let (examples, metadata) =
             examples.into_iter().map(|(id, example, metadata)| ((id, example), (id, metadata))).unzip();
-        let learner = Learner::restore(settings, entities, examples, checkpoint).map_err(Error::damaged)?;
+        let mut learner = Learner::restore(settings, entities, examples, checkpoint).map_err(Error::damaged)?;
+        learner.set_corrections(corrections);
         Ok(Self { learner, revision, last_example_id, metadata })
     }
 }

@@ -12,7 +12,7 @@ use sentplan_formats::limits::MAX_FILE_BYTES;
 use sentplan_formats::{Fault, Record, parse_plans, read_plans};
 use tonic::Code;
 
-use self::line::Format;
+pub use self::line::Format;
 use super::model_file;
 use super::print::{self, counted, one_line};
 use super::remote::{RemoteModel, RemoteOptions};
@@ -48,9 +48,8 @@ pub struct Arguments {
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(i32).range(1..=MAX_N_BEST as i64))]
     n_best: i32,
 
-    /// A circumstance for every plan that does not give its own, such as user=child. It may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
-    context: Vec<(String, String)>,
+    #[command(flatten)]
+    context: ContextOptions,
 
     #[command(flatten)]
     wording: WordingOptions,
@@ -60,6 +59,26 @@ pub struct Arguments {
 
     #[command(flatten)]
     remote: RemoteOptions,
+}
+
+/// The circumstances of the plans.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ContextOptions {
+    /// A circumstance for every plan that does not give its own, such as user=child. It may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    context: Vec<(String, String)>,
+}
+
+impl ContextOptions {
+    pub fn pairs(&self) -> impl Iterator<Item = (String, String)> {
+        self.context.iter().cloned()
+    }
+
+    pub fn input(&self, Record { example, .. }: &Record) -> BatchGenerateInput {
+        let context = self.pairs().chain(example.context.clone()).collect();
+        BatchGenerateInput { plan: Some((&example.plan).into()), context }
+    }
 }
 
 /// How to say a plan.
@@ -145,7 +164,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
 
     let (mut out, mut failures) = (BufWriter::new(io::stdout()), 0);
     for batch in plans.chunks(BATCH) {
-        let inputs: Vec<_> = batch.iter().flatten().map(|record| arguments.input(record)).collect();
+        let inputs: Vec<_> = batch.iter().flatten().map(|record| arguments.context.input(record)).collect();
         let mut results = planner.generate(&inputs, options).await?;
         if options.form() == OutputForm::Unspecified && errors(&results).any(|error| error.reason == "NO_REALIZER") {
             print::note("warning: without a realizer, this model gives logical forms and no texts");
@@ -186,7 +205,14 @@ fn errors(results: &[BatchGenerateResult]) -> impl Iterator<Item = &proto::Error
     results.iter().filter_map(|result| result.error.as_ref())
 }
 
-fn plans(path: &Path) -> anyhow::Result<Vec<Result<Record, Fault>>> {
+/// Plans of which every one must be readable.
+pub fn readable_plans(path: &Path) -> anyhow::Result<Vec<Record>> {
+    let records = plans(path)?.into_iter().collect::<Result<Vec<_>, _>>()?;
+    ensure!(!records.is_empty(), "{} has no plan", path.display());
+    Ok(records)
+}
+
+pub fn plans(path: &Path) -> anyhow::Result<Vec<Result<Record, Fault>>> {
     if path != "-" {
         return Ok(read_plans(path)?);
     }
@@ -196,11 +222,6 @@ fn plans(path: &Path) -> anyhow::Result<Vec<Result<Record, Fault>>> {
 }
 
 impl Arguments {
-    fn input(&self, Record { example, .. }: &Record) -> BatchGenerateInput {
-        let context = self.context.iter().cloned().chain(example.context.clone()).collect();
-        BatchGenerateInput { plan: Some((&example.plan).into()), context }
-    }
-
     /// The line for one plan, or why it has none. Guesses are flagged on standard error.
     fn line(&self, record: &Record, result: BatchGenerateResult) -> Result<String, String> {
         let located = |message: String| format!("{}:{}: {message}", record.file, record.line);

@@ -4,6 +4,7 @@
 //! committed, then published, then acknowledged. If storage fails or the engine panics on the way, the learner is no
 //! longer trusted and is rebuilt from the last commit before the next job. Readers keep the last grammar meanwhile.
 
+mod corrections;
 mod entities;
 mod examples;
 mod training;
@@ -189,20 +190,20 @@ impl Writer {
 
     /// Makes the learner's present state a new revision, with whatever `store` writes, and returns its number.
     fn commit(&mut self, store: impl FnOnce(&Transaction, &Model) -> Written) -> Result<i64, Failure> {
-        self.revise(false, store)
+        self.revise(self.model.learner.publish(), false, store)
     }
 
     /// [`Self::commit`] with a checkpoint, which costs time in proportion to the model.
     fn commit_with_checkpoint(&mut self, store: impl FnOnce(&Transaction, &Model) -> Written) -> Result<i64, Failure> {
-        self.revise(true, store)
+        self.revise(self.model.learner.publish(), true, store)
     }
 
     fn revise(
         &mut self,
+        grammar: Grammar,
         with_checkpoint: bool,
         store: impl FnOnce(&Transaction, &Model) -> Written,
     ) -> Result<i64, Failure> {
-        let grammar = self.model.learner.publish();
         self.model.revision += 1;
         let transaction = self.database.begin()?;
         store(&transaction, &self.model)?;

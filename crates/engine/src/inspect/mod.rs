@@ -4,6 +4,7 @@ mod alto;
 mod explain;
 mod gaps;
 mod rules;
+mod structure;
 
 pub use self::alto::{AltoGrammar, AltoInput};
 pub use self::explain::{Explanation, ExplanationSpan, ExplanationStep};

@@ -5,7 +5,7 @@ use sentplan_tree::{Dialect, Kind, LogicalForm, Tree};
 use super::Realization;
 use crate::decode::Application;
 use crate::prepare::ItemId;
-use crate::rule::{Text, Token};
+use crate::rule::{Step, Text, Token};
 use crate::symbol::Symbol;
 
 /// A word, a copied value or a predicate, with its cause.
@@ -31,7 +31,12 @@ impl Realization<'_> {
             let position = entry.rule.form.iter().position(|own| std::ptr::eq(own, token));
             let first = position.map_or(0, |position| origins[application][position]);
             let slot = if let Some(Text::Slot(step, _)) = token.text() { Some(usize::from(*step)) } else { None };
-            let (part, item) = ((entry.frames[first].wording, binding[first]), binding[slot.unwrap_or(first)]);
+            // The words of a minimal rule that says several values belong to the node above them.
+            let says = |step: usize| matches!(entry.rule.plan.get(step), Some(Step::Say(_)));
+            let is_shared = says(first) && says(first + 1) && !entry.frames[first + 1].is_first;
+            let owner = if is_shared { self.plan[binding[first]].parent } else { binding[first] };
+            let (part, item) =
+                ((entry.frames[first].wording, binding[first]), slot.map_or(owner, |step| binding[step]));
             Stretch { text, glued, copied: slot.is_some(), application, part, item }
         };
         if self.grammar.dialect != Dialect::OpenCcg {

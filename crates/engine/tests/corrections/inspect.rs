@@ -16,7 +16,8 @@ fn spans_count_code_points_and_lead_to_plan_nodes_words_and_examples() {
         assert_eq!(output.logical_form.tree.descendants().nth(span.logical_form_node).unwrap().label, words);
         said.insert(words, (&tree.descendants().nth(span.plan_node).unwrap().label, span.step));
     }
-    for (words, label) in [("Zoë 🚢", "Zoë 🚢"), ("Åland", "Åland"), ("40", "40"), ("hours", "40")] {
+    for (words, label) in [("Zoë 🚢", "Zoë 🚢"), ("Åland", "Åland"), ("40", "40"), ("sails", "sail"), ("late", "delay")]
+    {
         assert_eq!(said[words].0, label);
     }
     let mut query = RuleQuery::default();

@@ -1,4 +1,5 @@
 //! Explaining and correcting a model of a few hundred examples.
+#![allow(clippy::unwrap_used)]
 
 mod correct;
 mod inspect;

@@ -3,12 +3,16 @@
 import grpc
 
 from sentplan.v1 import corpus_pb2 as sentplan_dot_v1_dot_corpus__pb2
+from sentplan.v1 import correction_pb2 as sentplan_dot_v1_dot_correction__pb2
 from sentplan.v1 import entity_pb2 as sentplan_dot_v1_dot_entity__pb2
 from sentplan.v1 import evaluation_pb2 as sentplan_dot_v1_dot_evaluation__pb2
 from sentplan.v1 import example_pb2 as sentplan_dot_v1_dot_example__pb2
+from sentplan.v1 import explanation_pb2 as sentplan_dot_v1_dot_explanation__pb2
+from sentplan.v1 import gap_pb2 as sentplan_dot_v1_dot_gap__pb2
 from sentplan.v1 import generation_pb2 as sentplan_dot_v1_dot_generation__pb2
 from sentplan.v1 import model_pb2 as sentplan_dot_v1_dot_model__pb2
 from sentplan.v1 import report_pb2 as sentplan_dot_v1_dot_report__pb2
+from sentplan.v1 import rule_pb2 as sentplan_dot_v1_dot_rule__pb2
 from sentplan.v1 import training_pb2 as sentplan_dot_v1_dot_training__pb2
 
 
@@ -143,6 +147,51 @@ class PlannerServiceStub(object):
                 '/sentplan.v1.PlannerService/Evaluate',
                 request_serializer=sentplan_dot_v1_dot_evaluation__pb2.EvaluateRequest.SerializeToString,
                 response_deserializer=sentplan_dot_v1_dot_evaluation__pb2.EvaluateResponse.FromString,
+                )
+        self.Explain = channel.unary_unary(
+                '/sentplan.v1.PlannerService/Explain',
+                request_serializer=sentplan_dot_v1_dot_explanation__pb2.ExplainRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_explanation__pb2.ExplainResponse.FromString,
+                )
+        self.ListRules = channel.unary_unary(
+                '/sentplan.v1.PlannerService/ListRules',
+                request_serializer=sentplan_dot_v1_dot_rule__pb2.ListRulesRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_rule__pb2.ListRulesResponse.FromString,
+                )
+        self.GetRule = channel.unary_unary(
+                '/sentplan.v1.PlannerService/GetRule',
+                request_serializer=sentplan_dot_v1_dot_rule__pb2.GetRuleRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_rule__pb2.GetRuleResponse.FromString,
+                )
+        self.ExportGrammar = channel.unary_stream(
+                '/sentplan.v1.PlannerService/ExportGrammar',
+                request_serializer=sentplan_dot_v1_dot_rule__pb2.ExportGrammarRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_rule__pb2.ExportGrammarResponse.FromString,
+                )
+        self.FindGaps = channel.stream_unary(
+                '/sentplan.v1.PlannerService/FindGaps',
+                request_serializer=sentplan_dot_v1_dot_gap__pb2.FindGapsRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_gap__pb2.FindGapsResponse.FromString,
+                )
+        self.AddCorrection = channel.unary_unary(
+                '/sentplan.v1.PlannerService/AddCorrection',
+                request_serializer=sentplan_dot_v1_dot_correction__pb2.AddCorrectionRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_correction__pb2.AddCorrectionResponse.FromString,
+                )
+        self.ListCorrections = channel.unary_unary(
+                '/sentplan.v1.PlannerService/ListCorrections',
+                request_serializer=sentplan_dot_v1_dot_correction__pb2.ListCorrectionsRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_correction__pb2.ListCorrectionsResponse.FromString,
+                )
+        self.DeleteCorrections = channel.unary_unary(
+                '/sentplan.v1.PlannerService/DeleteCorrections',
+                request_serializer=sentplan_dot_v1_dot_correction__pb2.DeleteCorrectionsRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_correction__pb2.DeleteCorrectionsResponse.FromString,
+                )
+        self.Preview = channel.unary_unary(
+                '/sentplan.v1.PlannerService/Preview',
+                request_serializer=sentplan_dot_v1_dot_correction__pb2.PreviewRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_correction__pb2.PreviewResponse.FromString,
                 )
 
 
@@ -321,6 +370,70 @@ class PlannerServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Explain(self, request, context):
+        """Says one plan, and traces each word to its rule, its part of the plan, and the examples that taught the rule.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRules(self, request, context):
+        """Lists or searches a model's rules.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRule(self, request, context):
+        """Describes one rule, with examples that teach it. NOT_FOUND with RULE_NOT_FOUND if the grammar lacks it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportGrammar(self, request, context):
+        """Sends a model's grammar as JSON or for Alto.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindGaps(self, request_iterator, context):
+        """Says which plans cannot be said or need back-off, and picks those whose texts would help most.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddCorrection(self, request, context):
+        """Applies a correction. When the call returns, generation obeys it. One that would break a guarantee fails with
+        FAILED_PRECONDITION and CORRECTION_REFUSED. One that the model holds already is returned, and changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListCorrections(self, request, context):
+        """Lists a model's corrections, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteCorrections(self, request, context):
+        """Undoes corrections.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Preview(self, request, context):
+        """Says which texts a correction would change, or which differ between two models, and changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PlannerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -438,6 +551,51 @@ def add_PlannerServiceServicer_to_server(servicer, server):
                     servicer.Evaluate,
                     request_deserializer=sentplan_dot_v1_dot_evaluation__pb2.EvaluateRequest.FromString,
                     response_serializer=sentplan_dot_v1_dot_evaluation__pb2.EvaluateResponse.SerializeToString,
+            ),
+            'Explain': grpc.unary_unary_rpc_method_handler(
+                    servicer.Explain,
+                    request_deserializer=sentplan_dot_v1_dot_explanation__pb2.ExplainRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_explanation__pb2.ExplainResponse.SerializeToString,
+            ),
+            'ListRules': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRules,
+                    request_deserializer=sentplan_dot_v1_dot_rule__pb2.ListRulesRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_rule__pb2.ListRulesResponse.SerializeToString,
+            ),
+            'GetRule': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRule,
+                    request_deserializer=sentplan_dot_v1_dot_rule__pb2.GetRuleRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_rule__pb2.GetRuleResponse.SerializeToString,
+            ),
+            'ExportGrammar': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportGrammar,
+                    request_deserializer=sentplan_dot_v1_dot_rule__pb2.ExportGrammarRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_rule__pb2.ExportGrammarResponse.SerializeToString,
+            ),
+            'FindGaps': grpc.stream_unary_rpc_method_handler(
+                    servicer.FindGaps,
+                    request_deserializer=sentplan_dot_v1_dot_gap__pb2.FindGapsRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_gap__pb2.FindGapsResponse.SerializeToString,
+            ),
+            'AddCorrection': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddCorrection,
+                    request_deserializer=sentplan_dot_v1_dot_correction__pb2.AddCorrectionRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_correction__pb2.AddCorrectionResponse.SerializeToString,
+            ),
+            'ListCorrections': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListCorrections,
+                    request_deserializer=sentplan_dot_v1_dot_correction__pb2.ListCorrectionsRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_correction__pb2.ListCorrectionsResponse.SerializeToString,
+            ),
+            'DeleteCorrections': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteCorrections,
+                    request_deserializer=sentplan_dot_v1_dot_correction__pb2.DeleteCorrectionsRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_correction__pb2.DeleteCorrectionsResponse.SerializeToString,
+            ),
+            'Preview': grpc.unary_unary_rpc_method_handler(
+                    servicer.Preview,
+                    request_deserializer=sentplan_dot_v1_dot_correction__pb2.PreviewRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_correction__pb2.PreviewResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -845,5 +1003,158 @@ class PlannerService(object):
         return grpc.experimental.stream_unary(request_iterator, target, '/sentplan.v1.PlannerService/Evaluate',
             sentplan_dot_v1_dot_evaluation__pb2.EvaluateRequest.SerializeToString,
             sentplan_dot_v1_dot_evaluation__pb2.EvaluateResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Explain(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/Explain',
+            sentplan_dot_v1_dot_explanation__pb2.ExplainRequest.SerializeToString,
+            sentplan_dot_v1_dot_explanation__pb2.ExplainResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ListRules(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/ListRules',
+            sentplan_dot_v1_dot_rule__pb2.ListRulesRequest.SerializeToString,
+            sentplan_dot_v1_dot_rule__pb2.ListRulesResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def GetRule(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/GetRule',
+            sentplan_dot_v1_dot_rule__pb2.GetRuleRequest.SerializeToString,
+            sentplan_dot_v1_dot_rule__pb2.GetRuleResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ExportGrammar(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(request, target, '/sentplan.v1.PlannerService/ExportGrammar',
+            sentplan_dot_v1_dot_rule__pb2.ExportGrammarRequest.SerializeToString,
+            sentplan_dot_v1_dot_rule__pb2.ExportGrammarResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def FindGaps(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(request_iterator, target, '/sentplan.v1.PlannerService/FindGaps',
+            sentplan_dot_v1_dot_gap__pb2.FindGapsRequest.SerializeToString,
+            sentplan_dot_v1_dot_gap__pb2.FindGapsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def AddCorrection(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/AddCorrection',
+            sentplan_dot_v1_dot_correction__pb2.AddCorrectionRequest.SerializeToString,
+            sentplan_dot_v1_dot_correction__pb2.AddCorrectionResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ListCorrections(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/ListCorrections',
+            sentplan_dot_v1_dot_correction__pb2.ListCorrectionsRequest.SerializeToString,
+            sentplan_dot_v1_dot_correction__pb2.ListCorrectionsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def DeleteCorrections(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/DeleteCorrections',
+            sentplan_dot_v1_dot_correction__pb2.DeleteCorrectionsRequest.SerializeToString,
+            sentplan_dot_v1_dot_correction__pb2.DeleteCorrectionsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def Preview(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/Preview',
+            sentplan_dot_v1_dot_correction__pb2.PreviewRequest.SerializeToString,
+            sentplan_dot_v1_dot_correction__pb2.PreviewResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)

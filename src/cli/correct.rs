@@ -1,0 +1,114 @@
+//! `sentplan correct`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::generate::ContextOptions;
+use super::inspected::Inspected;
+use super::print::{self, counted, one_line};
+use super::remote::RemoteOptions;
+use super::rules::notation;
+use crate::proto::{self, correction::Change, plan::Form};
+use crate::realizer::remote::RealizerOptions;
+
+/// Correct what a model says, or list or undo its corrections
+#[derive(clap::Args)]
+#[command(after_help = "`sentplan preview` takes the same corrections, and shows what they would change.
+
+Examples:
+  sentplan correct my.model --plan 'price(place=Azuri, dollars=14)' --text 'A meal at Azuri is 14 dollars.'
+  sentplan correct my.model --ban-phrase 'food food'
+  sentplan correct my.model --list
+  sentplan correct my.model --undo 2")]
+#[command(group = clap::ArgGroup::new("change").required(true))]
+pub struct Arguments {
+    /// The model to correct
+    model: PathBuf,
+
+    #[command(flatten)]
+    change: ChangeOptions,
+
+    /// List the corrections
+    #[arg(long, group = "change")]
+    list: bool,
+
+    /// Undo the corrections with these ids
+    #[arg(long, group = "change", value_name = "ID", num_args = 1.., value_delimiter = ',')]
+    undo: Vec<i64>,
+
+    #[command(flatten)]
+    context: ContextOptions,
+
+    #[command(flatten)]
+    realizer: RealizerOptions,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+/// One correction.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ChangeOptions {
+    /// Never use the wording of the rule with this id
+    #[arg(long, group = "change", value_name = "ID")]
+    ban_rule: Option<String>,
+
+    /// Never write these words in a row
+    #[arg(long, group = "change", value_name = "WORDS", allow_hyphen_values = true)]
+    ban_phrase: Option<String>,
+
+    /// Put the rule with this id before its rivals
+    #[arg(long, group = "change", value_name = "ID")]
+    prefer_rule: Option<String>,
+
+    /// Say this plan as --text does, and plans of its shape in the same words
+    #[arg(long, group = "change", requires = "text")]
+    plan: Option<String>,
+
+    /// The right text for --plan
+    #[arg(long, requires = "plan", conflicts_with_all = ["ban_rule", "ban_phrase", "prefer_rule"], allow_hyphen_values = true)]
+    text: Option<String>,
+}
+
+impl ChangeOptions {
+    pub fn into_wire(self, context: &ContextOptions) -> Option<proto::Correction> {
+        let Self { ban_rule, ban_phrase, prefer_rule, plan, text } = self;
+        let say = plan.map(|plan| {
+            let plan = Some(proto::Plan { form: Some(Form::Notation(plan)) });
+            Change::Say(proto::Example { plan, text, context: context.pairs().collect(), ..Default::default() })
+        });
+        let bans = ban_rule.map(Change::BanRule).or(ban_phrase.map(Change::BanPhrase));
+        let change = bans.or(prefer_rule.map(Change::PreferRule)).or(say)?;
+        Some(proto::Correction { change: Some(change), ..Default::default() })
+    }
+}
+
+pub async fn run(Arguments { model, change, list, undo, context, realizer, remote }: Arguments) -> anyhow::Result<()> {
+    let mut model = Inspected::open(&model, &remote, Some(&realizer))?;
+    if let Some(correction) = change.into_wire(&context) {
+        let stored = model.correct(correction).await?;
+        writeln!(io::stdout(), "Correction {}: {}", stored.id, one_line(&describe(&stored)))?;
+    } else if list {
+        let rows = model.corrections().await?.into_iter().map(|stored| [stored.id.to_string(), describe(&stored)]);
+        print::table([["ID", "CORRECTION"].map(String::from)].into_iter().chain(rows))?;
+    } else {
+        let count = counted(undo.len(), "correction");
+        model.undo(undo).await?;
+        writeln!(io::stdout(), "Undid {count}.")?;
+    }
+    Ok(())
+}
+
+fn describe(proto::Correction { change, template, .. }: &proto::Correction) -> String {
+    match change {
+        Some(Change::BanRule(id)) => format!("ban rule {id}: {template}"),
+        Some(Change::PreferRule(id)) => format!("prefer rule {id}: {template}"),
+        Some(Change::BanPhrase(phrase)) => format!("ban “{phrase}”"),
+        Some(Change::Say(example)) => {
+            let context = String::from_iter(example.context.iter().map(|(name, value)| format!(" for {name}={value}")));
+            format!("say {} as “{}”{context}", notation(example.plan.as_ref()), example.text())
+        }
+        None => "of a kind that this version does not know".to_owned(),
+    }
+}

@@ -1,0 +1,162 @@
+//! `sentplan explain`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{bail, ensure};
+use serde_json::{Value, json};
+use tonic::Code;
+
+use super::generate::{self, ContextOptions, WordingOptions};
+use super::inspected::Inspected;
+use super::print::{self, counted, one_line, variant};
+use super::remote::{self, RemoteOptions};
+use super::rules::{provenance, source};
+use crate::proto::{self, BackOffStep, ExplainResponse, Explanation, Outcome, OutputForm};
+use crate::realizer::remote::RealizerOptions;
+use crate::wire::MAX_N_BEST;
+
+/// Show which rule wrote each word, and which examples taught it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo 'price(place=Azuri, dollars=14)' | sentplan explain my.model -")]
+pub struct Arguments {
+    /// The model to use
+    model: PathBuf,
+
+    /// A file with one plan on each line, a corpus in any format, or - for standard input
+    plans: PathBuf,
+
+    /// Explain up to K distinct outputs for each plan
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(i32).range(1..=MAX_N_BEST as i64))]
+    n_best: i32,
+
+    /// Print a line of JSON for each plan, with the spans of its texts
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    context: ContextOptions,
+
+    #[command(flatten)]
+    wording: WordingOptions,
+
+    #[command(flatten)]
+    realizer: RealizerOptions,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let mut model = Inspected::open(&arguments.model, &arguments.remote, Some(&arguments.realizer))?;
+    let (plans, mut failures) = (generate::plans(&arguments.plans)?, 0);
+    let mut options = arguments.wording.to_wire(OutputForm::Unspecified);
+    options.n_best = arguments.n_best;
+    for record in &plans {
+        let explained = match record {
+            Ok(record) => {
+                let input = arguments.context.input(record);
+                let mut answer = model.explain(input.clone(), options).await;
+                if answer.as_ref().is_err_and(|status| remote::reason(status) == "NO_REALIZER") {
+                    options.set_form(OutputForm::LogicalForm);
+                    answer = model.explain(input, options).await;
+                }
+                match answer {
+                    Ok(response) => Ok((record.example.plan.to_string(), response)),
+                    Err(status) if status.code() != Code::InvalidArgument => bail!(status),
+                    Err(status) => Err(format!("{}:{}: {}", record.file, record.line, status.message())),
+                }
+            }
+            Err(fault) => Err(fault.to_string()),
+        };
+        let lines = match explained {
+            Ok((plan, response)) if arguments.json => vec![to_json(&plan, &response).to_string()],
+            Ok((plan, response)) => {
+                let drawings = response.explanations.iter().flat_map(|explanation| draw(&response, explanation));
+                [plan].into_iter().chain(drawings).map(|line| one_line(&line)).collect()
+            }
+            Err(reason) => {
+                print::note(one_line(&reason));
+                failures += 1;
+                vec![String::new()]
+            }
+        };
+        lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
+    }
+    ensure!(failures == 0, "{failures} of {} failed", counted(plans.len(), "plan"));
+    Ok(())
+}
+
+fn text_of(explanation: &Explanation) -> Vec<char> {
+    explanation.output.iter().flat_map(|output| output.text().chars()).collect()
+}
+
+fn stretch(text: &[char], start: i32, end: i32) -> String {
+    text.get(start as usize..end as usize).unwrap_or_default().iter().collect()
+}
+
+/// The words that one step wrote, with dots where others came between.
+fn words(explanation: &Explanation, step: usize) -> String {
+    let text = text_of(explanation);
+    let runs = explanation.spans.chunk_by(|a, b| a.step == b.step).filter(|run| run[0].step as usize == step);
+    Vec::from_iter(runs.map(|run| stretch(&text, run[0].start, run[run.len() - 1].end))).join(" … ")
+}
+
+/// The text, and its derivation as a tree. A rule's last site goes on below it, so that a spine stays flat.
+fn draw(response: &ExplainResponse, explanation: &Explanation) -> Vec<String> {
+    let mut lines = Vec::from_iter(explanation.output.iter().filter_map(|output| output.text.clone()));
+    lines.push(String::new());
+    // For each site that is still to be filled, its depth.
+    let mut open = vec![0];
+    for (index, step) in explanation.steps.iter().enumerate() {
+        let depth = open.pop().unwrap_or_default();
+        open.extend((0..step.child_count).map(|site| depth + usize::from(site > 0)));
+        let Some(rule) = response.rules.iter().find(|rule| rule.id == step.rule_id) else { continue };
+        let margin = "│  ".repeat(depth);
+        let (branch, below) = if step.child_count == 0 { ("└─", "  ") } else { ("├─", "│ ") };
+        lines.push(format!("{margin}{branch} {}", rule.template));
+
+        let mut facts = vec![rule.id.clone(), provenance(rule)];
+        let taught = response.examples.iter().filter(|example| rule.example_ids.contains(&example.id));
+        facts.extend(taught.take(1).map(|example| format!("first {}", source(example))));
+        if step.back_off() != BackOffStep::Unspecified {
+            facts.push(format!("back-off: {}", variant(step.back_off().as_str_name(), "BACK_OFF_STEP_")));
+        }
+        let words = Some(words(explanation, index)).filter(|words| !words.is_empty());
+        lines.push(format!(
+            "{margin}{below}   {}{}",
+            words.map(|it| format!("“{it}”  ")).unwrap_or_default(),
+            facts.join(", ")
+        ));
+    }
+    let values = explanation.output.iter().flat_map(|output| &output.values);
+    let silent = values.filter(|value| value.outcome() == Outcome::Silent);
+    lines.extend(silent.map(|value| format!("Silent: {}={}", value.label, value.value)));
+    lines.push(String::new());
+    lines
+}
+
+fn to_json(plan: &str, response: &ExplainResponse) -> Value {
+    let nodes = response.plan.as_ref().map_or(&[][..], |tree| &tree.nodes);
+    let output = |explanation: &Explanation| {
+        let text = text_of(explanation);
+        let spans = explanation.spans.iter().map(|span| {
+            let node = nodes.get(span.plan_node as usize);
+            json!({
+                "start": span.start, "end": span.end, "text": stretch(&text, span.start, span.end), "step": span.step,
+                "plan_node": span.plan_node, "key": node.map(|it| &it.key), "label": node.map(|it| &it.label),
+            })
+        });
+        let steps = explanation.steps.iter().map(|step: &proto::ExplanationStep| {
+            let rule = response.rules.iter().find(|rule| rule.id == step.rule_id);
+            let back_off = (step.back_off != 0).then(|| variant(step.back_off().as_str_name(), "BACK_OFF_STEP_"));
+            json!({
+                "rule": step.rule_id, "template": rule.map(|it| &it.template), "examples": rule.map(|it| &it.example_ids),
+                "child_count": step.child_count, "plan_nodes": step.plan_nodes, "back_off": back_off,
+            })
+        });
+        let text = explanation.output.as_ref().map(|output| &output.text);
+        json!({"text": text, "spans": Vec::from_iter(spans), "steps": Vec::from_iter(steps)})
+    };
+    json!({"plan": plan, "outputs": Vec::from_iter(response.explanations.iter().map(output))})
+}

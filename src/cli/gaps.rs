@@ -1,0 +1,77 @@
+//! `sentplan gaps`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use indexmap::IndexSet;
+use serde_json::json;
+
+use super::generate::{self, ContextOptions};
+use super::inspected::Inspected;
+use super::print::{counted, one_line, variant};
+use super::remote::RemoteOptions;
+use crate::proto;
+use crate::wire::MAX_BATCH;
+
+/// Find the plans that cannot be said or need back-off, and pick those most worth a text
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sentplan gaps my.model plans.txt --pick 20")]
+pub struct Arguments {
+    /// The model to try
+    model: PathBuf,
+
+    /// A file with one plan on each line, a corpus in any format, or - for standard input
+    plans: PathBuf,
+
+    /// How many plans to pick
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(i32).range(1..=MAX_BATCH as i64))]
+    pick: i32,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    context: ContextOptions,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let records = generate::readable_plans(&arguments.plans)?;
+    let inputs = records.iter().map(|record| arguments.context.input(record)).collect();
+    let found = Inspected::open(&arguments.model, &arguments.remote, None)?.gaps(inputs, arguments.pick).await?;
+    let record = |index: i32| records.get(index as usize).context("the server named a plan that was not sent");
+    let gaps = found.gaps.iter().map(|gap| Ok((record(gap.index)?, gap))).collect::<anyhow::Result<Vec<_>>>()?;
+    let picks = found.picks.iter().map(|&pick| record(pick)).collect::<anyhow::Result<Vec<_>>>()?;
+
+    let mut out = io::stdout().lock();
+    if arguments.json {
+        let gaps = gaps.iter().map(|(record, gap)| {
+            let back_offs = Vec::from_iter(gap.back_offs.iter().map(|it| json!({"label": it.label, "step": step(it)})));
+            json!({"line": record.line, "error": gap.error.as_ref().map(|error| &error.message), "back_offs": back_offs})
+        });
+        let picks = picks.iter().map(|record| json!({"line": record.line, "plan": record.example.plan.to_string()}));
+        let whole = json!({"plans": records.len(), "gaps": Vec::from_iter(gaps), "picks": Vec::from_iter(picks)});
+        return Ok(writeln!(out, "{whole}")?);
+    }
+    for (record, gap) in &gaps {
+        let steps: IndexSet<_> = gap.back_offs.iter().map(|it| format!("{} at {:?}", step(it), it.label)).collect();
+        let backs_off = || format!("back-off: {}", Vec::from_iter(steps).join(", "));
+        let cause = gap.error.as_ref().map_or_else(backs_off, |error| error.message.clone());
+        writeln!(out, "{}", one_line(&format!("{}:{}: {cause}", record.file, record.line)))?;
+    }
+    let failures = gaps.iter().filter(|(_, gap)| gap.error.is_some()).count();
+    let (plans, back_offs) = (counted(records.len(), "plan"), gaps.len() - failures);
+    writeln!(out, "Of {plans}, {failures} cannot be said and {back_offs} can only with back-off.")?;
+    if !picks.is_empty() {
+        writeln!(out, "\nTexts for these would help most:")?;
+    }
+    Ok(picks.iter().try_for_each(|record| writeln!(out, "{}", one_line(&record.example.plan.to_string())))?)
+}
+
+fn step(back_off: &proto::BackOff) -> String {
+    variant(back_off.step().as_str_name(), "BACK_OFF_STEP_")
+}

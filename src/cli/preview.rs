@@ -1,0 +1,77 @@
+//! `sentplan preview`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::correct::ChangeOptions;
+use super::generate::{self, ContextOptions, Format, WordingOptions};
+use super::inspected::Inspected;
+use super::print::{counted, one_line};
+use super::remote::RemoteOptions;
+use super::rules::notation;
+use crate::proto::{BatchGenerateResult, OutputForm, preview_request::After};
+use crate::realizer::remote::RealizerOptions;
+
+/// Show which texts a correction would change, or which differ between two models
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sentplan preview my.model plans.txt --ban-phrase 'food food'
+  sentplan preview old.model plans.txt --against new.model")]
+#[command(group = clap::ArgGroup::new("change").required(true))]
+pub struct Arguments {
+    /// The model as it is
+    model: PathBuf,
+
+    /// The plans to compare, as for generate [default: those of the model's first 1,000 examples]
+    plans: Option<PathBuf>,
+
+    #[command(flatten)]
+    change: ChangeOptions,
+
+    /// Compare with this model
+    #[arg(long, group = "change", value_name = "MODEL")]
+    against: Option<String>,
+
+    #[command(flatten)]
+    context: ContextOptions,
+
+    #[command(flatten)]
+    wording: WordingOptions,
+
+    #[command(flatten)]
+    realizer: RealizerOptions,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let Arguments { model, plans, change, against, context, wording, realizer, remote } = arguments;
+    let after = change.into_wire(&context).map(After::Correction).or(against.map(After::OtherModel));
+    let records = plans.as_deref().map(generate::readable_plans).transpose()?.unwrap_or_default();
+    let inputs = records.iter().map(|record| context.input(record)).collect();
+    let mut model = Inspected::open(&model, &remote, Some(&realizer))?;
+    let preview = model
+        .preview(after.context("give a correction or --against")?, inputs, wording.to_wire(OutputForm::Unspecified))
+        .await?;
+
+    let (mut out, count) = (io::stdout().lock(), preview.changes.len());
+    for change in preview.changes {
+        let place = records.get(change.index as usize).map(|record| format!("{}:{}: ", record.file, record.line));
+        let plan = notation(change.input.as_ref().and_then(|input| input.plan.as_ref()));
+        writeln!(out, "{}", one_line(&(place.unwrap_or_default() + plan)))?;
+        writeln!(out, "- {}\n+ {}\n", said(change.before)?, said(change.after)?)?;
+    }
+    Ok(writeln!(out, "{count} of {} would change.", counted(preview.plan_count, "plan"))?)
+}
+
+fn said(result: Option<BatchGenerateResult>) -> anyhow::Result<String> {
+    let BatchGenerateResult { outputs, error } = result.unwrap_or_default();
+    let format = if outputs.iter().all(|output| output.text.is_some()) { Format::Text } else { Format::Lf };
+    match error {
+        Some(error) => Ok(one_line(&format!("(fails: {})", error.message))),
+        None => format.line(&sentplan_tree::Tree::list(Vec::new()), outputs),
+    }
+}

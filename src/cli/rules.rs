@@ -1,0 +1,94 @@
+//! `sentplan rules`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::inspected::Inspected;
+use super::print::{self, counted, one_line, variant};
+use super::remote::RemoteOptions;
+use crate::corpus;
+use crate::proto::{self, RuleOrigin, plan::Form};
+
+/// List or search a model's rules, those that most examples teach first
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sentplan rules my.model --label price --words costs
+  sentplan rules my.model --id 5c0e51b7a3d2f948")]
+pub struct Arguments {
+    /// The model to look into
+    model: PathBuf,
+
+    /// Only rules with this label or key on their plan side
+    #[arg(long)]
+    label: Option<String>,
+
+    /// Only rules that write these words in a row, in any case
+    #[arg(long, allow_hyphen_values = true)]
+    words: Option<String>,
+
+    /// Describe one rule, with its conditions and examples
+    #[arg(long, conflicts_with_all = ["label", "words"])]
+    id: Option<String>,
+
+    #[command(flatten)]
+    remote: RemoteOptions,
+}
+
+pub async fn run(Arguments { model, label, words, id, remote }: Arguments) -> anyhow::Result<()> {
+    let mut model = Inspected::open(&model, &remote, None)?;
+    if let Some(id) = id {
+        return Ok(describe(model.rule(id).await?)?);
+    }
+    let rules = model.rules(label.unwrap_or_default(), words.unwrap_or_default()).await?;
+    if rules.is_empty() {
+        print::note("no rule matches");
+        return Ok(());
+    }
+    let row = |rule: &proto::Rule| {
+        let remarks = remarks(rule).into_iter().map(|remark| format!("  ({remark})"));
+        let template = rule.template.clone() + &String::from_iter(remarks);
+        [rule.id.clone(), rule.example_count.to_string(), format!("{:.4}", rule.probability), template]
+    };
+    let header = ["ID", "EXAMPLES", "PROBABILITY", "RULE"].map(String::from);
+    Ok(print::table([header].into_iter().chain(rules.iter().map(row)))?)
+}
+
+fn remarks(rule: &proto::Rule) -> Vec<String> {
+    let origin = variant(rule.origin().as_str_name(), "RULE_ORIGIN_").replace('_', " ");
+    let remarks =
+        [(rule.origin() != RuleOrigin::Learned, &*origin), (rule.banned, "banned"), (rule.preferred, "preferred")];
+    remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, remark)| remark.to_owned()).collect()
+}
+
+/// Where a rule comes from, and what corrections say of it.
+pub fn provenance(rule: &proto::Rule) -> String {
+    let mut facts = remarks(rule);
+    if let Some(last) = facts.last_mut() {
+        last.extend(rule.correction_ids.iter().map(|id| format!(" #{id}")));
+    }
+    facts.extend((rule.example_count > 0).then(|| counted(rule.example_count, "example")));
+    facts.join(", ")
+}
+
+/// An example's file and line, or else its id.
+pub fn source(example: &proto::Example) -> String {
+    Some(corpus::source(&example.metadata))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| format!("example {}", example.id))
+}
+
+pub fn notation(plan: Option<&proto::Plan>) -> &str {
+    if let Some(Form::Notation(notation)) = plan.and_then(|plan| plan.form.as_ref()) { notation } else { "" }
+}
+
+fn describe(proto::GetRuleResponse { rule, examples }: proto::GetRuleResponse) -> io::Result<()> {
+    let rule = rule.unwrap_or_default();
+    let mut lines =
+        vec![rule.template.clone(), format!("  {}, probability {:.4}", provenance(&rule), rule.probability)];
+    lines.extend(rule.conditions.iter().map(|condition| format!("  {condition}")));
+    for example in &examples {
+        lines.extend([String::new(), format!("{}: {}", source(example), notation(example.plan.as_ref()))]);
+        lines.extend(example.text.iter().map(|text| format!("  {text}")));
+    }
+    lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", one_line(line)))
+}

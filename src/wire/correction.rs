@@ -1,0 +1,75 @@
+//! Corrections, and the rules that they name.
+
+use sentplan_engine::{Correction, CorrectionError, RuleId, RuleOrigin, RuleReport, StoredCorrection};
+use sentplan_store::Metadata;
+use tonic::{Code, Status};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Invalid, check_limit, example_from_wire, example_to_wire, status};
+use crate::proto::{self, correction::Change};
+
+const MAX_PHRASE_BYTES: usize = 1000;
+
+pub fn rule_id_from_wire(id: &str) -> Result<RuleId, Status> {
+    let parsed = id.parse().ok().filter(|_| id.len() == 16);
+    Ok(parsed.ok_or_else(|| Invalid(format!("a rule's id is 16 hexadecimal digits, unlike {id:?}")))?)
+}
+
+pub fn rule_to_wire(rule: &RuleReport, most_examples: usize) -> proto::Rule {
+    let (origin, maker) = match rule.origin {
+        RuleOrigin::Learned => (proto::RuleOrigin::Learned, None),
+        RuleOrigin::Implied => (proto::RuleOrigin::Implied, None),
+        RuleOrigin::BuiltIn => (proto::RuleOrigin::BuiltIn, None),
+        RuleOrigin::Correction(id) => (proto::RuleOrigin::Correction, Some(id)),
+        _ => (proto::RuleOrigin::Unspecified, None),
+    };
+    proto::Rule {
+        id: rule.id.to_string(),
+        template: rule.template.clone(),
+        conditions: rule.conditions.clone(),
+        labels: rule.labels.clone(),
+        origin: origin.into(),
+        probability: rule.probability,
+        example_count: rule.examples.len() as i32,
+        example_ids: rule.examples.iter().take(most_examples).map(|id| id.0 as i64).collect(),
+        banned: !rule.banned_by.is_empty(),
+        preferred: !rule.preferred_by.is_empty() && rule.banned_by.is_empty(),
+        correction_ids: maker.iter().chain(&rule.banned_by).chain(&rule.preferred_by).map(|id| id.0 as i64).collect(),
+    }
+}
+
+pub fn correction_from_wire(sent: Option<proto::Correction>) -> Result<Correction, Status> {
+    Ok(match sent.and_then(|sent| sent.change).ok_or_else(|| Invalid("the correction is missing".into()))? {
+        Change::BanRule(id) => Correction::BanRule(rule_id_from_wire(&id)?),
+        Change::PreferRule(id) => Correction::PreferRule(rule_id_from_wire(&id)?),
+        Change::BanPhrase(phrase) => {
+            check_limit("the phrase's size in bytes", phrase.len(), MAX_PHRASE_BYTES)?;
+            Correction::BanPhrase(phrase.trim().nfc().collect())
+        }
+        Change::Say(example) => Correction::Say(Box::new(example_from_wire(example)?.0)),
+    })
+}
+
+impl From<&StoredCorrection> for proto::Correction {
+    fn from(stored: &StoredCorrection) -> Self {
+        let change = match &stored.correction {
+            Correction::BanRule(id) => Some(Change::BanRule(id.to_string())),
+            Correction::PreferRule(id) => Some(Change::PreferRule(id.to_string())),
+            Correction::BanPhrase(phrase) => Some(Change::BanPhrase(phrase.clone())),
+            Correction::Say(example) => Some(Change::Say(example_to_wire(example, &Metadata::new()))),
+            _ => None,
+        };
+        Self { id: stored.id.0 as i64, change, template: stored.template().unwrap_or_default().to_owned() }
+    }
+}
+
+pub fn correction_failure(error: &CorrectionError) -> Status {
+    let (code, reason) = match error {
+        CorrectionError::UnknownRule(_) => (Code::NotFound, "RULE_NOT_FOUND"),
+        CorrectionError::EmptyPhrase => (Code::InvalidArgument, "INVALID_ARGUMENT"),
+        CorrectionError::InvalidExample(_) => (Code::InvalidArgument, "INVALID_EXAMPLE"),
+        _ => (Code::FailedPrecondition, "CORRECTION_REFUSED"),
+    };
+    let preamble = if code == Code::FailedPrecondition { "the correction is refused: " } else { "" };
+    status(code, reason, format!("{preamble}{error}"), [])
+}
