@@ -12,8 +12,14 @@ use crate::realize::Realization;
 use crate::rule::{Manner, Step};
 use crate::sample::draw;
 use crate::{BackOff, BackOffStep, Derivation, GenerateError, Grammar, LabelMode};
-use crate::{Options, Outcome, Output, ValueReport, rerank, tune};
+use crate::{Options, Outcome, Output, ValueReport, rerank};
 
+/// How many more derivations are found for reranking or sampling to choose among.
+const SPARE_DERIVATIONS: usize = 12;
+/// The beam for one derivation.
+const LEAST_BEAM: usize = 10;
+/// How far below the best derivation another may score, where only one output is wanted.
+const MARGIN: f32 = 5.0;
 /// The most outputs that one request gets.
 const MOST_OUTPUTS: usize = 1000;
 
@@ -36,7 +42,7 @@ impl Grammar {
 
         let wanted = options.n_best.clamp(1, MOST_OUTPUTS);
         let rerank = options.rerank && self.dialect != Dialect::OpenCcg;
-        let spare = if rerank || options.sample.is_some() { tune("KBEST", 12.0) as usize } else { 0 };
+        let spare = if rerank || options.sample.is_some() { SPARE_DERIVATIONS } else { 0 };
         let derivations = self.derive(&plan, options, 3 * wanted - 2 + spare)?;
         let realize = |decoded| Realization::new(self, &plan, decoded, options.verbatim);
         let mut seen = FxHashSet::default();
@@ -87,8 +93,8 @@ impl Grammar {
         derivations: usize,
         steering: &Steering,
     ) -> Result<Vec<Decoded>, GenerateError> {
-        let beam = tune("BEAM", 10.0) as usize + derivations / 2;
-        let margin = if options.n_best > 1 { 20.0 } else { tune("MARGIN", 5.0) };
+        let beam = LEAST_BEAM + derivations / 2;
+        let margin = if options.n_best > 1 { 20.0 } else { MARGIN };
         let search = |beam, guess| {
             let found = decode(self, plan, options, Request { derivations, beam, margin, guess }, steering);
             found.map_err(|item| GenerateError::NoDerivation { label: plan[item].key.to_string() })

@@ -52,9 +52,3 @@ pub use output::{BackOff, BackOffStep, Derivation, Options, Outcome, Output, Rul
 pub use run::{Progress, Run, Step, StopReason};
 pub use running_text::{Discourse, PastMention};
 pub use settings::{Concentrations, Initialisation, LabelMode, Prior, Settings, Source};
-
-pub(crate) fn tune(name: &'static str, default: f32) -> f32 {
-    static ALL: std::sync::OnceLock<rustc_hash::FxHashMap<String, f32>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
-    all.get(name).copied().unwrap_or(default)
-}

@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 use super::Reading;
 use crate::prepare::{Item, Shape, Value, fold, is_wordlike, split_words};
 use crate::symbol::{Symbol, Tally};
-use crate::tune;
 
+/// The least [`Link::certainty`] that is kept.
+const LEAST_CERTAINTY: f32 = 0.4;
 /// The least G statistic that counts as evidence. Chance reaches it about once in 10,000 pairs.
 const LEAST_EVIDENCE: f32 = 15.0;
 
@@ -86,7 +87,7 @@ impl Association {
             let (with_word, with_feature) = (words.get(word), features.get(feature));
             let (precision, base) = (both / with_word, with_feature / total);
             let certainty = (precision - base) / (1.0 - base);
-            if certainty > tune("CERTAIN", 0.4) && evidence(both, with_word, with_feature, total) >= LEAST_EVIDENCE {
+            if certainty > LEAST_CERTAINTY && evidence(both, with_word, with_feature, total) >= LEAST_EVIDENCE {
                 let spread = (with_word * with_feature * (total - with_word) * (total - with_feature)).sqrt();
                 // Where a node, its key and its value always come together, the word is the node's.
                 let bias = match kinds[&feature] {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sentplan_tree::Dialect;
 
-use super::association::{label_feature, value_feature};
+use super::association::{Feature, label_feature, value_feature};
 use super::{Aligner, Reading, semantic, text};
 use crate::LabelMode;
 use crate::prepare::{ItemId, Shape, fold, spell_out};
@@ -38,89 +38,94 @@ pub(super) enum HitKind {
 
 /// All hits, by position.
 pub(super) fn find(aligner: &Aligner, reading: &Reading) -> Vec<Hit> {
-    let Reading { plan, passage, example, .. } = reading;
+    let Reading { plan, passage, .. } = reading;
     let mut hits = match aligner.dialect {
         Dialect::OpenCcg => semantic::matches(reading),
         _ => text::matches(&aligner.modes, reading),
     };
-    for hit in &mut hits {
-        let key = plan[hit.item].key.symbol;
-        if aligner.modes.is_declared(key) && aligner.modes.of(key) == LabelMode::Worded {
-            hit.kind = HitKind::Worded;
-        }
+    for hit in hits.iter_mut().filter(|hit| aligner.modes.is_declared_as(plan[hit.item].key.symbol, LabelMode::Worded))
+    {
+        hit.kind = HitKind::Worded;
     }
     let mut free = vec![true; passage.tokens.len()];
     hits.iter().filter(|hit| hit.score >= FULL_SCORE).for_each(|hit| free[hit.tokens.clone()].fill(false));
-
     let owners = owners(aligner, reading, &free);
-    for id in 1..plan.items.len() {
-        let item = &plan[id];
-        let owned_by = |feature: Symbol| {
-            let owners = &owners;
-            (0..owners.len()).filter(move |&token| owners[token].is_some_and(|(owner, _)| owner == feature))
-        };
-        let in_whole = aligner.modes.is_whole(plan, item.fact);
-        if in_whole == (item.shape == Shape::Node) && item.key == item.label {
-            let spelled: Vec<String> = spell_out(&item.key).split(' ').map(str::to_owned).collect();
-            for (index, token) in passage.tokens.iter().enumerate().filter(|&(index, _)| free[index]) {
-                let owned = owners[index].filter(|&(owner, _)| owner == label_feature(item));
-                let spells = spelled.iter().any(|word| is_form_of(word, &token.text, spelled.len() == 1));
-                let score = owned.map_or(0.0, |(_, strength)| 0.3 + strength) + f32::from(spells);
-                hits.extend((score > 0.0).then(|| Hit {
-                    item: id,
-                    tokens: index..index + 1,
-                    kind: HitKind::Cue,
-                    score,
-                }));
-            }
+    for (id, item) in plan.items.iter().enumerate().skip(1) {
+        // A cue belongs to whatever has a rule of its own: a whole fact, or one child of another.
+        if aligner.modes.is_whole(plan, item.fact) == (item.shape == Shape::Node) && item.key == item.label {
+            hits.extend(cues(reading, id, &owners).filter(|hit| free[hit.tokens.start]));
         }
-        // A value that is nowhere spelled out may be said by its own words or, if it has none, by its key's.
-        let Some(feature) = value_feature(item) else { continue };
         let is_spelled = hits.iter().any(|hit| hit.item == id && hit.score >= FULL_SCORE);
-        let by_key = !aligner.association.has_own_words(feature) && aligner.modes.is_closed(item.key.symbol);
-        let by_key = by_key && plan.values().filter(|&(other, _)| plan[other].key == item.key).count() == 1;
-        if !is_spelled
-            && !(aligner.modes.is_declared(item.key.symbol) && aligner.modes.of(item.key.symbol) == LabelMode::Copied)
-        {
-            let by_key = by_key && aligner.modes.may_be_worded(item.key.symbol);
-            let tokens = owned_by(feature).chain(owned_by(label_feature(item)).filter(|_| by_key));
-            // Among many values, only a name can say one. A common noun would merely describe it.
-            let is_open = !aligner.modes.is_closed(item.key.symbol) && aligner.dialect != Dialect::OpenCcg;
-            let is_open = is_open
-                && aligner.modes.of(item.key.symbol) == LabelMode::Copied
-                && !aligner.modes.may_be_worded(item.key.symbol);
-            let kind = match is_open && aligner.modes.is_translated(item) {
-                true => HitKind::Copied { copying: Copying::default(), exact: false },
-                false => HitKind::Worded,
-            };
-            let is_number = item.value.as_ref().is_some_and(|value| value.number().is_some());
-            let tokens =
-                tokens.filter(|&token| !(is_number && passage.tokens[token].text.starts_with(char::is_numeric)));
-            let tokens: Vec<usize> = tokens
-                .filter(|&token| !(is_open && passage.tokens[token].text.starts_with(char::is_lowercase)))
-                .collect();
-            for run in tokens.chunk_by(|a, b| is_open && a + 1 == *b) {
-                let score = 2.5 + owners[run[0]].map_or(0.0, |(_, strength)| strength);
-                hits.push(Hit { item: id, tokens: run[0]..run[0] + run.len(), kind: kind.clone(), score });
-            }
+        if !(is_spelled || aligner.modes.is_declared_as(item.key.symbol, LabelMode::Copied)) {
+            hits.extend(wordings(aligner, reading, id, &owners));
         }
     }
+    if aligner.dialect == Dialect::Phrase {
+        use_spans(reading, &mut hits);
+    }
+    hits.sort_by_key(|hit| (hit.tokens.start, hit.item));
+    hits
+}
 
-    // Brackets in the text vouch for the hits inside them, and stand in where there is none.
-    for span in example.spans.iter().filter(|_| aligner.dialect == Dialect::Phrase) {
+/// For each token, the feature that it belongs to, and how strongly.
+type Owners = [Option<(Feature, f32)>];
+
+/// The tokens that spell an item's label or go with it.
+fn cues<'a>(
+    Reading { plan, passage, .. }: &'a Reading,
+    id: ItemId,
+    owners: &'a Owners,
+) -> impl Iterator<Item = Hit> + 'a {
+    let spelled = spell_out(&plan[id].key);
+    passage.tokens.iter().enumerate().filter_map(move |(index, token)| {
+        let owned = owners[index].filter(|&(owner, _)| owner == label_feature(&plan[id]));
+        let spells = spelled.split(' ').any(|word| is_form_of(word, &token.text, word == spelled));
+        let score = owned.map_or(0.0, |(_, strength)| 0.3 + strength) + f32::from(spells);
+        (score > 0.0).then(|| Hit { item: id, tokens: index..index + 1, kind: HitKind::Cue, score })
+    })
+}
+
+/// Where a value may be said by its own words or, if it has none, by its key's.
+fn wordings(aligner: &Aligner, Reading { plan, passage, .. }: &Reading, id: ItemId, owners: &Owners) -> Vec<Hit> {
+    let (item, modes, key) = (&plan[id], &aligner.modes, plan[id].key.symbol);
+    let (Some(feature), Some(value)) = (value_feature(item), &item.value) else { return Vec::new() };
+    let by_key = modes.is_closed(key)
+        && modes.may_be_worded(key)
+        && !aligner.association.has_own_words(feature)
+        && plan.values().filter(|&(other, _)| plan[other].key == item.key).count() == 1;
+    let is_open = aligner.dialect != Dialect::OpenCcg && !modes.is_closed(key) && !modes.may_be_worded(key);
+    let may_say = |&token: &usize| {
+        let text = &passage.tokens[token].text;
+        // Among many values only a name can say one, and a number is never worded as another.
+        owners[token].is_some_and(|(owner, _)| owner == feature || (by_key && owner == label_feature(item)))
+            && !(is_open && text.starts_with(char::is_lowercase))
+            && !(value.number().is_some() && text.starts_with(char::is_numeric))
+    };
+    let kind = match is_open && modes.is_translated(item) {
+        true => HitKind::Copied { copying: Copying::default(), exact: false },
+        false => HitKind::Worded,
+    };
+    let hit = |run: &[usize]| {
+        let score = 2.5 + owners[run[0]].map_or(0.0, |(_, strength)| strength);
+        Hit { item: id, tokens: run[0]..run[0] + run.len(), kind: kind.clone(), score }
+    };
+    let tokens: Vec<usize> = (0..owners.len()).filter(may_say).collect();
+    tokens.chunk_by(|a, b| is_open && a + 1 == *b).map(hit).collect()
+}
+
+/// Brackets in the text vouch for the hits inside them, and anchor the nodes that have no values.
+fn use_spans(Reading { plan, passage, example, .. }: &Reading, hits: &mut Vec<Hit>) {
+    for span in &example.spans {
         let start = passage.tokens.partition_point(|token| token.bytes.start < span.bytes.start);
         let tokens = start..passage.tokens.partition_point(|token| token.bytes.end <= span.bytes.end);
         for id in (1..plan.items.len()).filter(|&id| *plan[id].key == *span.label && !tokens.is_empty()) {
             let inside = |hit: &Hit| plan.subtree(id).contains(&hit.item) && tokens.contains(&hit.tokens.start);
             hits.iter_mut().filter(|hit| inside(hit) && hit.kind != HitKind::Cue).for_each(|hit| hit.score += 1.0);
             if plan[id].shape == Shape::Node && plan[id].children.is_empty() {
-                let tokens = tokens.start..tokens.start + 1;
-                hits.push(Hit { item: id, tokens, kind: HitKind::Cue, score: 3.0 });
+                hits.push(Hit { item: id, tokens: start..start + 1, kind: HitKind::Cue, score: 3.0 });
             }
         }
     }
-    hits.sort_by_key(|hit| (hit.tokens.start, hit.item));
-    hits
 }
 
 /// For each free token, the feature of this plan that it is most tied to, and how strongly.

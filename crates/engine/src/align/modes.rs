@@ -49,6 +49,10 @@ impl Modes {
         self.found.is_empty() || self.of(key) == LabelMode::Worded
     }
 
+    pub(super) fn is_declared_as(&self, key: Symbol, mode: LabelMode) -> bool {
+        self.declared.get(&key) == Some(&mode)
+    }
+
     pub(super) fn is_translated(&self, item: &Item) -> bool {
         self.translated.contains(&item.identity) && !self.is_closed(item.key.symbol)
     }

@@ -23,9 +23,10 @@ use crate::grammar::{Grammar, contexts};
 use crate::prepare::{ItemId, Plan};
 use crate::rule::{Category, Token};
 use crate::symbol::Symbol;
-use crate::tune;
 use crate::{BackOffStep, Options};
 
+/// What going on with a sentence costs for each step away from the exact location.
+const RISK: f32 = 1.0;
 /// A hypothesis that has said this many items fewer than a full stage could only crowd it.
 const LAG: usize = 3;
 /// The beams that are tried in turn, as multiples of the first.
@@ -180,7 +181,7 @@ impl Search<'_, '_> {
             let Some(table) = grammar.tables.get(&context) else { continue };
             // Words that went on with one wording may not suit another, and words that resume may not start.
             let risk = match location.category {
-                Category::Complete => tune("RISK", 1.0) * level as f32,
+                Category::Complete => RISK * level as f32,
                 Category::Start if level == 4 => 3.0,
                 _ => 0.0,
             };

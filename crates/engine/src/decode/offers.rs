@@ -12,8 +12,9 @@ use crate::grammar::{Frame, Listing, Profile, TAKES_ANY, TAKES_NOTHING, Table, T
 use crate::prepare::{ItemId, ItemSet, PLACES, Plurals, Shape};
 use crate::rule::Step;
 use crate::symbol::Symbol;
-use crate::tune;
 
+/// What is held back from each item's credit, so that the search widens before it goes on.
+const RESTRAINT: f32 = 2.5;
 /// What a guess costs, so that it is only made where no rule will do.
 const GUESS_COST: f32 = 25.0;
 const MISSING_FORM_COST: f32 = 10.0;
@@ -33,6 +34,9 @@ pub(super) struct Offer {
     pub promise: f32,
 }
 
+/// The size and the promise of a rule, if it applies.
+type Appraisal = Option<(usize, f32)>;
+
 pub(super) struct Offers<'a> {
     pub matcher: Matcher<'a>,
     pub steering: &'a Steering<'a>,
@@ -44,16 +48,16 @@ pub(super) struct Offers<'a> {
     traits: Vec<Vec<Trait>>,
     pub all: Vec<Offer>,
     ranges: FxHashMap<(Symbol, ItemId, usize), Range<usize>>,
-    /// The size and the promise of a rule, by its scope and first item.
-    appraisals: FxHashMap<(u32, ItemId, Option<ItemId>), Option<(usize, f32)>>,
+    /// By rule, scope and first item.
+    appraisals: FxHashMap<(u32, ItemId, Option<ItemId>), Appraisal>,
     cues: FxHashMap<(Symbol, ItemId), f32>,
 }
 
 impl<'a> Offers<'a> {
     pub fn new(matcher: Matcher<'a>, guess: bool, steering: &'a Steering) -> Self {
         let Matcher { grammar, plan, .. } = matcher;
-        let offset = tune("CREDIT", 2.5);
-        let credits = plan.items.iter().map(|item| grammar.vocabulary.rarity(item) - offset).collect();
+
+        let credits = plan.items.iter().map(|item| grammar.vocabulary.rarity(item) - RESTRAINT).collect();
         let profiles = (0..plan.items.len()).map(|item| grammar.cues.profile(plan, item)).collect();
         let (all, ranges, appraisals, cues) = Default::default();
         let plurals = Plurals::of(grammar.language.as_deref());
@@ -100,7 +104,7 @@ impl<'a> Offers<'a> {
         start..self.all.len()
     }
 
-    fn appraise(&mut self, rule: u32, scope: ItemId, first: Option<ItemId>) -> Option<(usize, f32)> {
+    fn appraise(&mut self, rule: u32, scope: ItemId, first: Option<ItemId>) -> Appraisal {
         if let Some(&known) = self.appraisals.get(&(rule, scope, first)) {
             return known;
         }

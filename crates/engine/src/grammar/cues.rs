@@ -14,6 +14,8 @@ use crate::prepare::{Item, ItemId, Marks, Plan, Shape, fold};
 use crate::rule::{Manner, Rule, Say, Step, Text, Token};
 use crate::symbol::{Symbol, Tally};
 
+/// The most that a value's fit can add to a log probability.
+const MOST_FIT: f32 = 1.5;
 const OUTLINE: Symbol = Symbol(30);
 const MARKS: Symbol = Symbol(31);
 /// A value is known by its spelling, or else by its class or outer words, or else by its shape.
@@ -169,7 +171,7 @@ impl Cues {
         let value: f32 = profile.value.iter().filter(|_| step.label().is_some()).map(ratio).sum();
         let value = value / profile.value.len().max(1) as f32;
         // A misfit makes a text wrong, whereas a close fit may only be a memory of one example.
-        factor.ln() + if value < 0.0 { 1.3 * value } else { (0.6 * value).min(crate::tune("CAP", 1.5)) }
+        factor.ln() + if value < 0.0 { 1.3 * value } else { (0.6 * value).min(MOST_FIT) }
     }
 
     /// The log factor that an item's place in the discourse gives to the step with this frame.

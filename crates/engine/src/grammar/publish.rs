@@ -17,8 +17,17 @@ use crate::rerank::LanguageModel;
 use crate::rule::{Category, Location, Rule, Text};
 use crate::sample::Choice;
 use crate::symbol::{Symbol, Tally};
-use crate::tune;
 
+/// A wording that is used this often is trusted by half.
+const HALF_TRUSTED: f32 = 10.0;
+/// How hard a rule is held back, after other wordings, if its first words often continue an unfinished sentence.
+const PORTABILITY_POWER: f32 = 3.0;
+/// What is taken off every count.
+const DISCOUNT: f32 = 0.7;
+/// The count that each context keeps for wider ones, besides one for each rule.
+const RESERVE: f32 = 2.0;
+/// A rule made of several is only listed where it was used this often.
+const LEAST_JOINED: f32 = 2.0;
 /// The most rules that a context lists under one heading.
 const MOST_LISTINGS: usize = 24;
 
@@ -185,24 +194,22 @@ impl Press {
         let headings: Vec<Symbol> = self.rules.keys().map(heading).collect();
         let trust = |frames: &[Frame]| {
             let uses = frames.iter().map(|frame| self.wordings.get(frame.wording)).filter(|&uses| uses > 0.0);
-            uses.map(|uses| uses / (uses + tune("SUPPORT", 6.0))).product()
+            uses.map(|uses| uses / (uses + HALF_TRUSTED)).product()
         };
         let trusts: Vec<f32> = self.rules.values().map(|(frames, _)| trust(frames)).collect();
         let portability = |rule: &Rule| {
             let [complete, open] = self.leads.get(&lead(rule)).copied().filter(|_| heading(rule) != TAKES_NOTHING)?;
-            Some((complete / (complete + open + 1.0)).powf(tune("PORT", 3.0)))
+            Some((complete / (complete + open + 1.0)).powf(PORTABILITY_POWER))
         };
         let portabilities: Vec<f32> = self.rules.keys().map(|rule| portability(rule).unwrap_or(1.0)).collect();
         let mut tables: FxHashMap<Symbol, Table> = FxHashMap::default();
-        let discount = tune("DISCOUNT", 0.7);
+
         for (context, Tallies { counts, uses, kinds, is_loose }) in self.contexts {
             let table = tables.entry(context).or_default();
-            let reserve = kinds + tune("RESERVE", 2.0);
+            let reserve = kinds + RESERVE;
             table.remainder = (reserve / (uses + reserve)).ln();
-            for (rule, count) in
-                counts.into_iter().filter(|(_, count)| count.uses >= tune("JOINED", 2.0) || !count.joined)
-            {
-                let share = (count.uses - discount) / (uses + reserve) * trusts[rule as usize];
+            for (rule, count) in counts.into_iter().filter(|(_, count)| count.uses >= LEAST_JOINED || !count.joined) {
+                let share = (count.uses - DISCOUNT) / (uses + reserve) * trusts[rule as usize];
                 let share = if is_loose { share * portabilities[rule as usize] } else { share };
                 let back_off = (!count.sampled).then_some(BackOffStep::MinimalRule);
                 let listing = Listing { rule, log_probability: share.ln(), back_off };

@@ -24,7 +24,7 @@ pub(crate) struct Vocabulary {
     /// How much oftener than not texts drop the capital of a value, by [`case_keys`].
     lowered: Tally,
     #[serde(skip)]
-    spellings_seen: FxHashMap<Symbol, BTreeMap<String, u32>>,
+    spellings_seen: FxHashMap<Symbol, (String, BTreeMap<String, u32>)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,7 +59,9 @@ impl Vocabulary {
             }
         }
         for (item, spelling) in &piece.spellings {
-            let seen = self.spellings_seen.entry(spelling_key(&plan[*item])).or_default();
+            let given = || plan[*item].value.as_ref().map(|value| value.display().to_string()).unwrap_or_default();
+            let (_, seen) =
+                self.spellings_seen.entry(spelling_key(&plan[*item])).or_insert_with(|| (given(), BTreeMap::new()));
             *seen.entry(spelling.as_deref().unwrap_or("").to_owned()).or_default() += 1;
             if let (Some(keys), Some(spelling)) = (case_keys(&plan[*item]), spelling) {
                 let lowered = if spelling.starts_with(char::is_lowercase) { 1.0 } else { -1.0 };
@@ -69,12 +71,14 @@ impl Vocabulary {
     }
 
     pub(super) fn finish(mut self) -> Self {
-        for (value, seen) in std::mem::take(&mut self.spellings_seen) {
+        for (value, (given, seen)) in std::mem::take(&mut self.spellings_seen) {
             let total: u32 = seen.values().sum();
+            // One example may have misspelled a name, and a small part of a name is not that name.
             if let Some((spelling, &count)) = seen.iter().max_by_key(|&(_, count)| count)
                 && 2 * count > total
                 && !spelling.is_empty()
-                && (count >= 2 || spelling.contains(char::is_numeric))
+                && (count >= 2 || !given.contains(char::is_alphabetic))
+                && !(given.contains(spelling.as_str()) && 2 * spelling.len() < given.len())
             {
                 self.spellings.insert(value, Name::new(spelling));
             }

@@ -7,24 +7,32 @@ use std::cmp::Ordering;
 pub(crate) use self::language_model::LanguageModel;
 use crate::prepare::{Plan, fold, split_words};
 use crate::symbol::Symbol;
-use crate::tune;
+
+/// The weight of the n-gram model.
+const FLUENCY_WEIGHT: f32 = 0.3;
+/// What each word earns back of its cost in that model, which would otherwise prefer short texts.
+const WORD_CREDIT: f32 = 1.0;
+/// How much more the better texts count in the consensus.
+const SHARPNESS: f64 = 0.5;
+/// The weight of being like the other texts.
+const CONSENSUS_WEIGHT: f64 = 5.0;
 
 /// The new score of each text, given its derivation's.
 pub(crate) fn rescore(model: &LanguageModel, plan: &Plan, texts: &[&str], scores: &[f64]) -> Vec<f64> {
     let values = ValueWords::new(plan);
     let texts: Vec<Vec<Symbol>> = texts.iter().map(|text| values.abstracted(text)).collect();
     let fluency = |text: &Vec<Symbol>| {
-        f64::from(tune("LM", 0.3) * (model.log_probability(text) + tune("LENGTH", 1.0) * text.len() as f32))
+        f64::from(FLUENCY_WEIGHT * (model.log_probability(text) + WORD_CREDIT * text.len() as f32))
     };
     let scores: Vec<f64> = texts.iter().zip(scores).map(|(text, score)| score + fluency(text)).collect();
 
     let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let weights: Vec<f64> = scores.iter().map(|score| ((score - best) * f64::from(tune("SHARP", 0.5))).exp()).collect();
+    let weights: Vec<f64> = scores.iter().map(|score| ((score - best) * SHARPNESS).exp()).collect();
     let total: f64 = weights.iter().sum();
     let pairs: Vec<Vec<Symbol>> = texts.iter().map(|text| sorted_pairs(text)).collect();
     let consensus =
         |own: &Vec<Symbol>| pairs.iter().zip(&weights).map(|(other, weight)| weight * overlap(own, other)).sum::<f64>();
-    pairs.iter().zip(scores).map(|(own, score)| score + f64::from(tune("MBR", 5.0)) * consensus(own) / total).collect()
+    pairs.iter().zip(scores).map(|(own, score)| score + CONSENSUS_WEIGHT * consensus(own) / total).collect()
 }
 
 fn sorted_pairs(text: &[Symbol]) -> Vec<Symbol> {

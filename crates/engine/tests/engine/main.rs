@@ -1,4 +1,5 @@
 //! The engine as a caller sees it.
+#![allow(clippy::unwrap_used)]
 
 mod dialects;
 mod guarantees;

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::phrasing::Phrase;
-use super::strays::is_stray;
+use super::strays::{is_balanced, is_stray};
 use crate::LabelMode;
 use crate::align::anchor::Anchoring;
 use crate::align::candidate::Draft;
@@ -212,6 +212,7 @@ impl<'a> Cutter<'a> {
             }
         }
         self.words(draft, phrase, position..phrase.tokens.end);
+        draft.unsound |= !is_balanced(&draft.rule);
         remainders
     }
 

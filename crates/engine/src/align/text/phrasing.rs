@@ -11,7 +11,11 @@ use crate::align::passage::Token;
 use crate::align::{Hit, HitKind, Modes, Reading};
 use crate::prepare::{ItemId, Shape};
 use crate::symbol::{Symbol, Tally};
-use crate::tune;
+
+/// Words start a clause if this share of their uses start a sentence.
+const LEAST_OPENING: f32 = 0.25;
+/// A sentence may end after a wording if this share of its uses end one.
+const LEAST_CLOSING: f32 = 0.1;
 
 /// The words that say one whole fact, or one child of a fact that is cut up.
 #[derive(Debug)]
@@ -186,7 +190,7 @@ impl Phrasing {
     fn clause_starts(&self, reading: &Reading, phrase: &Phrase) -> impl Iterator<Item = usize> {
         (phrase.tokens.start..=phrase.core().start).filter(move |&start| {
             let opening = self.openings.get(&phrase.opening(reading, start));
-            opening.is_some_and(|&(initial, total)| initial >= tune("OPENING", 0.25) * total)
+            opening.is_some_and(|&(initial, total)| initial >= LEAST_OPENING * total)
         })
     }
 
@@ -245,8 +249,7 @@ impl Phrasing {
                 history = reading.plan[reading.plan[phrase.item].fact].label.symbol;
             }
             phrase.history = history.then(phrase.wording(reading));
-            let usually =
-                |&(ended, total): &(f32, f32)| ended >= tune("CLOSING", 0.1) * total || (goes_on && total <= 2.0);
+            let usually = |&(ended, total): &(f32, f32)| ended >= LEAST_CLOSING * total || (goes_on && total <= 2.0);
             phrase.is_complete = is_first_round || self.closings.get(&phrase.history).map_or(ends, usually);
             history = if phrase.is_complete { Symbol::NONE } else { phrase.history };
         }

@@ -5,8 +5,13 @@ use crate::align::association::{label_feature, value_feature};
 use crate::align::hits::{FULL_SCORE, is_form_of};
 use crate::align::{Aligner, Hit, HitKind, Reading};
 use crate::prepare::{Shape, spell_out};
+use crate::rule::{Rule, Text};
 use crate::symbol::{Symbol, Tally};
-use crate::tune;
+
+/// A word may stand with any label that it is tied to this much, compared with the label that it is most tied to.
+const LEAST_SHARE: f32 = 0.6;
+/// A word says a label or a value if it leaves this little doubt that the plan has it.
+const LEAST_CERTAINTY: f32 = 0.8;
 
 /// How often each word stood in the phrases of each label.
 #[derive(Debug, Default)]
@@ -63,13 +68,13 @@ pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, in
     // Little is known yet about the words of a new label.
     let is_new = aligner.phrasing.usage.0.get((label, Symbol::NONE)) < 3.0;
     if let Some(owner) = links.first().filter(|owner| !is_usual && (owner.is_value || !is_new)) {
-        if links.iter().any(|link| link.strength > tune("SHARE", 0.6) * owner.strength && is_ours(link.feature)) {
+        if links.iter().any(|link| link.strength > LEAST_SHARE * owner.strength && is_ours(link.feature)) {
             return false;
         }
         // A relation has no words that its facts could not also have.
         let is_relation =
             (0..plan.items.len()).any(|item| label_feature(&plan[item]) == owner.feature && plan.is_relation(item));
-        if owner.certainty > tune("OWNED", 0.8) && (owner.is_value || owner.strength > 0.3) && !is_relation {
+        if owner.certainty > LEAST_CERTAINTY && (owner.is_value || owner.strength > 0.3) && !is_relation {
             return true;
         }
     }
@@ -87,4 +92,15 @@ pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, in
 
 fn is_any_value_unfound(Reading { plan, hits, .. }: &Reading) -> bool {
     plan.values().any(|(id, _)| !hits.iter().any(|hit| hit.item == id && hit.kind != HitKind::Cue))
+}
+
+/// Whether a rule closes the brackets and quotes that it opens, as no other rule can be relied on to.
+pub(super) fn is_balanced(rule: &Rule) -> bool {
+    let count = |marks: &[char]| {
+        rule.form
+            .iter()
+            .filter(|token| matches!(token.text(), Some(Text::Literal(word)) if word.contains(marks)))
+            .count()
+    };
+    count(&['(', '[', '（', '「']) == count(&[')', ']', '）', '」']) && count(&['"', '“', '”', '„', '«', '»']) % 2 == 0
 }
