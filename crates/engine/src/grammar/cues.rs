@@ -58,7 +58,8 @@ impl Frame {
 pub(crate) struct Cues {
     /// A group is a label with a kind of cue. This counts `group`, `(group, frame)`, and each of those with a cue.
     counts: Tally,
-    /// By group. Groups that tell nothing are absent.
+    /// By group, and by `(group, frame)` for frames that are choosier than their group. Groups that tell nothing are
+    /// absent.
     smoothing: FxHashMap<Symbol, f32>,
     /// The names of the conditions that tell something about each label.
     conditions: FxHashMap<Symbol, Vec<Symbol>>,
@@ -183,8 +184,11 @@ impl Cues {
     fn ratio(&self, Evidence { group, cue, prior, smoothing }: Evidence, frame: Symbol, expected: f32) -> f32 {
         let Some(smoothing) = smoothing else { return expected };
         let frame = frame.then(group);
-        (self.counts.get(frame.then(cue)) / prior + smoothing * expected.min(1.0 / prior))
-            / (self.counts.get(frame) + smoothing)
+        let smoothing = self.smoothing.get(&frame).copied().unwrap_or(smoothing);
+        let (own, all) = (self.counts.get(frame.then(cue)), self.counts.get(frame));
+        // One sighting among many, of a cue that is common elsewhere, is most likely a slip.
+        let own = if own == 1.0 && all * prior > 3.0 { 0.2 } else { own };
+        (own / prior + smoothing * expected.min(1.0 / prior)) / (all + smoothing)
     }
 }
 
@@ -240,6 +244,9 @@ impl<'a> CueCounts<'a> {
             seen.sort_unstable_by_key(|&(frame, cue, _)| (frame, cue));
             let smoothing = best_smoothing(&seen);
             cues.smoothing.extend(smoothing.map(|smoothing| (group, smoothing)));
+            for frame in smoothing.into_iter().flat_map(|smoothing| choosy_frames(&seen, smoothing)) {
+                cues.smoothing.insert(frame.then(group), SMOOTHINGS[0]);
+            }
             for (frame, cue, count) in seen {
                 for owner in std::iter::once(group).chain(smoothing.map(|_| frame.then(group))) {
                     cues.counts.add_weight(owner, count);
@@ -271,4 +278,21 @@ fn best_smoothing(seen: &[(Symbol, Symbol, f32)]) -> Option<f32> {
     }
     let best = gains.into_iter().zip(SMOOTHINGS).max_by(|a, b| a.0.total_cmp(&b.0));
     best.filter(|&(gain, _)| gain > 2.0).map(|(_, smoothing)| smoothing)
+}
+
+/// The frames whose cues, sorted by frame, are far likelier under the least smoothing than under their group's.
+fn choosy_frames(seen: &[(Symbol, Symbol, f32)], smoothing: f32) -> Vec<Symbol> {
+    let mut cues = Tally::default();
+    seen.iter().for_each(|&(_, cue, count)| cues.add_weight(cue, count));
+    let total: f32 = seen.iter().map(|&(_, _, count)| count).sum();
+    let rising = |start: f32, count: f32| libm::lgammaf(start + count) - libm::lgammaf(start);
+    let likelihood = |frame: &[(Symbol, Symbol, f32)], smoothing: f32| {
+        let each: f32 = frame.iter().map(|&(_, cue, count)| rising(smoothing * cues.get(cue) / total, count)).sum();
+        each - rising(smoothing, frame.iter().map(|&(_, _, count)| count).sum())
+    };
+    let repeating = seen.chunk_by(|a, b| a.0 == b.0).filter(|frame| frame.iter().any(|&(_, _, count)| count > 1.0));
+    repeating
+        .filter(|frame| likelihood(frame, SMOOTHINGS[0]) > likelihood(frame, smoothing) + 2.0)
+        .map(|frame| frame[0].0)
+        .collect()
 }

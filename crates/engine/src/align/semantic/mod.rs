@@ -54,8 +54,10 @@ fn mention(value: &Value, node: &Tree) -> Option<(HitKind, f32)> {
         return Some((HitKind::Copied { copying, exact: true }, FULL_SCORE));
     }
     let class = Name::new(field::CLASS);
-    if let Some((rank, copying)) =
-        value.classes().enumerate().find_map(|(rank, text)| Some((rank, copy(Some(&class), text)?)))
+    // A node of another type only shares a class's spelling, as a verb may.
+    if node.field(field::TYPE).is_none_or(|kind| value.classes().any(|class| **class == *kind))
+        && let Some((rank, copying)) =
+            value.classes().enumerate().find_map(|(rank, text)| Some((rank, copy(Some(&class), text)?)))
     {
         return Some((HitKind::Described(copying), if rank == 0 { 5.0 } else { 4.5 }));
     }
