@@ -13,7 +13,7 @@ use sentplan_store::Model;
 use serde_json::json;
 
 use super::generate::{WordingOptions, warn_of_unused_realizer};
-use super::input::Tolerance;
+use super::input::{LayoutOptions, Tolerance};
 use super::model_file;
 use super::print::{self, one_line, variant};
 use super::progress::Bar;
@@ -55,6 +55,9 @@ pub struct Arguments {
     json: bool,
 
     #[command(flatten)]
+    layout: LayoutOptions,
+
+    #[command(flatten)]
     wording: WordingOptions,
 
     #[command(flatten)]
@@ -92,8 +95,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
 
 impl Arguments {
     fn examples(&self) -> anyhow::Result<Vec<Annotated>> {
-        let files = self.corpus.iter().map(sentplan_formats::read_corpus).collect::<Result<Vec<_>, _>>()?;
-        self.tolerance.examples(Corpus::new(files, None))
+        self.tolerance.examples(Corpus::new(self.layout.read(&self.corpus)?, None))
     }
 
     fn options(&self) -> proto::GenerateOptions {
@@ -110,7 +112,12 @@ impl Arguments {
         let (options, worst_count, examples) = (Some(self.options()), Some(self.worst), self.examples()?);
         let requests: Vec<_> =
             wire::batches(examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes)))
-                .map(|examples| proto::EvaluateRequest { model: remote.name.clone(), options, worst_count, examples })
+                .map(|examples| proto::EvaluateRequest {
+                    model: remote.name.clone(),
+                    options: options.clone(),
+                    worst_count,
+                    examples,
+                })
                 .collect();
         Ok(remote.client.evaluate(tokio_stream::iter(requests)).await?.into_inner().evaluation.unwrap_or_default())
     }

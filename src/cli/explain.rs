@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tonic::Code;
 
 use super::generate::{self, ContextOptions, WordingOptions};
+use super::input::LayoutOptions;
 use super::inspected::Inspected;
 use super::print::{self, counted, one_line, variant};
 use super::remote::{self, RemoteOptions};
@@ -35,6 +36,9 @@ pub struct Arguments {
     json: bool,
 
     #[command(flatten)]
+    layout: LayoutOptions,
+
+    #[command(flatten)]
     context: ContextOptions,
 
     #[command(flatten)]
@@ -49,17 +53,17 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut model = Inspected::open(&arguments.model, &arguments.remote, Some(&arguments.realizer))?;
-    let (plans, mut failures) = (generate::plans(&arguments.plans)?, 0);
+    let (plans, mut failures) = (generate::plans(&arguments.plans, &arguments.layout.layout())?, 0);
     let mut options = arguments.wording.to_wire(OutputForm::Unspecified);
     options.n_best = arguments.n_best;
     for record in &plans {
         let explained = match record {
             Ok(record) => {
                 let input = arguments.context.input(record);
-                let mut answer = model.explain(input.clone(), options).await;
+                let mut answer = model.explain(input.clone(), options.clone()).await;
                 if answer.as_ref().is_err_and(|status| remote::reason(status) == "NO_REALIZER") {
                     options.set_form(OutputForm::LogicalForm);
-                    answer = model.explain(input, options).await;
+                    answer = model.explain(input, options.clone()).await;
                 }
                 match answer {
                     Ok(response) => Ok((record.example.plan.to_string(), response)),

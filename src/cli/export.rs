@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::generate;
+use super::input::LayoutOptions;
 use super::inspected::Inspected;
 use super::remote::RemoteOptions;
 use crate::proto::GrammarFormat;
@@ -30,6 +31,9 @@ pub struct Arguments {
     plans: Option<PathBuf>,
 
     #[command(flatten)]
+    layout: LayoutOptions,
+
+    #[command(flatten)]
     remote: RemoteOptions,
 }
 
@@ -41,14 +45,14 @@ enum Format {
     Json,
 }
 
-pub async fn run(Arguments { model, format, plans, remote }: Arguments) -> anyhow::Result<()> {
+pub async fn run(Arguments { model, format, plans, layout, remote }: Arguments) -> anyhow::Result<()> {
     ensure!(plans.is_none() || format == Format::Alto, "--plans goes with --format alto");
     let mut model = Inspected::open(&model, &remote, None)?;
     let Some(plans) = plans else {
         let format = if format == Format::Alto { GrammarFormat::Alto } else { GrammarFormat::Json };
         return Ok(io::stdout().write_all(&model.export(format).await?)?);
     };
-    let (records, alto) = (generate::readable_plans(&plans)?, model.grammar().await?.for_alto());
+    let (records, alto) = (generate::readable_plans(&plans, &layout.layout())?, model.grammar().await?.for_alto());
     for record in records {
         let line =
             alto.input(&record.example.plan).map(|input| format!("{}\t{:.5}", input.tree, input.log_probability));

@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use serde_json::json;
 
 use super::generate::{self, ContextOptions};
+use super::input::LayoutOptions;
 use super::inspected::Inspected;
 use super::print::{counted, one_line, variant};
 use super::remote::RemoteOptions;
@@ -33,6 +34,9 @@ pub struct Arguments {
     json: bool,
 
     #[command(flatten)]
+    layout: LayoutOptions,
+
+    #[command(flatten)]
     context: ContextOptions,
 
     #[command(flatten)]
@@ -40,7 +44,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let records = generate::readable_plans(&arguments.plans)?;
+    let records = generate::readable_plans(&arguments.plans, &arguments.layout.layout())?;
     let inputs = records.iter().map(|record| arguments.context.input(record)).collect();
     let found = Inspected::open(&arguments.model, &arguments.remote, None)?.gaps(inputs, arguments.pick).await?;
     let record = |index: i32| records.get(index as usize).context("the server named a plan that was not sent");

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
-use sentplan_formats::{read_corpus, read_entities, read_parses};
+use sentplan_formats::{Fault, Layout, read_entities, read_parses};
 use sentplan_tree::Entities;
 
 use super::print::{self, counted};
@@ -14,10 +14,32 @@ use crate::proto;
 use crate::realizer::remote::RemoteRealizer;
 use crate::wire::Annotated;
 
+/// Where a file has its plans.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct LayoutOptions {
+    /// For a spreadsheet without a plan column: make each row's plan from these columns. A blank cell is absent
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    fields: Vec<String>,
+}
+
+impl LayoutOptions {
+    pub fn layout(&self) -> Layout {
+        Layout::with_fields(&self.fields)
+    }
+
+    pub fn read(&self, paths: &[PathBuf]) -> Result<Vec<sentplan_formats::Corpus>, Fault> {
+        paths.iter().map(|path| self.layout().read_corpus(path)).collect()
+    }
+}
+
 /// The files that go with a corpus.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct CorpusOptions {
+    #[command(flatten)]
+    layout: LayoutOptions,
+
     /// A CSV or TSV table of what is known about values: display text, class, gender
     #[arg(long, value_name = "FILE")]
     entities: Option<PathBuf>,
@@ -35,7 +57,7 @@ impl CorpusOptions {
         realizer: Option<RemoteRealizer>,
     ) -> anyhow::Result<(Corpus, Entities)> {
         let entities = self.entities.as_ref().map(read_entities).transpose()?.unwrap_or_default();
-        let files = paths.iter().map(read_corpus).collect::<Result<Vec<_>, _>>()?;
+        let files = self.layout.read(paths)?;
         let parses = self.parses.as_ref().map(read_parses).transpose()?;
         let mut corpus = Corpus::new(files, parses.as_ref());
         if let Some(realizer) = realizer {

@@ -178,7 +178,7 @@ impl Inspected {
                 batches.resize(batches.len().max(1), Vec::new());
                 let mut whole = proto::PreviewResponse::default();
                 for inputs in batches {
-                    let (model, after, options) = (remote.name.clone(), Some(after.clone()), Some(options));
+                    let (model, after, options) = (remote.name.clone(), Some(after.clone()), Some(options.clone()));
                     let part = remote
                         .client
                         .preview(proto::PreviewRequest { model, after, inputs, options })

@@ -7,6 +7,7 @@ use anyhow::Context;
 
 use super::correct::ChangeOptions;
 use super::generate::{self, ContextOptions, Format, WordingOptions};
+use super::input::LayoutOptions;
 use super::inspected::Inspected;
 use super::print::{counted, one_line};
 use super::remote::RemoteOptions;
@@ -35,6 +36,9 @@ pub struct Arguments {
     against: Option<String>,
 
     #[command(flatten)]
+    layout: LayoutOptions,
+
+    #[command(flatten)]
     context: ContextOptions,
 
     #[command(flatten)]
@@ -48,9 +52,9 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { model, plans, change, against, context, wording, realizer, remote } = arguments;
+    let Arguments { model, plans, change, against, layout, context, wording, realizer, remote } = arguments;
     let after = change.into_wire(&context).map(After::Correction).or(against.map(After::OtherModel));
-    let records = plans.as_deref().map(generate::readable_plans).transpose()?.unwrap_or_default();
+    let records = plans.map(|path| generate::readable_plans(&path, &layout.layout())).transpose()?.unwrap_or_default();
     let inputs = records.iter().map(|record| context.input(record)).collect();
     let mut model = Inspected::open(&model, &remote, Some(&realizer))?;
     let preview = model

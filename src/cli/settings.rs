@@ -17,6 +17,10 @@ pub struct SettingsOptions {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
+    /// The language of the texts, such as cs or pt-BR, whose plural rules tell which counts take the same words
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+
     /// Always copy the values of these labels into the text
     #[arg(long, value_name = "LABELS", value_delimiter = ',')]
     copied: Vec<String>,
@@ -100,6 +104,7 @@ impl SettingsOptions {
                 alignment: self.alignment_concentration,
             }),
             label_modes,
+            language: self.language.clone(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! The calls whose input comes as a stream.
 
-use sentplan_formats::{Faults, parse_corpus, parse_entities, parse_parses};
+use sentplan_formats::{Faults, Layout, parse_entities, parse_parses};
 use sentplan_store::ModelFile;
 use sentplan_tree::Entities;
 use tonic::{Code, Status, Streaming};
@@ -70,6 +70,7 @@ impl Planner {
     ) -> Result<Vec<proto::ReadCorpusResponse>, Status> {
         let (mut whole, mut upload) = Upload::open(stream).await?;
         wire::check_limit("the file_name's size in bytes", whole.file_name.len(), 1000)?;
+        wire::check_limit("the number of fields", whole.fields.len(), MAX_BATCH)?;
         while let Some(part) = upload.next().await? {
             whole.chunk.extend(part.chunk);
             whole.parses_chunk.extend(part.parses_chunk);
@@ -161,7 +162,8 @@ fn parse_files(files: &proto::ReadCorpusRequest) -> Result<(Corpus, Entities), F
     let entities = has_entities.then(|| parse_entities("entities", &files.entities_chunk)).transpose()?;
     let parses = has_parses.then(|| parse_parses("parses", &files.parses_chunk)).transpose()?;
     let is_table_alone = has_entities && files.chunk.is_empty();
-    let file = (!is_table_alone).then(|| parse_corpus(name, &files.chunk)).transpose()?;
+    let layout = Layout::with_fields(&files.fields);
+    let file = (!is_table_alone).then(|| layout.parse_corpus(name, &files.chunk)).transpose()?;
     Ok((Corpus::new(file, parses.as_ref()), entities.unwrap_or_default()))
 }
 

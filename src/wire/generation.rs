@@ -16,10 +16,11 @@ const OUTCOMES: [(Outcome, proto::Outcome); 6] = [
     (Outcome::Guessed, proto::Outcome::Guessed),
 ];
 
-pub(super) const STEPS: [(BackOffStep, proto::BackOffStep); 4] = [
+pub(super) const STEPS: [(BackOffStep, proto::BackOffStep); 5] = [
     (BackOffStep::Category, proto::BackOffStep::Category),
     (BackOffStep::MinimalRule, proto::BackOffStep::MinimalRule),
     (BackOffStep::SeparateSentence, proto::BackOffStep::SeparateSentence),
+    (BackOffStep::MissingForm, proto::BackOffStep::MissingForm),
     (BackOffStep::Guess, proto::BackOffStep::Guess),
 ];
 
@@ -45,6 +46,8 @@ impl TryFrom<proto::GenerateOptions> for GenerateOptions {
         engine.strict = options.strict;
         engine.rerank = !options.skip_reranking;
         engine.sample = options.sample_seed;
+        engine.pronouns = !options.no_pronouns;
+        engine.discourse = options.discourse.unwrap_or_default().try_into()?;
         Ok(Self {
             engine,
             wants_text: form != OutputForm::LogicalForm,
@@ -76,6 +79,7 @@ impl GenerateOptions {
             values: output.values.iter().map(value).collect(),
             back_offs: output.back_offs.iter().map(Into::into).collect(),
             derivation: self.wants_derivation.then(|| (&output.derivation).into()),
+            discourse: Some((&output.discourse).into()),
         }
     }
 }

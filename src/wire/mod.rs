@@ -3,6 +3,7 @@
 //! Towards the wire they are `From`. From the wire they are `TryFrom`, and check everything that input can get wrong.
 
 mod correction;
+mod discourse;
 mod error;
 mod example;
 mod explanation;

@@ -40,6 +40,7 @@ impl From<&Settings> for proto::Settings {
                 alignment: Some(concentrations.alignment),
             }),
             label_modes: modes.map(|(label, mode)| (label.clone(), to_number(&LABEL_MODES, *mode))).collect(),
+            language: settings.language.clone(),
         }
     }
 }
@@ -65,6 +66,9 @@ pub fn updated_settings(mut settings: Settings, changes: proto::Settings) -> Res
     if let Some(number) = changes.initialisation {
         settings.initialisation =
             choice("initialisation", &INITIALISATIONS, number)?.unwrap_or(defaults.initialisation);
+    }
+    if let Some(language) = changes.language {
+        settings.language = Some(language).filter(|language| !language.is_empty());
     }
     let (old, new) = (&mut settings.concentrations, changes.concentrations.unwrap_or_default());
     old.pair = new.pair.unwrap_or(old.pair);

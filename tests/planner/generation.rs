@@ -64,8 +64,12 @@ async fn a_strict_request_leaves_out_only_what_was_declared_silent() {
     let greeting = || plan("greet(name=Max, desk=d1)");
     let lenient = model.generate(greeting(), Default::default()).await.unwrap();
     assert_eq!(lenient.outputs[0].values[1].outcome(), Outcome::Silent);
-    assert_refused(model.generate(greeting(), strict).await, Code::InvalidArgument, "NOT_STRICT");
-    assert_refused(model.generate(plan("wave(name=Max)"), strict).await, Code::InvalidArgument, "UNKNOWN_LABEL");
+    assert_refused(model.generate(greeting(), strict.clone()).await, Code::InvalidArgument, "NOT_STRICT");
+    assert_refused(
+        model.generate(plan("wave(name=Max)"), strict.clone()).await,
+        Code::InvalidArgument,
+        "UNKNOWN_LABEL",
+    );
 
     let settings =
         Some(Settings { label_modes: [("desk".into(), LabelMode::Silent.into())].into(), ..Default::default() });

@@ -11,6 +11,7 @@ mod model_files;
 mod models;
 mod operations;
 mod replicas;
+mod running_text;
 mod safety;
 mod support;
 mod training;

@@ -23,7 +23,7 @@ mod text;
 mod xml;
 
 pub use conllu::{Parses, parse_parses, read_parses, write_conllu};
-pub use corpus::{Corpus, Record, parse_corpus, parse_plans, read_corpus, read_plans, write_json_line};
+pub use corpus::{Corpus, Layout, Record, parse_corpus, parse_plans, read_corpus, read_plans, write_json_line};
 pub use entities::{parse_entities, read_entities};
 pub use fault::{Fault, Faults, WriteError};
 pub use openccg::{OpenCcgSyntax, parse_openccg, write_openccg, write_openccg_with_ids};

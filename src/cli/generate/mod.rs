@@ -9,10 +9,11 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use sentplan_engine::Grammar;
 use sentplan_formats::limits::MAX_FILE_BYTES;
-use sentplan_formats::{Fault, Record, parse_plans, read_plans};
+use sentplan_formats::{Fault, Layout, Record};
 use tonic::Code;
 
 pub use self::line::Format;
+use super::input::LayoutOptions;
 use super::model_file;
 use super::print::{self, counted, one_line};
 use super::remote::{RemoteModel, RemoteOptions};
@@ -23,6 +24,10 @@ use crate::wire::{self, MAX_N_BEST};
 
 /// The most plans in a call. With the most outputs for each, it is just within the server's limit.
 const BATCH: usize = 100;
+
+/// The steps of back-off that may give a wrong text.
+const WARNINGS: [(BackOffStep, &str); 2] =
+    [(BackOffStep::MissingForm, "an inflected form is missing in"), (BackOffStep::Guess, "guessed a wording for")];
 
 /// Turn plans into text, one line for each
 #[derive(clap::Args)]
@@ -50,6 +55,13 @@ pub struct Arguments {
 
     #[command(flatten)]
     context: ContextOptions,
+
+    /// Treat the plans as one running text: each goes on from the one before, with pronouns and varied wording
+    #[arg(long)]
+    running_text: bool,
+
+    #[command(flatten)]
+    layout: LayoutOptions,
 
     #[command(flatten)]
     wording: WordingOptions,
@@ -93,9 +105,13 @@ pub struct WordingOptions {
     #[arg(long)]
     verbatim: bool,
 
-    /// Fail rather than leave out a value whose label was not declared --silent
+    /// Fail rather than use a value that lacks a needed form, or leave one out whose label was not declared --silent
     #[arg(long, conflicts_with = "guess")]
     strict: bool,
+
+    /// Name a value each time, instead of using a pronoun, a relative clause or a shared verb
+    #[arg(long)]
+    no_pronouns: bool,
 
     /// Rank by the grammar's probability alone
     #[arg(long)]
@@ -108,9 +124,18 @@ pub struct WordingOptions {
 
 impl WordingOptions {
     pub fn to_wire(&self, form: OutputForm) -> proto::GenerateOptions {
-        let Self { guess, verbatim, strict, skip_reranking, sample_seed } = *self;
+        let Self { guess, verbatim, strict, no_pronouns, skip_reranking, sample_seed } = *self;
         let form = form.into();
-        proto::GenerateOptions { guess, verbatim, strict, skip_reranking, sample_seed, form, ..Default::default() }
+        proto::GenerateOptions {
+            guess,
+            verbatim,
+            strict,
+            no_pronouns,
+            skip_reranking,
+            sample_seed,
+            form,
+            ..Default::default()
+        }
     }
 }
 
@@ -128,17 +153,20 @@ impl Planner {
     async fn generate(
         &mut self,
         inputs: &[BatchGenerateInput],
-        options: proto::GenerateOptions,
+        options: &proto::GenerateOptions,
     ) -> anyhow::Result<Vec<BatchGenerateResult>> {
         match self {
             Self::Local(generator, grammar) => {
-                Ok(generator.generate_batch(grammar, inputs.to_vec(), &options.try_into()?).await)
+                Ok(generator.generate_batch(grammar, inputs.to_vec(), &options.clone().try_into()?).await)
             }
             Self::Remote(remote) => {
                 let mut results = Vec::new();
                 for inputs in wire::batches(inputs.iter().cloned()) {
-                    let request =
-                        proto::BatchGenerateRequest { model: remote.name.clone(), inputs, options: Some(options) };
+                    let request = proto::BatchGenerateRequest {
+                        model: remote.name.clone(),
+                        inputs,
+                        options: Some(options.clone()),
+                    };
                     results.extend(remote.client.batch_generate(request).await?.into_inner().results);
                 }
                 Ok(results)
@@ -158,23 +186,27 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
             Planner::Local(Box::new(Generator::new(arguments.realizer.connect()?)), grammar.into())
         }
     };
-    let plans = plans(&arguments.plans)?;
+    let plans = plans(&arguments.plans, &arguments.layout.layout())?;
     let mut options = arguments.wording.to_wire(arguments.output.form());
     options.n_best = arguments.n_best;
 
     let (mut out, mut failures) = (BufWriter::new(io::stdout()), 0);
-    for batch in plans.chunks(BATCH) {
+    for batch in plans.chunks(if arguments.running_text { 1 } else { BATCH }) {
         let inputs: Vec<_> = batch.iter().flatten().map(|record| arguments.context.input(record)).collect();
-        let mut results = planner.generate(&inputs, options).await?;
+        let mut results = planner.generate(&inputs, &options).await?;
         if options.form() == OutputForm::Unspecified && errors(&results).any(|error| error.reason == "NO_REALIZER") {
             print::note("warning: without a realizer, this model gives logical forms and no texts");
             options.set_form(OutputForm::LogicalForm);
-            results = planner.generate(&inputs, options).await?;
+            results = planner.generate(&inputs, &options).await?;
         }
         // What is wrong with the model or the realizer is said once, and not for each plan.
         let is_general = |code| matches!(code, Code::FailedPrecondition | Code::Unavailable);
         if let Some(error) = errors(&results).find(|error| is_general(error.code.into())) {
             bail!("{}", error.message);
+        }
+        if let Some(best) = results.iter().flat_map(|result| &result.outputs).next().filter(|_| arguments.running_text)
+        {
+            options.discourse = best.discourse.clone();
         }
         let mut results = results.into_iter();
         for plan in batch {
@@ -206,34 +238,35 @@ fn errors(results: &[BatchGenerateResult]) -> impl Iterator<Item = &proto::Error
 }
 
 /// Plans of which every one must be readable.
-pub fn readable_plans(path: &Path) -> anyhow::Result<Vec<Record>> {
-    let records = plans(path)?.into_iter().collect::<Result<Vec<_>, _>>()?;
+pub fn readable_plans(path: &Path, layout: &Layout) -> anyhow::Result<Vec<Record>> {
+    let records = plans(path, layout)?.into_iter().collect::<Result<Vec<_>, _>>()?;
     ensure!(!records.is_empty(), "{} has no plan", path.display());
     Ok(records)
 }
 
-pub fn plans(path: &Path) -> anyhow::Result<Vec<Result<Record, Fault>>> {
+pub fn plans(path: &Path, layout: &Layout) -> anyhow::Result<Vec<Result<Record, Fault>>> {
     if path != "-" {
-        return Ok(read_plans(path)?);
+        return Ok(layout.read_plans(path)?);
     }
     let mut bytes = Vec::new();
     io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(parse_plans("stdin", &bytes)?)
+    Ok(layout.parse_plans("stdin", &bytes)?)
 }
 
 impl Arguments {
-    /// The line for one plan, or why it has none. Guesses are flagged on standard error.
+    /// The line for one plan, or why it has none. Guesses and missing forms are flagged on standard error.
     fn line(&self, record: &Record, result: BatchGenerateResult) -> Result<String, String> {
         let located = |message: String| format!("{}:{}: {message}", record.file, record.line);
         if let Some(error) = result.error {
             return Err(located(error.message));
         }
-        let back_offs = result.outputs.iter().flat_map(|output| &output.back_offs);
-        let guesses = back_offs.filter(|back_off| back_off.step() == BackOffStep::Guess);
-        let guessed: indexmap::IndexSet<_> = guesses.map(|guess| format!("{:?}", guess.label)).collect();
-        if !guessed.is_empty() {
-            let labels = Vec::from_iter(guessed).join(", ");
-            print::note(one_line(&located(format!("warning: guessed a wording for {labels}"))));
+        for (step, warning) in WARNINGS {
+            let back_offs = result.outputs.iter().flat_map(|output| &output.back_offs);
+            let taken = back_offs.filter(|back_off| back_off.step() == step);
+            let labels: indexmap::IndexSet<_> = taken.map(|back_off| format!("{:?}", back_off.label)).collect();
+            if !labels.is_empty() {
+                print::note(one_line(&located(format!("warning: {warning} {}", Vec::from_iter(labels).join(", ")))));
+            }
         }
         self.output.line(&record.example.plan, result.outputs).map_err(|error| located(error.to_string()))
     }

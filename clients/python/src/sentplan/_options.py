@@ -6,6 +6,8 @@ from typing import Any, Literal, TypedDict, TypeVar
 
 from google.protobuf.message import Message
 
+from sentplan.v1.discourse_pb2 import Discourse
+
 M = TypeVar("M", bound=Message)
 
 
@@ -33,6 +35,7 @@ class Settings(TypedDict, total=False):
     initialisation: Literal["aligned", "random"]
     concentrations: Mapping[Literal["pair", "tree", "label", "alignment"], float]
     label_modes: Mapping[str, Literal["copied", "worded", "silent", "unspecified"]]
+    language: str
 
 
 class GenerateOptions(TypedDict, total=False):
@@ -46,6 +49,8 @@ class GenerateOptions(TypedDict, total=False):
     sample_seed: int
     form: Literal["text", "logical_form", "unspecified"]
     include_derivation: bool
+    no_pronouns: bool
+    discourse: Discourse | None
 
 
 def to_message(message_type: type[M], options: Mapping[str, Any]) -> M:

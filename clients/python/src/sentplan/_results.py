@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sentplan.v1.corpus_pb2 import CorpusFault
+from sentplan.v1.discourse_pb2 import Discourse
 from sentplan.v1.entity_pb2 import Entity
 from sentplan.v1.example_pb2 import Example
 from sentplan.v1.generation_pb2 import Output
@@ -25,6 +26,11 @@ class Generation:
     def logical_form(self) -> LogicalForm:
         """The best logical form. Empty if only a text was asked for."""
         return self.outputs[0].logical_form
+
+    @property
+    def discourse(self) -> Discourse:
+        """What to pass as `discourse` with the next plan, if its text goes on from the best one."""
+        return self.outputs[0].discourse
 
 
 @dataclass(frozen=True)

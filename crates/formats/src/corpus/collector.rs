@@ -8,6 +8,7 @@ use super::Record;
 use crate::fault::{Fault, Flaw};
 use crate::limits::{MAX_RECORD_MEMORY, MAX_RECORDS, MAX_TEXT_BYTES};
 use crate::source::Source;
+use crate::table::Row;
 use crate::text::tidy;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +35,15 @@ impl Draft {
 
     pub fn set_text(&mut self, text: &str) {
         self.example.text = Some(tidy(text)).filter(|text| !text.is_empty());
+    }
+
+    /// Keeps the cells of a row that were not read as metadata.
+    pub fn keep_other_cells(&mut self, header: &[String], row: &Row, was_read: impl Fn(usize) -> bool) {
+        for (column, (name, cell)) in header.iter().zip(&row.cells).enumerate() {
+            if !was_read(column) && !name.is_empty() && !cell.text.is_empty() {
+                self.metadata.insert(name.clone(), cell.text.clone());
+            }
+        }
     }
 }
 

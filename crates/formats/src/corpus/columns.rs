@@ -10,7 +10,7 @@ use crate::table::{Row, Table};
 
 /// The first is ours, and holds the notation. The others hold slots or dialogue acts.
 const PLAN_COLUMNS: [&str; 4] = ["plan", "mr", "da", "meaning_representation"];
-const TEXT_COLUMNS: [&str; 4] = ["text", "ref", "target", "human_reference"];
+pub(super) const TEXT_COLUMNS: [&str; 4] = ["text", "ref", "target", "human_reference"];
 
 pub(super) fn find_table(text: &str, named_as_table: bool) -> Option<Table<'_>> {
     Table::find(text, |header| {
@@ -76,11 +76,7 @@ impl Columns {
             }
         }
         let known = [Some(self.plan), self.text, self.logical_form, self.context.filter(|_| is_ours)];
-        for (column, (name, cell)) in header.iter().zip(&row.cells).enumerate() {
-            if !known.contains(&Some(column)) && !name.is_empty() && !cell.text.is_empty() {
-                draft.metadata.insert(name.clone(), cell.text.clone());
-            }
-        }
+        draft.keep_other_cells(header, row, |column| known.contains(&Some(column)));
         Ok(draft)
     }
 }

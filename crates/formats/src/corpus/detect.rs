@@ -1,19 +1,21 @@
 //! Tells the format of a corpus from its content. The file's name only settles which error it gets.
 
 use super::collector::{Collector, Wanted};
-use super::{Record, columns, json, lines, methodius, tree_nlg, web_nlg};
+use super::{Layout, Record, columns, fields, json, lines, methodius, tree_nlg, web_nlg};
 use crate::fault::Fault;
 use crate::source::Source;
 use crate::text::excerpt;
 use crate::xml::Records;
 
-pub(super) fn read(source: &Source, wanted: Wanted) -> Result<Vec<Result<Record, Fault>>, Fault> {
+pub(super) fn read(source: &Source, layout: &Layout, wanted: Wanted) -> Result<Vec<Result<Record, Fault>>, Fault> {
     let mut collector = Collector::new(source, wanted);
     let Some((_, first_line)) = source.lines().next() else { return collector.finish() };
     let name = source.plain_name();
     let named_as_table = name.ends_with(".csv") || name.ends_with(".tsv");
 
-    if first_line.trim_start().starts_with('<') {
+    if !layout.fields.is_empty() {
+        fields::read(&layout.fields, &mut collector)?;
+    } else if first_line.trim_start().starts_with('<') {
         read_xml(&mut collector)?;
     } else if json::looks_like_json(&source.text) || name.ends_with(".json") || name.ends_with(".jsonl") {
         json::read(&mut collector)?;
@@ -26,7 +28,8 @@ pub(super) fn read(source: &Source, wanted: Wanted) -> Result<Vec<Result<Record,
     } else {
         let cause = "found no header with the columns `plan` and `text` (or `mr` and `ref`), and the file is neither JSON \
                      Lines, XML nor TreeNLG";
-        return Err(source.file_fault(format!("{cause}; it starts with {}", excerpt(first_line))));
+        let remedy = "for a spreadsheet without a plan column, name its fields (--fields)";
+        return Err(source.file_fault(format!("{cause}; it starts with {}; {remedy}", excerpt(first_line))));
     }
     collector.finish()
 }

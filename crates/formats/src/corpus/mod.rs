@@ -4,6 +4,7 @@ mod acts;
 mod collector;
 mod columns;
 mod detect;
+mod fields;
 mod json;
 mod json_writer;
 mod lines;
@@ -11,7 +12,7 @@ mod methodius;
 mod tree_nlg;
 mod web_nlg;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use sentplan_tree::Example;
@@ -20,6 +21,7 @@ use self::collector::Wanted;
 pub use self::json_writer::write_json_line;
 use crate::fault::{Fault, Faults};
 use crate::source::Source;
+use crate::text::tidy;
 
 /// An example, and where it came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,17 +69,12 @@ impl Corpus {
 ///
 /// The texts for TGen's `NAME-das.txt` are read from `NAME-text.txt` beside it.
 pub fn read_corpus(path: impl AsRef<Path>) -> Result<Corpus, Fault> {
-    let source = Source::read(path.as_ref())?;
-    match lines::path_of_texts(path.as_ref()) {
-        Some(texts) => lines::read_with_texts(&source, &Source::read(&texts)?),
-        None => detect::read(&source, Wanted::Examples),
-    }
-    .map(Corpus::new)
+    Layout::default().read_corpus(path)
 }
 
 /// [`read_corpus`] for bytes. `name` stands for the file in records and messages.
 pub fn parse_corpus(name: &str, bytes: &[u8]) -> Result<Corpus, Fault> {
-    detect::read(&Source::decode(name, bytes)?, Wanted::Examples).map(Corpus::new)
+    Layout::default().parse_corpus(name, bytes)
 }
 
 /// Reads the plans of a file with one plan on each line, or of a corpus in any format, with or without texts.
@@ -85,10 +82,51 @@ pub fn parse_corpus(name: &str, bytes: &[u8]) -> Result<Corpus, Fault> {
 /// There is one result for each plan, in order, and no record has a text or a logical form. Where a format repeats a
 /// plan for each of its reference texts (E2E, dialogue acts, TreeNLG), the plan is given once.
 pub fn read_plans(path: impl AsRef<Path>) -> Result<Vec<Result<Record, Fault>>, Fault> {
-    detect::read(&Source::read(path.as_ref())?, Wanted::Plans)
+    Layout::default().read_plans(path)
 }
 
 /// [`read_plans`] for bytes, such as standard input. `name` stands for the file in records and messages.
 pub fn parse_plans(name: &str, bytes: &[u8]) -> Result<Vec<Result<Record, Fault>>, Fault> {
-    detect::read(&Source::decode(name, bytes)?, Wanted::Plans)
+    Layout::default().parse_plans(name, bytes)
+}
+
+/// Where a file has its plans. By default its format tells.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    /// As a table's header is read: in lower case.
+    fields: Vec<String>,
+}
+
+impl Layout {
+    /// A spreadsheet whose cells in these columns make a flat plan of each row. With no columns, this is the default.
+    pub fn with_fields(columns: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let names = columns.into_iter().map(|name| tidy(name.as_ref()).to_lowercase());
+        let mut seen = HashSet::new();
+        Self { fields: names.filter(|name| !name.is_empty() && seen.insert(name.clone())).collect() }
+    }
+
+    /// [`read_corpus`] with this layout.
+    pub fn read_corpus(&self, path: impl AsRef<Path>) -> Result<Corpus, Fault> {
+        let source = Source::read(path.as_ref())?;
+        match lines::path_of_texts(path.as_ref()).filter(|_| self.fields.is_empty()) {
+            Some(texts) => lines::read_with_texts(&source, &Source::read(&texts)?),
+            None => detect::read(&source, self, Wanted::Examples),
+        }
+        .map(Corpus::new)
+    }
+
+    /// [`parse_corpus`] with this layout.
+    pub fn parse_corpus(&self, name: &str, bytes: &[u8]) -> Result<Corpus, Fault> {
+        detect::read(&Source::decode(name, bytes)?, self, Wanted::Examples).map(Corpus::new)
+    }
+
+    /// [`read_plans`] with this layout.
+    pub fn read_plans(&self, path: impl AsRef<Path>) -> Result<Vec<Result<Record, Fault>>, Fault> {
+        detect::read(&Source::read(path.as_ref())?, self, Wanted::Plans)
+    }
+
+    /// [`parse_plans`] with this layout.
+    pub fn parse_plans(&self, name: &str, bytes: &[u8]) -> Result<Vec<Result<Record, Fault>>, Fault> {
+        detect::read(&Source::decode(name, bytes)?, self, Wanted::Plans)
+    }
 }

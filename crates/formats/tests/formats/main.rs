@@ -7,6 +7,7 @@ mod conllu;
 mod corpora;
 mod documentation;
 mod faults;
+mod fields;
 mod fuzz;
 mod limits;
 mod openccg;

@@ -1,5 +1,6 @@
 """The calls that concern no one model, or make one."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from typing_extensions import Self, Unpack
@@ -48,12 +49,16 @@ class AsyncPlannerClient:
         self,
         path: FilePath,
         *,
+        fields: Iterable[str] = (),
         parses: FilePath | None = None,
         entities: FilePath | None = None,
         skip_invalid: bool = False,
     ) -> Corpus:
-        """Reads a corpus file in any format, with its CoNLL-U parses and its entity table. Nothing is stored."""
-        return await read_files(self._transport, path, parses, entities, skip_invalid)
+        """Reads a corpus file in any format, with its CoNLL-U parses and its entity table. Nothing is stored.
+
+        For a spreadsheet without a plan column, `fields` names the columns that make each row's plan.
+        """
+        return await read_files(self._transport, path, parses, entities, skip_invalid, fields)
 
     async def check_examples(
         self, examples: Examples, *, entities: Entities = (), **settings: Unpack[Settings]

@@ -1,7 +1,7 @@
 """Has the server read examples and entities, so that rows mean what they mean in a file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import grpc
@@ -25,8 +25,9 @@ async def read_files(
     parses: FilePath | None = None,
     entities: FilePath | None = None,
     skip_invalid: bool = False,
+    fields: Iterable[str] = (),
 ) -> Corpus:
-    requests = [ReadCorpusRequest(file_name=Path(corpus or "").name)]
+    requests = [ReadCorpusRequest(file_name=Path(corpus or "").name, fields=_inputs.several(fields, "fields"))]
     for field, path in {"chunk": corpus, "parses_chunk": parses, "entities_chunk": entities}.items():
         if path is not None:
             # The server would take an empty file for none.

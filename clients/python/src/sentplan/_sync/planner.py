@@ -1,6 +1,7 @@
 # Written by generate.py from _async/planner.py. Do not edit.
 """The calls that concern no one model, or make one."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from typing_extensions import Self, Unpack
@@ -49,12 +50,16 @@ class PlannerClient:
         self,
         path: FilePath,
         *,
+        fields: Iterable[str] = (),
         parses: FilePath | None = None,
         entities: FilePath | None = None,
         skip_invalid: bool = False,
     ) -> Corpus:
-        """Reads a corpus file in any format, with its CoNLL-U parses and its entity table. Nothing is stored."""
-        return read_files(self._transport, path, parses, entities, skip_invalid)
+        """Reads a corpus file in any format, with its CoNLL-U parses and its entity table. Nothing is stored.
+
+        For a spreadsheet without a plan column, `fields` names the columns that make each row's plan.
+        """
+        return read_files(self._transport, path, parses, entities, skip_invalid, fields)
 
     def check_examples(self, examples: Examples, *, entities: Entities = (), **settings: Unpack[Settings]) -> Report:
         """Says what a new model would understand. Rows that cannot be read count as skipped, and have no id."""

@@ -8,16 +8,18 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ReadCorpusRequest(_message.Message):
-    __slots__ = ("file_name", "chunk", "parses_chunk", "entities_chunk")
+    __slots__ = ("file_name", "chunk", "parses_chunk", "entities_chunk", "fields")
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     PARSES_CHUNK_FIELD_NUMBER: _ClassVar[int]
     ENTITIES_CHUNK_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
     file_name: str
     chunk: bytes
     parses_chunk: bytes
     entities_chunk: bytes
-    def __init__(self, file_name: _Optional[str] = ..., chunk: _Optional[bytes] = ..., parses_chunk: _Optional[bytes] = ..., entities_chunk: _Optional[bytes] = ...) -> None: ...
+    fields: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, file_name: _Optional[str] = ..., chunk: _Optional[bytes] = ..., parses_chunk: _Optional[bytes] = ..., entities_chunk: _Optional[bytes] = ..., fields: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ReadCorpusResponse(_message.Message):
     __slots__ = ("faults", "entities", "examples")

@@ -1,3 +1,4 @@
+from sentplan.v1 import discourse_pb2 as _discourse_pb2
 from sentplan.v1 import error_pb2 as _error_pb2
 from sentplan.v1 import plan_pb2 as _plan_pb2
 from sentplan.v1 import tree_pb2 as _tree_pb2
@@ -31,6 +32,7 @@ class BackOffStep(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     BACK_OFF_STEP_CATEGORY: _ClassVar[BackOffStep]
     BACK_OFF_STEP_MINIMAL_RULE: _ClassVar[BackOffStep]
     BACK_OFF_STEP_SEPARATE_SENTENCE: _ClassVar[BackOffStep]
+    BACK_OFF_STEP_MISSING_FORM: _ClassVar[BackOffStep]
     BACK_OFF_STEP_GUESS: _ClassVar[BackOffStep]
 OUTPUT_FORM_UNSPECIFIED: OutputForm
 OUTPUT_FORM_TEXT: OutputForm
@@ -46,6 +48,7 @@ BACK_OFF_STEP_UNSPECIFIED: BackOffStep
 BACK_OFF_STEP_CATEGORY: BackOffStep
 BACK_OFF_STEP_MINIMAL_RULE: BackOffStep
 BACK_OFF_STEP_SEPARATE_SENTENCE: BackOffStep
+BACK_OFF_STEP_MISSING_FORM: BackOffStep
 BACK_OFF_STEP_GUESS: BackOffStep
 
 class GenerateRequest(_message.Message):
@@ -117,7 +120,7 @@ class BatchGenerateResult(_message.Message):
     def __init__(self, outputs: _Optional[_Iterable[_Union[Output, _Mapping]]] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ...) -> None: ...
 
 class GenerateOptions(_message.Message):
-    __slots__ = ("n_best", "guess", "verbatim", "strict", "skip_reranking", "sample_seed", "form", "include_derivation")
+    __slots__ = ("n_best", "guess", "verbatim", "strict", "skip_reranking", "sample_seed", "form", "include_derivation", "no_pronouns", "discourse")
     N_BEST_FIELD_NUMBER: _ClassVar[int]
     GUESS_FIELD_NUMBER: _ClassVar[int]
     VERBATIM_FIELD_NUMBER: _ClassVar[int]
@@ -126,6 +129,8 @@ class GenerateOptions(_message.Message):
     SAMPLE_SEED_FIELD_NUMBER: _ClassVar[int]
     FORM_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_DERIVATION_FIELD_NUMBER: _ClassVar[int]
+    NO_PRONOUNS_FIELD_NUMBER: _ClassVar[int]
+    DISCOURSE_FIELD_NUMBER: _ClassVar[int]
     n_best: int
     guess: bool
     verbatim: bool
@@ -134,23 +139,27 @@ class GenerateOptions(_message.Message):
     sample_seed: int
     form: OutputForm
     include_derivation: bool
-    def __init__(self, n_best: _Optional[int] = ..., guess: bool = ..., verbatim: bool = ..., strict: bool = ..., skip_reranking: bool = ..., sample_seed: _Optional[int] = ..., form: _Optional[_Union[OutputForm, str]] = ..., include_derivation: bool = ...) -> None: ...
+    no_pronouns: bool
+    discourse: _discourse_pb2.Discourse
+    def __init__(self, n_best: _Optional[int] = ..., guess: bool = ..., verbatim: bool = ..., strict: bool = ..., skip_reranking: bool = ..., sample_seed: _Optional[int] = ..., form: _Optional[_Union[OutputForm, str]] = ..., include_derivation: bool = ..., no_pronouns: bool = ..., discourse: _Optional[_Union[_discourse_pb2.Discourse, _Mapping]] = ...) -> None: ...
 
 class Output(_message.Message):
-    __slots__ = ("text", "logical_form", "score", "values", "back_offs", "derivation")
+    __slots__ = ("text", "logical_form", "score", "values", "back_offs", "derivation", "discourse")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     LOGICAL_FORM_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
     BACK_OFFS_FIELD_NUMBER: _ClassVar[int]
     DERIVATION_FIELD_NUMBER: _ClassVar[int]
+    DISCOURSE_FIELD_NUMBER: _ClassVar[int]
     text: str
     logical_form: _tree_pb2.LogicalForm
     score: float
     values: _containers.RepeatedCompositeFieldContainer[ValueReport]
     back_offs: _containers.RepeatedCompositeFieldContainer[BackOff]
     derivation: _plan_pb2.Derivation
-    def __init__(self, text: _Optional[str] = ..., logical_form: _Optional[_Union[_tree_pb2.LogicalForm, _Mapping]] = ..., score: _Optional[float] = ..., values: _Optional[_Iterable[_Union[ValueReport, _Mapping]]] = ..., back_offs: _Optional[_Iterable[_Union[BackOff, _Mapping]]] = ..., derivation: _Optional[_Union[_plan_pb2.Derivation, _Mapping]] = ...) -> None: ...
+    discourse: _discourse_pb2.Discourse
+    def __init__(self, text: _Optional[str] = ..., logical_form: _Optional[_Union[_tree_pb2.LogicalForm, _Mapping]] = ..., score: _Optional[float] = ..., values: _Optional[_Iterable[_Union[ValueReport, _Mapping]]] = ..., back_offs: _Optional[_Iterable[_Union[BackOff, _Mapping]]] = ..., derivation: _Optional[_Union[_plan_pb2.Derivation, _Mapping]] = ..., discourse: _Optional[_Union[_discourse_pb2.Discourse, _Mapping]] = ...) -> None: ...
 
 class ValueReport(_message.Message):
     __slots__ = ("node", "label", "value", "outcome")

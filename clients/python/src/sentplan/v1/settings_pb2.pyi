@@ -45,7 +45,7 @@ LABEL_MODE_WORDED: LabelMode
 LABEL_MODE_SILENT: LabelMode
 
 class Settings(_message.Message):
-    __slots__ = ("seed", "learn_from", "prior", "initialisation", "concentrations", "label_modes")
+    __slots__ = ("seed", "learn_from", "prior", "initialisation", "concentrations", "label_modes", "language")
     class LabelModesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -59,13 +59,15 @@ class Settings(_message.Message):
     INITIALISATION_FIELD_NUMBER: _ClassVar[int]
     CONCENTRATIONS_FIELD_NUMBER: _ClassVar[int]
     LABEL_MODES_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     seed: int
     learn_from: Source
     prior: Prior
     initialisation: Initialisation
     concentrations: Concentrations
     label_modes: _containers.ScalarMap[str, LabelMode]
-    def __init__(self, seed: _Optional[int] = ..., learn_from: _Optional[_Union[Source, str]] = ..., prior: _Optional[_Union[Prior, str]] = ..., initialisation: _Optional[_Union[Initialisation, str]] = ..., concentrations: _Optional[_Union[Concentrations, _Mapping]] = ..., label_modes: _Optional[_Mapping[str, LabelMode]] = ...) -> None: ...
+    language: str
+    def __init__(self, seed: _Optional[int] = ..., learn_from: _Optional[_Union[Source, str]] = ..., prior: _Optional[_Union[Prior, str]] = ..., initialisation: _Optional[_Union[Initialisation, str]] = ..., concentrations: _Optional[_Union[Concentrations, _Mapping]] = ..., label_modes: _Optional[_Mapping[str, LabelMode]] = ..., language: _Optional[str] = ...) -> None: ...
 
 class Concentrations(_message.Message):
     __slots__ = ("pair", "tree", "label", "alignment")

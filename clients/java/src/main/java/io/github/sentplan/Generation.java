@@ -1,5 +1,6 @@
 package io.github.sentplan;
 
+import io.github.sentplan.v1.Discourse;
 import io.github.sentplan.v1.LogicalForm;
 import io.github.sentplan.v1.Output;
 import java.util.List;
@@ -22,6 +23,11 @@ public final class Generation {
     /** The best logical form. Empty if only a text was asked for. */
     public LogicalForm logicalForm() {
         return outputs.get(0).getLogicalForm();
+    }
+
+    /** What to set in the next plan's options, if its text goes on from the best one. */
+    public Discourse discourse() {
+        return outputs.get(0).getDiscourse();
     }
 
     /** All the outputs, best first. There is at least one. */

@@ -113,9 +113,23 @@ public final class PlannerClient implements AutoCloseable {
 
     /** {@link #readCorpus(Path, Path, Path)} without blocking. */
     public CompletableFuture<Corpus> readCorpusAsync(Path file, Path parses, Path entities) {
+        return read(file, List.of(), parses, entities);
+    }
+
+    /** Reads a spreadsheet without a plan column, making each row's plan from these columns. Nothing is stored. */
+    public Corpus readCorpus(Path file, List<String> fields) {
+        return await(readCorpusAsync(file, fields));
+    }
+
+    /** {@link #readCorpus(Path, List)} without blocking. */
+    public CompletableFuture<Corpus> readCorpusAsync(Path file, List<String> fields) {
+        return read(Objects.requireNonNull(file), fields, null, null);
+    }
+
+    private CompletableFuture<Corpus> read(Path file, List<String> fields, Path parses, Path entities) {
         List<ReadCorpusRequest> requests = new ArrayList<>();
         String name = file == null ? "" : file.getFileName().toString();
-        requests.add(ReadCorpusRequest.newBuilder().setFileName(name).build());
+        requests.add(ReadCorpusRequest.newBuilder().setFileName(name).addAllFields(fields).build());
         chunks(file).forEach(chunk -> requests.add(ReadCorpusRequest.newBuilder().setChunk(chunk).build()));
         chunks(parses).forEach(chunk -> requests.add(ReadCorpusRequest.newBuilder().setParsesChunk(chunk).build()));
         chunks(entities).forEach(chunk -> requests.add(ReadCorpusRequest.newBuilder().setEntitiesChunk(chunk).build()));

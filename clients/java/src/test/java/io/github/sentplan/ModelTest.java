@@ -56,6 +56,27 @@ class ModelTest {
     }
 
     @Test
+    void aTextGoesOnFromADiscourse() {
+        ModelClient model = SERVER.emptyModel();
+        model.addExamples(SERVER.client.readCorpus(Path.of("../../examples/reports/news.csv")).examples());
+        Generation first = model.generate(TextPlan.notation("hire(company=Quill, staff=40)"));
+        TextPlan plan = TextPlan.notation("open(company=Quill, city=Oslo)");
+        GenerateOptions.Builder next = GenerateOptions.newBuilder().setDiscourse(first.discourse());
+        assertTrue(model.generate(plan, next.build()).text().startsWith("It "));
+        assertTrue(model.generate(plan, next.setNoPronouns(true).build()).text().startsWith("Quill "));
+    }
+
+    @Test
+    void aSpreadsheetIsLearnedInItsLanguage() {
+        ModelClient model = SERVER.emptyModel();
+        model.update(Settings.newBuilder().setLanguage("cs").build());
+        Path file = Path.of("../../examples/czech/train.csv");
+        model.addExamples(SERVER.client.readCorpus(file, List.of("town", "count")).examples());
+        TextPlan plan = TextPlan.notation("town=Olomouc{locative=Olomouci}, count=3");
+        assertEquals("V Olomouci jsou 3 restaurace.", model.generate(plan).text());
+    }
+
+    @Test
     void theBuilderSaysWhatTheNotationDoes() {
         PlanNode fact = PlanNode.node("fact", "a), b(", null)
                 .with("numbers", List.of(new BigDecimal("29.50"), 29.0, 100.0, 0.1f, 1e-7, new int[] {1, 2}))
