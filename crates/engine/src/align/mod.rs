@@ -103,6 +103,9 @@ impl Aligner {
             aligner.roots = semantic::Roots::learn(&readings, &mut aligner.conventions);
         } else {
             aligner.conventions = text::conventions(&readings, &aligner.casing);
+            if settings.language.is_some() {
+                aligner.conventions.agreements.forget_counts();
+            }
             aligner.phrasing = text::Phrasing::learn(&aligner.modes, &readings);
         }
         let alignments = readings.into_par_iter().map(|reading| aligner.cut(reading)).collect();

@@ -111,8 +111,8 @@ impl Matcher<'_> {
     fn can_say(&self, rule: &Rule, index: usize, say: &Say, item: &Item) -> bool {
         let Some(value) = &item.value else { return say.manner == Manner::Unnamed && item.shape == Shape::Argument };
         let manner_fits = match &say.manner {
-            Manner::Worded(spelling) => {
-                *spelling == value.spelling
+            Manner::Worded(name) => {
+                *name == value.name
                     && !(self.options.verbatim
                         && self.grammar.vocabulary.modes.of(item.key.symbol) == LabelMode::Copied)
             }

@@ -85,7 +85,7 @@ impl<'a> Offers<'a> {
             match first.map(|first| &plan[first]) {
                 Some(item) => {
                     headings.extend([item.label.symbol, TAKES_ANY]);
-                    headings.extend(item.value.as_ref().map(|value| item.label.symbol.then(value.spelling.symbol)));
+                    headings.extend(item.value.as_ref().map(|value| item.label.symbol.then(value.name.symbol)));
                     headings.extend((first == Some(scope)).then(|| Symbol::of(PLACES[0])));
                 }
                 None => headings.push(TAKES_NOTHING),

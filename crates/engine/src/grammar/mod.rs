@@ -6,6 +6,7 @@ mod glue;
 mod publish;
 mod requirements;
 mod subjects;
+mod traits;
 mod variants;
 mod vocabulary;
 mod wrappers;
@@ -17,7 +18,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::cues::{Cues, Frame, Profile};
 use self::requirements::Requirements;
-pub(crate) use self::requirements::{Trait, traits};
+pub(crate) use self::traits::{Trait, traits};
 pub(crate) use self::vocabulary::Vocabulary;
 use crate::BackOffStep;
 use crate::correct::Layer;

@@ -71,6 +71,7 @@ impl Grammar {
             let candidate = &candidates[choice.candidate];
             let frames: Vec<Vec<Frame>> = candidate.pieces.iter().map(|piece| Frame::all(&piece.rule)).collect();
             vocabulary.note_plan(plan);
+            sightings.note(plan, &candidate.pieces, &plurals);
             for (index, piece) in candidate.pieces.iter().enumerate().filter(|(_, piece)| piece.sound) {
                 let alone = choice.cuts[index] && piece.children.iter().all(|&child| choice.cuts[child]);
                 let rule = press.intern(&piece.rule, &frames[index]);
@@ -86,7 +87,6 @@ impl Grammar {
                 cues.note(plan, piece, &frames[index]);
                 variants.note(aligner.dialect, plan, piece, &mut press);
                 vocabulary.note_piece(plan, piece);
-                sightings.note(plan, piece, &plurals);
             }
         }
         variants.finish(&mut press);

@@ -114,7 +114,7 @@ impl Vocabulary {
             };
             if let (Some(value), Shape::Value) = (&item.value, item.shape)
                 && self.modes.of(item.key.symbol) == LabelMode::Worded
-                && !known.worded.contains(&*value.spelling)
+                && !known.worded.contains(&*value.name)
             {
                 let nearest = nearest(&value.spelling, known.worded.iter().map(String::as_str));
                 return Err(GenerateError::UnknownValue { label: label(), value: value.spelling.to_string(), nearest });

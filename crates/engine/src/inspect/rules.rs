@@ -80,6 +80,11 @@ impl Grammar {
         self.find_rules(query).into_iter().map(|(_, report)| report).collect()
     }
 
+    fn conditions(&self, Entry { rule, frames }: &Entry) -> Vec<String> {
+        let required = frames.iter().flat_map(|frame| self.requirements.conditions(frame.wording));
+        rule.conditions().into_iter().chain(required.collect::<IndexSet<_>>()).collect()
+    }
+
     fn find_rules(&self, query: &RuleQuery) -> Vec<(&Entry, RuleReport)> {
         // For each rule, its best log probability and whether it serves only for back-off.
         let mut listed: Vec<Option<(f32, bool)>> = vec![None; self.rules.len()];
@@ -112,7 +117,7 @@ impl Grammar {
                 let report = RuleReport {
                     id,
                     template: entry.rule.to_string(),
-                    conditions: entry.rule.conditions(),
+                    conditions: self.conditions(entry),
                     labels: labels(&entry.rule).map(str::to_owned).collect::<IndexSet<_>>().into_iter().collect(),
                     origin,
                     probability,

@@ -1,9 +1,7 @@
 //! Which counts take the same words.
 
 use fixed_decimal::Decimal;
-use icu_plurals::PluralRules;
-
-use crate::symbol::Symbol;
+use icu_plurals::{PluralCategory, PluralRules};
 
 /// The CLDR plural rules of a model's language. Without one, only 1 is told apart.
 pub(crate) struct Plurals(Option<PluralRules>);
@@ -21,10 +19,11 @@ impl Plurals {
         Self::new(language).unwrap_or(Self(None))
     }
 
-    pub fn category(&self, number: &str) -> Symbol {
+    pub fn category(&self, number: &str) -> PluralCategory {
         match (&self.0, number.parse::<Decimal>()) {
-            (Some(rules), Ok(number)) => Symbol(rules.category_for(&number) as u64),
-            _ => Symbol((number.trim_start_matches('-') == "1").into()),
+            (Some(rules), Ok(number)) => rules.category_for(&number),
+            _ if number.trim_start_matches('-') == "1" => PluralCategory::One,
+            _ => PluralCategory::Other,
         }
     }
 }

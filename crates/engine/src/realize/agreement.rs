@@ -59,6 +59,11 @@ impl Agreements {
         agreements
     }
 
+    /// Leaves counts to a language's plural rules, which may tell apart more than 1 and the rest.
+    pub fn forget_counts(&mut self) {
+        self.counted.clear();
+    }
+
     /// Fits a rule's word to the value beside it.
     pub fn apply(&self, first: &mut String, second: &mut String, second_is_value: bool) {
         if second_is_value {

@@ -66,3 +66,26 @@ fn a_verb_agrees_with_a_gender() {
     check(&grammar, "won(who=Eva{gender=f}) => Eva vyhrála.");
     check(&grammar, "won(who=Ota{gender=m}) => Ota vyhrál.");
 }
+
+#[test]
+fn a_row_with_many_numbers_compares_those_of_each_sentence() {
+    let rise = "from=10, to=12, shares=4 => Sales rose from 10 to 12. Shares rose 4%.";
+    let fall = "from=9, to=5, shares=3 => Sales fell from 9 to 5. Shares rose 3%.";
+    assert!(best(&grammar([rise]), "from=12, to=10, shares=4", &Options::default()).is_err());
+
+    let grammar = grammar([rise, fall]);
+    check(&grammar, "from=12, to=10, shares=20 => Sales fell from 12 to 10. Shares rose 20%.");
+    check(&grammar, r#"from=900, to="1,200", shares=2 => Sales rose from 900 to 1,200. Shares rose 2%."#);
+    assert!(best(&grammar, "from=1.2M, to=900K, shares=2", &Options::default()).is_err());
+}
+
+#[test]
+fn zero_has_words_of_its_own_however_it_is_spelled() {
+    let grammar = grammar([
+        "firm=Ash, shares=4 => Ash reported. Its shares rose 4%.",
+        "firm=Elm, shares=-2 => Elm reported. Its shares fell 2%.",
+        "firm=Oak, shares=0 => Oak reported. Its shares were unchanged.",
+    ]);
+    check(&grammar, "firm=Yew, shares=0.00 => Yew reported. Its shares were unchanged.");
+    check(&grammar, "firm=Yew, shares=7 => Yew reported. Its shares rose 7%.");
+}

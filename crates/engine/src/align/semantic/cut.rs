@@ -231,7 +231,7 @@ impl Cutter<'_> {
     fn say(&self, work: &mut Work, id: ItemId, anchor: Option<&Hit>) {
         let item = &self.plan[id];
         let mut say = Say::new(&item.label, Manner::Unnamed);
-        let worded = item.value.as_ref().map_or(Manner::Unnamed, |value| Manner::Worded(value.spelling.clone()));
+        let worded = item.value.as_ref().map_or(Manner::Unnamed, |value| Manner::Worded(value.name.clone()));
         let Some(anchor) = anchor else {
             say.needs = if self.is_echoed(id) { Marks::ECHOED_LATER } else { Marks::EARLIER };
             if self.aligner.modes.of(item.key.symbol) == LabelMode::Worded {

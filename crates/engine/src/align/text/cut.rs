@@ -191,7 +191,7 @@ impl<'a> Cutter<'a> {
             if phrase.hits.iter().all(|hit| !plan.subtree(child).contains(&hit.item)) {
                 let is_worded = self.aligner.modes.of(plan[child].key.symbol) == LabelMode::Worded;
                 let value = plan[child].value.as_ref().filter(|_| is_worded);
-                let manner = value.map_or(Manner::Unnamed, |value| Manner::Worded(value.spelling.clone()));
+                let manner = value.map_or(Manner::Unnamed, |value| Manner::Worded(value.name.clone()));
                 draft.step(Step::Say(Say::new(&plan[child].label, manner)), child);
             }
         }
@@ -286,7 +286,7 @@ impl<'a> Cutter<'a> {
         let manner = match (&hit.kind, &item.value) {
             (HitKind::Copied { .. }, _) => Manner::Copied,
             (HitKind::Described(_), _) => Manner::Described(None),
-            (_, value) => value.as_ref().map_or(Manner::Unnamed, |value| Manner::Worded(value.spelling.clone())),
+            (_, value) => value.as_ref().map_or(Manner::Unnamed, |value| Manner::Worded(value.name.clone())),
         };
         let is_first = draft.rule.says().next().is_none() && hit.tokens.start <= phrase.tokens.start + 1;
         let stands_alone =
