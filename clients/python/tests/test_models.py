@@ -16,7 +16,7 @@ def test_every_call_of_both_services_is_made():
         service for proto in (planner_pb2, realizer_pb2) for service in proto.DESCRIPTOR.services_by_name.values()
     ]
     calls = {method.name for service in services for method in service.methods}
-    assert calls == set(re.findall(r"(\w+)Request\(", source))
+    assert calls == set(re.findall(r"(?:pb2\.| )([A-Z]\w+)Request\b", source))
 
 
 def test_copy_export_import_and_delete(client, model, tmp_path):

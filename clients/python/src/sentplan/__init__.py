@@ -5,6 +5,7 @@ messages that they return.
 """
 
 from sentplan._errors import (
+    AbortedError,
     AlreadyExistsError,
     DeadlineExceededError,
     FailedPreconditionError,
@@ -24,12 +25,15 @@ from sentplan._sync.model import ModelClient
 from sentplan._sync.planner import PlannerClient, connect
 from sentplan._sync.realizer import RealizerClient, connect_realizer
 from sentplan._sync.training import Training
+from sentplan.v1.correction_pb2 import Correction
 
 __all__ = [
+    "AbortedError",
     "AddedExamples",
     "AlreadyExistsError",
     "ConnectionOptions",
     "Corpus",
+    "Correction",
     "DeadlineExceededError",
     "Entities",
     "Examples",

@@ -51,6 +51,10 @@ class FailedPreconditionError(SentplanError):
     """The model or the server is in no state for this call."""
 
 
+class AbortedError(SentplanError):
+    """The model is no longer at the expected revision, or a realizer lost its worker."""
+
+
 class UnauthenticatedError(SentplanError):
     """The token is missing or wrong."""
 
@@ -77,6 +81,7 @@ _TYPES = {
     grpc.StatusCode.NOT_FOUND: NotFoundError,
     grpc.StatusCode.ALREADY_EXISTS: AlreadyExistsError,
     grpc.StatusCode.FAILED_PRECONDITION: FailedPreconditionError,
+    grpc.StatusCode.ABORTED: AbortedError,
     grpc.StatusCode.UNAUTHENTICATED: UnauthenticatedError,
     grpc.StatusCode.PERMISSION_DENIED: PermissionDeniedError,
     grpc.StatusCode.RESOURCE_EXHAUSTED: ResourceExhaustedError,

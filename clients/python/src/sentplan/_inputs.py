@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from sentplan.v1.entity_pb2 import Entity
 from sentplan.v1.example_pb2 import Example
+from sentplan.v1.generation_pb2 import BatchGenerateInput
 from sentplan.v1.plan_pb2 import Plan
 from sentplan.v1.tree_pb2 import Field
 
@@ -38,6 +39,9 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 TextPlan: TypeAlias = str | Mapping[str, Any] | Sequence[Any] | Plan
 """The notation, the JSON form as dicts and lists, or a message."""
+
+Contexts: TypeAlias = Iterable[Mapping[str, Any] | None] | None
+"""The context of each of several plans, if they have any."""
 
 Examples: TypeAlias = FilePath | DataFrame | Iterable[Mapping[str, Any]] | Iterable[Example]
 """A corpus file, rows that have the members of sentplan's JSON Lines, or messages."""
@@ -100,6 +104,12 @@ def to_context(context: Mapping[str, Any] | None) -> dict[str, str]:
     return dict(_pairs(context or {}))
 
 
+def to_inputs(plans: Iterable[TextPlan], contexts: Contexts) -> list[BatchGenerateInput]:
+    plans = several(plans, "plans")
+    pairs = zip(plans, [None] * len(plans) if contexts is None else several(contexts, "contexts"), strict=True)
+    return [BatchGenerateInput(plan=to_plan(plan), context=to_context(context)) for plan, context in pairs]
+
+
 def to_entity(value: str, fields: Mapping[str, Any]) -> Entity:
     return Entity(value=str(value), fields=[Field(name=name, value=text) for name, text in _pairs(fields)])
 
@@ -132,6 +142,11 @@ def batches(messages: Iterable[M], n_best: int = 1) -> Iterator[list[M]]:
         batch.append(message)
         size += message.ByteSize()
     yield batch
+
+
+def id_batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    every = several(ids, "ids")
+    return (every[start : start + MAX_BATCH_ITEMS] for start in range(0, len(every), MAX_BATCH_ITEMS))
 
 
 def chunks(content: bytes) -> Iterator[bytes]:

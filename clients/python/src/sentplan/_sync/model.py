@@ -4,31 +4,37 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from typing_extensions import Self, Unpack
 
 from sentplan._errors import InvalidArgumentError, SentplanError, from_item, renumbered
 from sentplan._inputs import (
-    MAX_BATCH_ITEMS,
+    Contexts,
     Entities,
     Examples,
     FilePath,
     TextPlan,
     batches,
+    id_batches,
     several,
     to_context,
+    to_inputs,
     to_plan,
 )
 from sentplan._options import GenerateOptions, Settings, to_message
 from sentplan._results import AddedExamples, Generation
 from sentplan.v1 import (
+    correction_pb2,
     entity_pb2,
     evaluation_pb2,
     example_pb2,
+    explanation_pb2,
+    gap_pb2,
     generation_pb2,
     model_pb2,
     report_pb2,
+    rule_pb2,
     settings_pb2,
     training_pb2,
 )
@@ -70,16 +76,13 @@ class ModelClient:
         self,
         plans: Iterable[TextPlan],
         *,
-        contexts: Iterable[Mapping[str, Any] | None] | None = None,
+        contexts: Contexts = None,
         **options: Unpack[GenerateOptions],
     ) -> list[Generation | SentplanError]:
         """Says many plans, each in its context if there are any. A plan that fails has its error in its place."""
-        plans = several(plans, "plans")
-        pairs = zip(plans, [None] * len(plans) if contexts is None else several(contexts, "contexts"), strict=True)
-        inputs = [generation_pb2.BatchGenerateInput(plan=to_plan(plan), context=to_context(it)) for plan, it in pairs]
         how = to_message(generation_pb2.GenerateOptions, options)
         results: list[Generation | SentplanError] = []
-        for batch in batches(inputs, how.n_best):
+        for batch in batches(to_inputs(plans, contexts), how.n_best):
             request = generation_pb2.BatchGenerateRequest(model=self.name, inputs=batch, options=how)
             response = self._transport.call(request, generation_pb2.BatchGenerateResponse)
             for result in response.results:
@@ -134,10 +137,9 @@ class ModelClient:
 
     def delete_examples(self, ids: Iterable[int]) -> list[int]:
         """Deletes examples, and whatever only they taught. Returns the ids of those that the model had."""
-        wanted = several(ids, "ids")
         deleted: list[int] = []
-        for start in range(0, len(wanted), MAX_BATCH_ITEMS):
-            request = example_pb2.DeleteExamplesRequest(model=self.name, ids=wanted[start : start + MAX_BATCH_ITEMS])
+        for batch in id_batches(ids):
+            request = example_pb2.DeleteExamplesRequest(model=self.name, ids=batch)
             deleted += (self._transport.call(request, example_pb2.DeleteExamplesResponse)).deleted_ids
         return deleted
 
@@ -182,6 +184,84 @@ class ModelClient:
         request = training_pb2.CancelRunRequest(model=self.name, run_id=(self.describe()).run.id)
         return (self._transport.call(request, training_pb2.CancelRunResponse)).run
 
+    def explain(
+        self, plan: TextPlan, *, context: Mapping[str, Any] | None = None, **options: Unpack[GenerateOptions]
+    ) -> explanation_pb2.ExplainResponse:
+        """Says one plan, and traces each word to its rule and to the examples that taught it."""
+        how = to_message(generation_pb2.GenerateOptions, options)
+        request = explanation_pb2.ExplainRequest(
+            model=self.name, plan=to_plan(plan), context=to_context(context), options=how
+        )
+        return self._transport.call(request, explanation_pb2.ExplainResponse)
+
+    def list_rules(self, *, label: str = "", words: str = "") -> Iterator[rule_pb2.Rule]:
+        """The rules, or those with this label or these words. Those that most examples teach come first."""
+        request = rule_pb2.ListRulesRequest(model=self.name, label=label, words=words)
+        for page in self._transport.pages(request, rule_pb2.ListRulesResponse):
+            yield from page.rules
+
+    def get_rule(self, rule_id: str) -> rule_pb2.GetRuleResponse:
+        """One rule, with examples that teach it."""
+        request = rule_pb2.GetRuleRequest(model=self.name, rule_id=rule_id)
+        return self._transport.call(request, rule_pb2.GetRuleResponse)
+
+    def export_grammar(self, path: FilePath, *, format: Literal["json", "alto"] = "json") -> None:
+        """Writes the grammar for other tools. A file that is already there is replaced only by a whole one."""
+        request = to_message(rule_pb2.ExportGrammarRequest, {"model": self.name, "format": format})
+        parts = self._transport.collect(request, rule_pb2.ExportGrammarResponse)
+        _replace(path, b"".join(part.chunk for part in parts))
+
+    def find_gaps(
+        self, plans: Iterable[TextPlan], *, contexts: Contexts = None, pick_count: int | None = None
+    ) -> gap_pb2.FindGapsResponse:
+        """Which plans cannot be said or need back-off, and those whose texts would help most."""
+        requests = [gap_pb2.FindGapsRequest(model=self.name, pick_count=pick_count)]
+        requests += [gap_pb2.FindGapsRequest(inputs=batch) for batch in batches(to_inputs(plans, contexts))]
+        return self._transport.call(requests, gap_pb2.FindGapsResponse)
+
+    def preview(
+        self,
+        after: "correction_pb2.Correction | ModelClient",
+        plans: Iterable[TextPlan] = (),
+        *,
+        contexts: Contexts = None,
+        **options: Unpack[GenerateOptions],
+    ) -> correction_pb2.PreviewResponse:
+        """Which texts a correction would change, or differ in another model. Nothing is changed.
+
+        There may be 1,000 plans. Without any, those of the model's first examples are used.
+        """
+        how = to_message(generation_pb2.GenerateOptions, options)
+        request = correction_pb2.PreviewRequest(model=self.name, inputs=to_inputs(plans, contexts), options=how)
+        if isinstance(after, ModelClient):
+            request.other_model = after.name
+        else:
+            request.correction.CopyFrom(after)
+        return self._transport.call(request, correction_pb2.PreviewResponse)
+
+    def add_correction(
+        self, correction: correction_pb2.Correction, *, expected_revision: int | None = None
+    ) -> correction_pb2.Correction:
+        """Applies a correction, and returns it with its id. With a preview's revision, only if that preview holds."""
+        request = correction_pb2.AddCorrectionRequest(
+            model=self.name, correction=correction, expected_revision=expected_revision
+        )
+        return (self._transport.call(request, correction_pb2.AddCorrectionResponse)).correction
+
+    def list_corrections(self) -> Iterator[correction_pb2.Correction]:
+        """The corrections, oldest first."""
+        request = correction_pb2.ListCorrectionsRequest(model=self.name)
+        for page in self._transport.pages(request, correction_pb2.ListCorrectionsResponse):
+            yield from page.corrections
+
+    def delete_corrections(self, ids: Iterable[int]) -> list[int]:
+        """Undoes corrections. Returns the ids of those that the model had."""
+        deleted: list[int] = []
+        for batch in id_batches(ids):
+            request = correction_pb2.DeleteCorrectionsRequest(model=self.name, ids=batch)
+            deleted += (self._transport.call(request, correction_pb2.DeleteCorrectionsResponse)).deleted_ids
+        return deleted
+
     def describe(self) -> model_pb2.Model:
         """The model's settings, counts, revision and latest run."""
         request = model_pb2.GetModelRequest(model=self.name)
@@ -207,14 +287,18 @@ class ModelClient:
         """Writes a model file. A file that is already there is replaced only by a whole one."""
         request = model_pb2.ExportModelRequest(model=self.name)
         parts = self._transport.collect(request, model_pb2.ExportModelResponse)
-        draft = Path(path).with_name(f".{request_id()}.tmp")
-        try:
-            draft.write_bytes(b"".join(part.chunk for part in parts))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        _replace(path, b"".join(part.chunk for part in parts))
 
     def delete(self, *, allow_missing: bool = False) -> None:
         """Deletes the model for good."""
         request = model_pb2.DeleteModelRequest(model=self.name, allow_missing=allow_missing)
         self._transport.call(request, model_pb2.DeleteModelResponse)
+
+
+def _replace(path: FilePath, content: bytes) -> None:
+    draft = Path(path).with_name(f".{request_id()}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -4,22 +4,30 @@ import static io.github.sentplan.Futures.await;
 
 import io.github.sentplan.v1.BatchGenerateRequest;
 import io.github.sentplan.v1.CopyModelRequest;
+import io.github.sentplan.v1.Correction;
 import io.github.sentplan.v1.DeleteModelRequest;
 import io.github.sentplan.v1.Entity;
 import io.github.sentplan.v1.EvaluateRequest;
 import io.github.sentplan.v1.Evaluation;
 import io.github.sentplan.v1.Example;
+import io.github.sentplan.v1.ExplainResponse;
 import io.github.sentplan.v1.ExportModelRequest;
 import io.github.sentplan.v1.ExportModelResponse;
+import io.github.sentplan.v1.FindGapsResponse;
 import io.github.sentplan.v1.GenerateOptions;
 import io.github.sentplan.v1.GenerateRequest;
 import io.github.sentplan.v1.GetModelRequest;
 import io.github.sentplan.v1.GetModelResponse;
 import io.github.sentplan.v1.GetReportRequest;
 import io.github.sentplan.v1.GetReportResponse;
+import io.github.sentplan.v1.GetRuleResponse;
+import io.github.sentplan.v1.GrammarFormat;
 import io.github.sentplan.v1.Model;
 import io.github.sentplan.v1.PlannerServiceGrpc;
+import io.github.sentplan.v1.PreviewRequest;
+import io.github.sentplan.v1.PreviewResponse;
 import io.github.sentplan.v1.Report;
+import io.github.sentplan.v1.Rule;
 import io.github.sentplan.v1.Run;
 import io.github.sentplan.v1.Settings;
 import io.github.sentplan.v1.TrainRequest;
@@ -38,12 +46,14 @@ public final class ModelClient {
     private final String name;
     private final Runs runs;
     private final Contents contents;
+    private final Rules rules;
 
     ModelClient(Transport transport, String name) {
         this.transport = transport;
         this.name = name;
         this.runs = new Runs(transport, name);
         this.contents = new Contents(transport, name);
+        this.rules = new Rules(transport, name);
     }
 
     /** The model's name. */
@@ -228,6 +238,108 @@ public final class ModelClient {
     public CompletableFuture<Run> cancelRunAsync() {
         // With the run's id, a late retry cannot stop a newer run.
         return Futures.cancellable(() -> describeAsync().thenCompose(model -> runs.cancel(model.getRun().getId())));
+    }
+
+    /** Says one plan, and traces each word to its rule and to the examples that taught it. */
+    public ExplainResponse explain(TextPlan plan, GenerateOptions options) {
+        return await(explainAsync(plan, options));
+    }
+
+    /** {@link #explain(TextPlan, GenerateOptions)} without blocking. */
+    public CompletableFuture<ExplainResponse> explainAsync(TextPlan plan, GenerateOptions options) {
+        return rules.explain(plan, options);
+    }
+
+    /** The rules with this label and these words, of which either may be empty. The best attested come first. */
+    public List<Rule> listRules(String label, String words) {
+        return await(listRulesAsync(label, words));
+    }
+
+    /** {@link #listRules(String, String)} without blocking. */
+    public CompletableFuture<List<Rule>> listRulesAsync(String label, String words) {
+        return rules.list(label, words);
+    }
+
+    /** One rule, with examples that teach it. */
+    public GetRuleResponse getRule(String id) {
+        return await(getRuleAsync(id));
+    }
+
+    /** {@link #getRule(String)} without blocking. */
+    public CompletableFuture<GetRuleResponse> getRuleAsync(String id) {
+        return rules.get(id);
+    }
+
+    /** Writes the grammar for other tools. A file that is already there is replaced only by a whole one. */
+    public void exportGrammar(Path file, GrammarFormat format) {
+        await(exportGrammarAsync(file, format));
+    }
+
+    /** {@link #exportGrammar(Path, GrammarFormat)} without blocking. */
+    public CompletableFuture<Void> exportGrammarAsync(Path file, GrammarFormat format) {
+        return rules.export(file, format);
+    }
+
+    /** Which plans cannot be said or need back-off, and so many whose texts would help most. */
+    public FindGapsResponse findGaps(List<TextPlan> plans, int pickCount) {
+        return await(findGapsAsync(plans, pickCount));
+    }
+
+    /** {@link #findGaps(List, int)} without blocking. */
+    public CompletableFuture<FindGapsResponse> findGapsAsync(List<TextPlan> plans, int pickCount) {
+        return rules.findGaps(plans, pickCount);
+    }
+
+    /** Which of up to 1,000 plans a correction would change. Without any, the model's examples give them. */
+    public PreviewResponse preview(Correction correction, List<TextPlan> plans, GenerateOptions options) {
+        return await(previewAsync(correction, plans, options));
+    }
+
+    /** {@link #preview(Correction, List, GenerateOptions)} without blocking. */
+    public CompletableFuture<PreviewResponse> previewAsync(
+            Correction correction, List<TextPlan> plans, GenerateOptions options) {
+        return rules.preview(PreviewRequest.newBuilder().setCorrection(correction).setOptions(options), plans);
+    }
+
+    /** Which of up to 1,000 plans another model of the same server says differently. */
+    public PreviewResponse preview(ModelClient other, List<TextPlan> plans, GenerateOptions options) {
+        return await(previewAsync(other, plans, options));
+    }
+
+    /** {@link #preview(ModelClient, List, GenerateOptions)} without blocking. */
+    public CompletableFuture<PreviewResponse> previewAsync(
+            ModelClient other, List<TextPlan> plans, GenerateOptions options) {
+        return rules.preview(PreviewRequest.newBuilder().setOtherModel(other.name).setOptions(options), plans);
+    }
+
+    /** Applies a correction, and gives it an id. The model must be at the expected revision, unless that is 0. */
+    public Correction addCorrection(Correction correction, long expectedRevision) {
+        return await(addCorrectionAsync(correction, expectedRevision));
+    }
+
+    /** {@link #addCorrection(Correction, long)} without blocking. */
+    public CompletableFuture<Correction> addCorrectionAsync(Correction correction, long expectedRevision) {
+        return rules.addCorrection(correction, expectedRevision);
+    }
+
+    /** The corrections, oldest first. */
+    public List<Correction> listCorrections() {
+        return await(listCorrectionsAsync());
+    }
+
+    /** {@link #listCorrections()} without blocking. */
+    public CompletableFuture<List<Correction>> listCorrectionsAsync() {
+        return rules.listCorrections();
+    }
+
+    /** Undoes corrections. Gives the ids of those that the model had. */
+    public List<Long> deleteCorrections(Iterable<Long> ids) {
+        return await(deleteCorrectionsAsync(ids));
+    }
+
+    /** {@link #deleteCorrections(Iterable)} without blocking. */
+    public CompletableFuture<List<Long>> deleteCorrectionsAsync(Iterable<Long> ids) {
+        return rules.deleteCorrections(ids);
     }
 
     /** The model's settings, counts, revision and latest run. */

@@ -57,6 +57,8 @@ public class SentplanException extends RuntimeException {
                 return new AlreadyExists(error);
             case FAILED_PRECONDITION:
                 return new FailedPrecondition(error);
+            case ABORTED:
+                return new Aborted(error);
             case UNAUTHENTICATED:
                 return new Unauthenticated(error);
             case PERMISSION_DENIED:
@@ -139,6 +141,13 @@ public class SentplanException extends RuntimeException {
     /** The model or the server is in no state for this call. */
     public static final class FailedPrecondition extends SentplanException {
         private FailedPrecondition(Error error) {
+            super(error);
+        }
+    }
+
+    /** The model is no longer at the expected revision, or a realizer lost its worker. */
+    public static final class Aborted extends SentplanException {
+        private Aborted(Error error) {
             super(error);
         }
     }

@@ -88,7 +88,8 @@ class ModelTest {
         model.addExamples(List.of(plan.withContext("user", "child").toExample("Hello.")));
         Example stored = model.listExamples(false).get(0);
         assertEquals(
-                "{fact(\"a), b(\", numbers=[29.50, 29, 100, 0.1, 0.0000001, [1, 2]], firm=Café{gender=n}), bye()}, k=x",
+                "{fact(\"a), b(\", numbers=[29.50, 29, 100, 0.1, 0.0000001, [1, 2]], "
+                        + "firm=Café{gender=n}), bye()}, k=x",
                 stored.getPlan().getNotation());
         assertEquals(Map.of("user", "child"), stored.getContextMap());
     }

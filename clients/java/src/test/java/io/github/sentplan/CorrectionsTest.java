@@ -1,0 +1,53 @@
+package io.github.sentplan;
+
+import static io.github.sentplan.Server.price;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.github.sentplan.v1.Correction;
+import io.github.sentplan.v1.GenerateOptions;
+import io.github.sentplan.v1.GrammarFormat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class CorrectionsTest {
+    @RegisterExtension
+    static final Server SERVER = new Server();
+
+    private static final GenerateOptions DEFAULTS = GenerateOptions.getDefaultInstance();
+    private static final TextPlan PLAN = price("Azuri", 14);
+
+    private final ModelClient model = SERVER.pricesModel();
+
+    @Test
+    void rulesExplanationsAndGaps(@TempDir Path folder) throws IOException {
+        String id = model.listRules("", "costs").get(0).getId();
+        assertEquals("Komodo costs 29 dollars.", model.getRule(id).getExamples(0).getText());
+        assertEquals("Azuri costs 14 dollars.", model.explain(PLAN, DEFAULTS).getExplanations(0).getOutput().getText());
+        model.exportGrammar(folder.resolve("g"), GrammarFormat.GRAMMAR_FORMAT_JSON);
+        assertTrue(Files.readString(folder.resolve("g")).contains(id));
+        assertEquals(List.of(1), model.findGaps(List.of(PLAN, TextPlan.notation("prize()")), 1).getPicksList());
+    }
+
+    @Test
+    void aCorrectionIsPreviewedAppliedAndUndone() {
+        model.addExamples(List.of(price("Fig", 8).toExample("Fig charges 8 dollars.")));
+        ModelClient before = model.copy("before");
+        Correction ban = Correction.newBuilder().setBanPhrase("costs").build();
+        long revision = model.preview(ban, List.of(PLAN), DEFAULTS).getRevision();
+        assertThrows(SentplanException.Aborted.class, () -> model.addCorrection(ban, revision + 1));
+        Correction stored = model.addCorrection(ban, revision);
+        assertEquals("Azuri charges 14 dollars.", model.generate(PLAN).text());
+        assertEquals(1, before.preview(model, List.of(PLAN), DEFAULTS).getChangesCount());
+        assertEquals(List.of(stored), model.listCorrections());
+        assertEquals(List.of(stored.getId()), model.deleteCorrections(List.of(stored.getId())));
+    }
+}
