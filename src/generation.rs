@@ -15,6 +15,8 @@ use crate::wire::{self, GenerateOptions};
 
 /// How many more logical forms are realized than outputs are wanted.
 const SPARE_CANDIDATES: usize = 7;
+/// The same for a second try, when none of those can be realized.
+const MOST_SPARE_CANDIDATES: usize = 99;
 /// How many realizations of one logical form are reranked.
 const WORDINGS: usize = 4;
 
@@ -85,13 +87,20 @@ impl Generator {
                            give one with --realizer, ask for logical forms instead, or train with texts as the source";
             wire::status(Code::FailedPrecondition, "NO_REALIZER", message, [])
         })?;
-        let mut wider = options.clone();
-        wider.n_best += SPARE_CANDIDATES;
-        let candidates = self.decode(grammar.clone(), plan.clone(), context, wider).await?;
-
         // Reranking a random draw would undo it.
         let reranks = options.rerank && options.sample.is_none();
-        let mut outputs = realizer.realize(candidates, if reranks { WORDINGS } else { 1 }).await?;
+        let attempt = async |spare| {
+            let mut wider = options.clone();
+            wider.n_best += spare;
+            let candidates = self.decode(grammar.clone(), plan.clone(), context.clone(), wider).await?;
+            realizer.realize(candidates, if reranks { WORDINGS } else { 1 }).await
+        };
+        let mut outputs = match attempt(SPARE_CANDIDATES).await {
+            Err(status) if proto::Error::from(&status).reason == "INCOMPLETE_REALIZATION" => {
+                attempt(MOST_SPARE_CANDIDATES).await?
+            }
+            outcome => outcome?,
+        };
         if reranks {
             let rerank = move || {
                 grammar.rerank(&plan, &mut outputs);

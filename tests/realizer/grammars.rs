@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use sentplan_formats::{OpenCcgSyntax, parse_openccg, write_openccg};
 
 use crate::openccg::mistakes;
-use crate::realizer::{Realizer, folder_or_skip, with_openccg};
+use crate::realizer::{Realizer, folder_or_skip, report_skip, with_openccg};
 
 pub fn serve(grammar: &Path) -> Option<Realizer> {
     let mut command = with_openccg("")?;
@@ -39,7 +39,7 @@ fn attributes(xml: &str) -> Vec<String> {
 async fn the_sample_grammars_load_and_their_testbeds_survive() {
     let Some(home) = folder_or_skip("OPENCCG_HOME") else { return };
     if !home.join("grammars").is_dir() {
-        return std::io::Write::write_all(&mut std::io::stderr(), b"SKIPPED: OPENCCG_HOME has no grammars/\n").unwrap();
+        return report_skip("the folder grammars/ in OPENCCG_HOME");
     }
     let rewrite = |xml: &str| {
         write_openccg(&parse_openccg("testbed", xml).unwrap().tree.children, OpenCcgSyntax::NodeRel).unwrap()

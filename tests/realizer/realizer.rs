@@ -15,11 +15,17 @@ use crate::support::{Folder, Server, command};
 
 pub const RESTAURANTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/restaurants");
 
-/// The folder that a variable names. Writing to the stream itself gets past the test runner's capture.
+/// Writing to the stream itself gets past the test runner's capture.
+pub fn report_skip(missing: &str) {
+    let notice = format!("SKIPPED: {} needs {missing}\n", thread::current().name().unwrap());
+    io::stderr().write_all(notice.as_bytes()).unwrap();
+}
+
+/// The folder that a variable names.
 pub fn folder_or_skip(variable: &str) -> Option<PathBuf> {
     let folder = env::var_os(variable).filter(|folder| !folder.is_empty());
     if folder.is_none() {
-        writeln!(io::stderr(), "SKIPPED: {} needs {variable}", thread::current().name().unwrap()).unwrap();
+        report_skip(variable);
     }
     folder.map(|folder| fs::canonicalize(folder).unwrap())
 }
