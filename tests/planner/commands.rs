@@ -24,7 +24,7 @@ fn folder() -> Folder {
 }
 
 /// Has a check run on model files, and again on a server. It gets the flags to add to each command.
-fn here_and_on_a_server(check: impl Fn(&Folder, &str)) {
+pub fn here_and_on_a_server(check: impl Fn(&Folder, &str)) {
     check(&folder(), "");
     let server = Server::start("");
     check(&folder(), &format!("--server {}", server.address));

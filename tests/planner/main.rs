@@ -4,6 +4,7 @@
 
 mod commands;
 mod concurrency;
+mod corrections;
 mod durability;
 mod examples;
 mod generation;
