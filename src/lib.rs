@@ -14,6 +14,7 @@ mod realizer;
 pub mod server;
 mod threads;
 pub mod wire;
+mod workbench;
 
 #[doc(hidden)]
 pub use cli::run;

@@ -1,5 +1,7 @@
 //! `sentplan serve`.
 
+use std::net::SocketAddr;
+
 use crate::generation::Generator;
 use crate::planner::{self, PlannerOptions};
 use crate::realizer::remote::RealizerOptions;
@@ -9,8 +11,14 @@ use crate::server::{Server, ServerOptions};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sentplan serve --data-dir data
+  sentplan serve --data-dir data --workbench
   sentplan serve --models-dir exported --listen 0.0.0.0:50051 --read-only-token \"$TOKEN\"")]
 pub struct Arguments {
+    /// Also serve the browser workbench, on this loopback address or else on 127.0.0.1:50080
+    #[arg(long, env = "SENTPLAN_WORKBENCH", value_name = "ADDRESS")]
+    #[arg(num_args = 0..=1, default_missing_value = "127.0.0.1:50080")]
+    workbench: Option<SocketAddr>,
+
     #[command(flatten)]
     planner: PlannerOptions,
 
@@ -22,6 +30,9 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let server = Server::bind(&arguments.server).await?;
+    let mut server = Server::bind(&arguments.server).await?;
+    if let Some(address) = arguments.workbench {
+        server.bind_workbench(address).await?;
+    }
     planner::serve(server, arguments.planner, Generator::new(arguments.realizer.connect()?)).await
 }

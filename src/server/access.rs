@@ -13,7 +13,7 @@ use crate::{proto, wire};
 
 /// A read-only token may make exactly the calls that the contract marks `idempotency_level = NO_SIDE_EFFECTS`, so a new
 /// call is closed to it until someone decides otherwise.
-pub(super) struct Access {
+pub(crate) struct Access {
     read_write_tokens: Vec<String>,
     read_only_tokens: Vec<String>,
     /// By path, such as `/sentplan.v1.PlannerService/Generate`.

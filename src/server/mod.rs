@@ -13,6 +13,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use futures_util::TryFutureExt;
+use futures_util::future::{try_join, try_join_all};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tonic::server::NamedService;
@@ -21,10 +23,11 @@ use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Identity, ServerTlsConfig};
 use tonic_health::ServingStatus;
 
-use self::access::Access;
+pub(crate) use self::access::Access;
 pub use self::options::ServerOptions;
 use crate::client::read_pem;
 use crate::proto;
+use crate::workbench::Workbench;
 
 /// A server that has its address and is not serving yet. A process has at most one.
 pub struct Server {
@@ -32,6 +35,7 @@ pub struct Server {
     listener: TcpListener,
     access: Access,
     metrics_address: Option<SocketAddr>,
+    workbench: Option<Workbench>,
     grace: Duration,
     stopping: CancellationToken,
 }
@@ -61,7 +65,14 @@ impl Server {
             None => None,
         };
         let grace = Duration::from_secs(options.shutdown_seconds);
-        Ok(Self { transport, listener, access, metrics_address, grace, stopping: CancellationToken::new() })
+        let stopping = CancellationToken::new();
+        Ok(Self { transport, listener, access, metrics_address, workbench: None, grace, stopping })
+    }
+
+    /// Takes a loopback address, at which to serve the planner's workbench too.
+    pub(crate) async fn bind_workbench(&mut self, address: SocketAddr) -> anyhow::Result<()> {
+        self.workbench = Some(Workbench::bind(address).await?);
+        Ok(())
     }
 
     /// Cancelled when shutdown begins. Streams that would never end by themselves must end then.
@@ -86,22 +97,26 @@ impl Server {
                 .with_service_name(S::NAME)
                 .with_service_name("grpc.health.v1.Health")
         };
+        let access = Arc::new(self.access);
         let routes = Routes::new(service)
             .add_service(health_service)
             .add_service(reflection().build_v1()?)
             .add_service(reflection().build_v1alpha()?)
             .into_axum_router()
-            .layer(axum::middleware::from_fn_with_state(Arc::new(self.access), calls::supervise));
+            .layer(axum::middleware::from_fn_with_state(access.clone(), calls::supervise));
 
         let signal = termination()?;
         let mut announcement = format!("listening on {}\n", self.listener.local_addr()?);
         announcement.extend(self.metrics_address.map(|address| format!("metrics on {address}\n")));
+        announcement.extend(self.workbench.as_ref().map(|page| format!("workbench on http://{}/\n", page.address)));
         // A supervisor that has closed our standard output still wants a server.
         let _ = io::stdout().write_all(announcement.as_bytes());
 
         let incoming = TcpIncoming::from(self.listener).with_nodelay(Some(true));
-        let serving =
+        let workbench = self.workbench.map(|workbench| workbench.serve(routes.clone(), access, self.stopping.clone()));
+        let grpc =
             self.transport.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, self.stopping.cancelled());
+        let serving = try_join(grpc.err_into(), try_join_all(workbench)).map_ok(drop);
         let out_of_patience = async {
             signal.await;
             tracing::info!("shutting down");
