@@ -57,7 +57,7 @@ pub(super) fn find(aligner: &Aligner, reading: &Reading) -> Vec<Hit> {
         }
         let is_spelled = hits.iter().any(|hit| hit.item == id && hit.score >= FULL_SCORE);
         if !(is_spelled || aligner.modes.is_declared_as(item.key.symbol, LabelMode::Copied)) {
-            hits.extend(wordings(aligner, reading, id, &owners));
+            hits.extend(wordings(aligner, reading, id, &owners, &free));
         }
     }
     if aligner.dialect == Dialect::Phrase {
@@ -86,9 +86,18 @@ fn cues<'a>(
 }
 
 /// Where a value may be said by its own words or, if it has none, by its key's.
-fn wordings(aligner: &Aligner, Reading { plan, passage, .. }: &Reading, id: ItemId, owners: &Owners) -> Vec<Hit> {
+fn wordings(aligner: &Aligner, reading: &Reading, id: ItemId, owners: &Owners, free: &[bool]) -> Vec<Hit> {
+    let Reading { plan, passage, .. } = reading;
     let (item, modes, key) = (&plan[id], &aligner.modes, plan[id].key.symbol);
     let (Some(feature), Some(value)) = (value_feature(item), &item.value) else { return Vec::new() };
+    // Zero has words of its own under any key, such as "no" or "unchanged". They stand by the key's words.
+    if value.is_zero() && !modes.is_whole(plan, item.fact) {
+        let mut hits = Vec::from_iter(cues(reading, id, owners).filter(|hit| free[hit.tokens.start]));
+        hits.iter_mut().for_each(|hit| (hit.kind, hit.score) = (HitKind::Worded, 2.5 + hit.score));
+        if !hits.is_empty() {
+            return hits;
+        }
+    }
     let by_key = modes.is_closed(key)
         && modes.may_be_worded(key)
         && !aligner.association.has_own_words(feature)

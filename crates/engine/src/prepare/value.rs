@@ -64,6 +64,10 @@ impl Value {
         self.number
     }
 
+    pub fn is_zero(&self) -> bool {
+        self.number == Some(0.0)
+    }
+
     /// That number in plain digits, with its trailing zeros.
     pub fn numeral(&self) -> Option<String> {
         self.number.and_then(|_| numeral(&self.spelling))

@@ -6,6 +6,7 @@ mod guarantees;
 mod learning;
 mod numbers;
 mod reader;
+mod reports;
 mod running_text;
 mod support;
 mod writing;

@@ -190,7 +190,7 @@ impl<'a> Cutter<'a> {
         for &child in &plan[phrase.item].children {
             if phrase.hits.iter().all(|hit| !plan.subtree(child).contains(&hit.item)) {
                 let is_worded = self.aligner.modes.of(plan[child].key.symbol) == LabelMode::Worded;
-                let value = plan[child].value.as_ref().filter(|_| is_worded);
+                let value = plan[child].value.as_ref().filter(|value| is_worded || value.is_zero());
                 let manner = value.map_or(Manner::Unnamed, |value| Manner::Worded(value.name.clone()));
                 draft.step(Step::Say(Say::new(&plan[child].label, manner)), child);
             }
