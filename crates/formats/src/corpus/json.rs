@@ -10,7 +10,7 @@ use super::collector::{Collector, Draft, Wanted};
 use super::{acts, columns};
 use crate::fault::{Fault, Flaw};
 use crate::limits::MAX_ROW_BYTES;
-use crate::text::offset_in;
+use crate::text::{code_point_offsets, offset_in};
 use crate::{conllu, openccg};
 
 /// The members that have a meaning. Any other is metadata.
@@ -32,6 +32,7 @@ struct Members<'a> {
 
 const MEMBERS: [&str; 10] = ["plan", "da", "mr", "text", "ref", "lf", "conllu", "context", "spans", "metadata"];
 
+/// It counts code points, as the API does.
 #[derive(Deserialize, Serialize)]
 pub(super) struct JsonSpan {
     pub label: String,
@@ -193,10 +194,12 @@ impl<'a> Reader<'a> {
 
 /// The text is kept as it is, since tidying it would move the spans.
 fn set_annotated_text(example: &mut Example, text: String, spans: Vec<JsonSpan>) -> Result<(), String> {
+    let offsets = code_point_offsets(&text);
     for JsonSpan { label, start, end } in spans {
-        text.get(start..end)
-            .ok_or_else(|| format!("the span {start}..{end} is no range of characters in the text's bytes"))?;
-        example.spans.push(Span::new(label, start..end));
+        if start > end || end >= offsets.len() {
+            return Err(format!("the span {start}..{end} is not within the text's code points"));
+        }
+        example.spans.push(Span::new(label, offsets[start]..offsets[end]));
     }
     example.text = Some(text).filter(|text| !text.trim().is_empty());
     Ok(())

@@ -6,6 +6,7 @@ use sentplan_tree::{Context, Dialect, Example};
 use serde::Serialize;
 
 use super::json::JsonSpan;
+use crate::text::code_point_offsets;
 use crate::{OpenCcgSyntax, WriteError, write_conllu, write_openccg};
 
 #[derive(Serialize)]
@@ -30,7 +31,13 @@ struct Line<'a> {
 pub fn write_json_line(example: &Example, metadata: &BTreeMap<String, String>) -> Result<String, WriteError> {
     let sentences =
         |dialect| example.logical_form.as_ref().filter(|form| form.dialect == dialect).map(|form| &form.tree.children);
-    let spans = example.spans.iter();
+    let offsets = code_point_offsets(example.text.as_deref().unwrap_or_default());
+    let code_point = |byte| offsets.partition_point(|&offset| offset < byte);
+    let spans = example.spans.iter().map(|span| JsonSpan {
+        label: span.label.clone(),
+        start: code_point(span.bytes.start),
+        end: code_point(span.bytes.end),
+    });
     let line = Line {
         plan: example.plan.to_string(),
         text: example.text.as_deref(),
@@ -39,9 +46,7 @@ pub fn write_json_line(example: &Example, metadata: &BTreeMap<String, String>) -
             .transpose()?,
         conllu: sentences(Dialect::Dependency).map(|sentences| write_conllu(sentences)).transpose()?,
         context: &example.context,
-        spans: spans
-            .map(|span| JsonSpan { label: span.label.clone(), start: span.bytes.start, end: span.bytes.end })
-            .collect(),
+        spans: spans.collect(),
         metadata,
     };
     serde_json::to_string(&line).map_err(WriteError::new)

@@ -35,8 +35,8 @@ fn tables() {
 fn json() {
     check("c.jsonl", r#"{"text": "Hi."}"#, ":1:1: this record has no \"plan\"");
     check("c.jsonl", r#"{"plan": "f()", "text": "a", "text": "b"}"#, ":1:35: invalid JSON: duplicate field `text`");
-    let inside_a_character = r#"{"plan": "f()", "text": "é", "spans": [{"label": "f", "start": 0, "end": 1}]}"#;
-    check("c.jsonl", inside_a_character, ":1:1: the span 0..1");
+    let past_the_end = r#"{"plan": "f()", "text": "é", "spans": [{"label": "f", "start": 0, "end": 2}]}"#;
+    check("c.jsonl", past_the_end, ":1:1: the span 0..2");
 }
 
 #[test]

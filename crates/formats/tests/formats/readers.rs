@@ -142,3 +142,11 @@ fn every_format_converts_to_json_lines_without_loss() {
         }
     }
 }
+
+#[test]
+fn spans_in_json_count_code_points() {
+    let line = r#"{"plan":"greet(name=Zoë)","text":"Olá 😀 Zoë!","spans":[{"label":"name","start":6,"end":9}]}"#;
+    let example = &examples("c.jsonl", line)[0];
+    assert_eq!(&example.text.as_ref().unwrap()[example.spans[0].bytes.clone()], "Zoë");
+    assert_eq!(write_json_line(example, &Default::default()).unwrap(), line);
+}
