@@ -29,17 +29,17 @@ impl Interceptor for Bearer {
 
 /// A connection that is made at the first call and again after a loss. It must be created in a tokio runtime.
 ///
-/// `HOST:PORT` is plain text, and `https://HOST:PORT` is TLS under the system's roots. With `authority`, the PEM file
-/// of a certificate authority, it is always TLS, under that authority alone.
-pub fn connect(address: &str, token: Option<&str>, authority: Option<&Path>) -> anyhow::Result<Connection> {
-    let secure = authority.is_some() || address.starts_with("https://");
+/// `HOST:PORT` is plain text, and `https://HOST:PORT` is TLS under the system's roots. With `ca`, the PEM file of
+/// a certificate authority, it is always TLS, under that authority alone.
+pub fn connect(address: &str, token: Option<&str>, ca: Option<&Path>) -> anyhow::Result<Connection> {
+    let secure = ca.is_some() || address.starts_with("https://");
     let host = address.trim_start_matches("https://").trim_start_matches("http://");
     let mut endpoint = Endpoint::from_shared(format!("{}://{host}", if secure { "https" } else { "http" }))
         .with_context(|| format!("{address:?} is no address: write HOST:PORT or https://HOST:PORT"))?
         .connect_timeout(Duration::from_secs(10))
         .http2_keep_alive_interval(Duration::from_secs(60));
     if secure {
-        let roots = match authority {
+        let roots = match ca {
             Some(path) => ClientTlsConfig::new().ca_certificate(Certificate::from_pem(read_pem(path)?)),
             None => ClientTlsConfig::new().with_native_roots(),
         };

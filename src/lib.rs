@@ -1,6 +1,7 @@
 //! The `sentplan` command and its gRPC services.
 //!
-//! Rust callers of a server want the generated clients in [`proto`]. To plan in process, use `sentplan-engine`.
+//! Rust callers of a server want the generated clients in [`proto`], and [`client::connect`]. To plan in
+//! process, use `sentplan-engine`.
 
 mod cli;
 pub mod client;
@@ -11,9 +12,9 @@ mod inspection;
 mod learning;
 mod planner;
 mod realizer;
-pub mod server;
+mod server;
 mod threads;
-pub mod wire;
+mod wire;
 mod workbench;
 
 #[doc(hidden)]
