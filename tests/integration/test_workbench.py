@@ -178,6 +178,15 @@ def test_the_keyboard_is_enough_and_text_stays_text(page, workbench):
     expect(sentence).to_have_text("𠮷田 asks 7 dollars.")
 
 
+def test_a_spreadsheet_without_plans(page, workbench, root):
+    page.goto(workbench())
+    page.get_by_label("Fields").fill("team, opponent, scored, conceded, crowd, booked")
+    upload(page, "matches.csv", (root / "examples/matches/matches.csv").read_text().splitlines())
+    page.get_by_role("link", name="Say a plan").click()
+    say(page, "team=Oakham, opponent=Pinner, scored=1, conceded=5")
+    expect(page.locator("#sentence")).to_have_text("Oakham lost to Pinner 1-5.")
+
+
 def test_bad_input_is_named_and_nothing_is_stored(page, workbench):
     page.goto(workbench())
     rows = [*prices("Oak", "Elm", "Ash"), '{"plan": "price(", "text": "Oops."}']

@@ -70,11 +70,12 @@ function findings(count, noun, shown, attributes = {}) {
   return count > 0 && html("details", attributes, html("summary", {}, counted(count, noun)), list);
 }
 
-async function upload({ corpus, entities, parses, model, source, skip, epochs }) {
+async function upload({ corpus, fields, entities, parses, model, source, skip, epochs }) {
   nextWatch();
   clear();
   tell("Reading the corpus…");
-  const parts = await readCorpus({ chunk: corpus, entitiesChunk: entities, parsesChunk: parses });
+  const columns = fields.value.split(",").filter((name) => name.trim());
+  const parts = await readCorpus({ chunk: corpus, entitiesChunk: entities, parsesChunk: parses }, columns);
   const faults = parts.flatMap((part) => part.faults);
   if (faults.length > 0 && !skip.checked) {
     fill(byId("findings"), findings(faults.length, "bad row", faults, { open: "" }));
@@ -98,12 +99,12 @@ async function upload({ corpus, entities, parses, model, source, skip, epochs })
 }
 
 /** `inputs` has a file input for each field of ReadCorpusRequest that holds bytes. */
-async function readCorpus(inputs) {
+async function readCorpus(inputs, fields) {
   const files = Object.entries(inputs).flatMap(([field, { files: [file] }]) => (file ? [{ field, file }] : []));
   if (files.reduce((sum, { file }) => sum + file.size, 0) > MAX_UPLOAD_BYTES) {
     throw new Error("The files hold more than 256 MiB. Gzip them, or use sentplan train.");
   }
-  const requests = [{ fileName: inputs.chunk.files[0].name }];
+  const requests = [{ fileName: inputs.chunk.files[0].name, fields }];
   for (const { field, file } of files) {
     for (let start = 0; start < file.size; start += CHUNK_BYTES) {
       requests.push({ [field]: await base64(file.slice(start, start + CHUNK_BYTES)) });
