@@ -116,14 +116,14 @@ impl Generator {
     pub async fn generate_batch(
         &self,
         grammar: &Arc<Grammar>,
-        inputs: Vec<proto::BatchGenerateInput>,
+        inputs: Vec<proto::GenerateInput>,
         options: &GenerateOptions,
-    ) -> Vec<proto::BatchGenerateResult> {
-        let results = stream::iter(inputs).map(|proto::BatchGenerateInput { plan, context }| async move {
+    ) -> Vec<proto::GenerateResult> {
+        let results = stream::iter(inputs).map(|proto::GenerateInput { plan, context }| async move {
             let outcome = async { self.generate(grammar, wire::plan_from_wire(plan)?, context, options).await };
             match outcome.await {
-                Ok(outputs) => proto::BatchGenerateResult { outputs, error: None },
-                Err(status) => proto::BatchGenerateResult { outputs: Vec::new(), error: Some((&status).into()) },
+                Ok(outputs) => proto::GenerateResult { outputs, error: None },
+                Err(status) => proto::GenerateResult { outputs: Vec::new(), error: Some((&status).into()) },
             }
         });
         results.buffered(cores()).collect().await

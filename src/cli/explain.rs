@@ -155,8 +155,9 @@ fn to_json(plan: &str, response: &ExplainResponse) -> Value {
             let rule = response.rules.iter().find(|rule| rule.id == step.rule_id);
             let back_off = (step.back_off != 0).then(|| variant(step.back_off().as_str_name(), "BACK_OFF_STEP_"));
             json!({
-                "rule": step.rule_id, "template": rule.map(|it| &it.template), "examples": rule.map(|it| &it.example_ids),
-                "child_count": step.child_count, "plan_nodes": step.plan_nodes, "back_off": back_off,
+                "rule_id": step.rule_id, "template": rule.map(|it| &it.template),
+                "example_ids": rule.map(|it| &it.example_ids), "child_count": step.child_count,
+                "plan_nodes": step.plan_nodes, "back_off": back_off,
             })
         });
         let text = explanation.output.as_ref().map(|output| &output.text);

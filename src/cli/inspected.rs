@@ -14,7 +14,7 @@ use super::model_file;
 use super::remote::{RemoteModel, RemoteOptions};
 use crate::generation::Generator;
 use crate::inspection::{self, LISTED_EXAMPLES, Subject};
-use crate::proto::{self, BatchGenerateInput, GenerateOptions, preview_request::After};
+use crate::proto::{self, GenerateInput, GenerateOptions, preview_request::After};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, MAX_BATCH};
 
@@ -71,10 +71,10 @@ impl Inspected {
 
     pub async fn explain(
         &mut self,
-        input: BatchGenerateInput,
+        input: GenerateInput,
         options: GenerateOptions,
     ) -> Result<proto::ExplainResponse, Status> {
-        let BatchGenerateInput { plan, context } = input;
+        let GenerateInput { plan, context } = input;
         match self {
             Self::Local(local) => {
                 let input = (wire::plan_from_wire(plan)?, context);
@@ -144,7 +144,7 @@ impl Inspected {
 
     pub async fn gaps(
         &mut self,
-        inputs: Vec<BatchGenerateInput>,
+        inputs: Vec<GenerateInput>,
         pick_count: i32,
     ) -> Result<proto::FindGapsResponse, Status> {
         let request = |model: &str, inputs| proto::FindGapsRequest { model: model.to_owned(), pick_count, inputs };
@@ -161,7 +161,7 @@ impl Inspected {
     pub async fn preview(
         &mut self,
         after: After,
-        inputs: Vec<BatchGenerateInput>,
+        inputs: Vec<GenerateInput>,
         options: GenerateOptions,
     ) -> anyhow::Result<proto::PreviewResponse> {
         match self {

@@ -12,7 +12,7 @@ use super::inspected::Inspected;
 use super::print::{counted, one_line};
 use super::remote::RemoteOptions;
 use super::rules::notation;
-use crate::proto::{BatchGenerateResult, OutputForm, preview_request::After};
+use crate::proto::{GenerateResult, OutputForm, preview_request::After};
 use crate::realizer::remote::RealizerOptions;
 
 /// Show which texts a correction would change, or which differ between two models
@@ -71,8 +71,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(writeln!(out, "{count} of {} would change.", counted(preview.plan_count, "plan"))?)
 }
 
-fn said(result: Option<BatchGenerateResult>) -> anyhow::Result<String> {
-    let BatchGenerateResult { outputs, error } = result.unwrap_or_default();
+fn said(result: Option<GenerateResult>) -> anyhow::Result<String> {
+    let GenerateResult { outputs, error } = result.unwrap_or_default();
     let format = if outputs.iter().all(|output| output.text.is_some()) { Format::Text } else { Format::Lf };
     match error {
         Some(error) => Ok(one_line(&format!("(fails: {})", error.message))),

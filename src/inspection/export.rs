@@ -37,7 +37,7 @@ impl Subject<'_> {
             json!({
                 "id": id, "template": template, "conditions": conditions, "labels": labels,
                 "origin": origin.trim_start_matches("RULE_ORIGIN_").to_lowercase(),
-                "probability": probability, "examples": example_ids, "banned": banned, "preferred": preferred,
+                "probability": probability, "example_ids": example_ids, "banned": banned, "preferred": preferred,
                 "plan": structure["plan"], "logical_form": structure["logical_form"],
             })
         };

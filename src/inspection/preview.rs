@@ -9,16 +9,16 @@ use sentplan_tree::Dialect;
 use tonic::{Code, Status};
 
 use crate::generation::Generator;
-use crate::proto::{self, BatchGenerateInput, BatchGenerateResult, OutputForm};
+use crate::proto::{self, GenerateResult, GenerateInput, OutputForm};
 use crate::wire::{self, GenerateOptions, MAX_BATCH};
 
 /// The distinct plans of a model's first examples.
-pub fn example_inputs(model: &Model) -> Vec<BatchGenerateInput> {
+pub fn example_inputs(model: &Model) -> Vec<GenerateInput> {
     let examples = model.learner.examples().take(MAX_BATCH);
     let plans: IndexSet<_> = examples.map(|(_, example)| (&example.plan, &example.context)).collect();
     plans
         .into_iter()
-        .map(|(plan, context)| BatchGenerateInput { plan: Some(plan.into()), context: context.clone() })
+        .map(|(plan, context)| GenerateInput { plan: Some(plan.into()), context: context.clone() })
         .collect()
 }
 
@@ -26,7 +26,7 @@ pub fn example_inputs(model: &Model) -> Vec<BatchGenerateInput> {
 pub async fn compare(
     generator: &Generator,
     grammars: [&Arc<Grammar>; 2],
-    inputs: Vec<BatchGenerateInput>,
+    inputs: Vec<GenerateInput>,
     mut options: proto::GenerateOptions,
 ) -> Result<proto::PreviewResponse, Status> {
     if options.form == OutputForm::Unspecified as i32 {
@@ -54,7 +54,7 @@ pub async fn compare(
     Ok(proto::PreviewResponse { changes: changes.collect(), plan_count, revision: 0 })
 }
 
-fn differ(before: &BatchGenerateResult, after: &BatchGenerateResult) -> bool {
+fn differ(before: &GenerateResult, after: &GenerateResult) -> bool {
     match (before.outputs.first(), after.outputs.first()) {
         (Some(before), Some(after)) => before.text != after.text || before.logical_form != after.logical_form,
         (before, after) => before.is_some() != after.is_some(),

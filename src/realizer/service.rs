@@ -81,8 +81,8 @@ impl RealizerService for Realizer {
             .map(|input| call.realize(input))
             .buffered(4 * grammar.workers())
             .map(|outcome| match outcome {
-                Ok(realizations) => proto::BatchRealizeResult { realizations, error: None },
-                Err(status) => proto::BatchRealizeResult { realizations: Vec::new(), error: Some((&status).into()) },
+                Ok(realizations) => proto::RealizeResult { realizations, error: None },
+                Err(status) => proto::RealizeResult { realizations: Vec::new(), error: Some((&status).into()) },
             });
         Ok(Response::new(proto::BatchRealizeResponse { results: results.collect().await }))
     }

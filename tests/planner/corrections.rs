@@ -32,7 +32,7 @@ async fn a_previewed_correction_outlives_training_a_crash_and_a_copy_until_it_is
     let model = server.model("m").trained().await;
     model.add(vec![greeting()], "").await.unwrap();
 
-    let inputs = ["greet(name=Bo)", UNSEEN_PLAN].map(|it| BatchGenerateInput { plan: plan(it), ..Default::default() });
+    let inputs = ["greet(name=Bo)", UNSEEN_PLAN].map(|it| GenerateInput { plan: plan(it), ..Default::default() });
     let after = Some(After::Correction(right_text()));
     let request = PreviewRequest { model: "m".into(), after, inputs: inputs.into(), options: None };
     let preview = model.client().preview(request).await.unwrap().into_inner();
@@ -108,7 +108,7 @@ fn a_word_is_traced_to_its_rule_which_is_then_banned() {
         let explained: Value = serde_json::from_str(&run("explain m one.txt --json")).unwrap();
         let (output, span) = (&explained["outputs"][0], &explained["outputs"][0]["spans"][1]);
         assert_eq!((&span["text"], &span["start"]), (&"costs".into(), &6.into()));
-        let id = output["steps"][span["step"].as_u64().unwrap() as usize]["rule"].as_str().unwrap();
+        let id = output["steps"][span["step"].as_u64().unwrap() as usize]["rule_id"].as_str().unwrap();
         assert!(run("rules m --words costs").contains(id) && !run("rules m --words charges").contains(id));
         assert!(run(&format!("rules m --id {id}")).contains("Komodo costs 29 dollars."));
 

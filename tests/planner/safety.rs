@@ -56,8 +56,9 @@ async fn what_is_over_a_limit_is_refused_and_the_server_goes_on() {
         refusal(model.add(vec![greeting(); 1001], "").await),
         refusal(model.add(prices(), &"x".repeat(129)).await),
         refusal(model.train(Some(100_001)).await),
+        refusal(model.remove(vec![1; 1001]).await),
     ];
-    assert_eq!(over, [(); 6].map(|()| (Code::InvalidArgument, "LIMIT_EXCEEDED".to_owned())));
+    assert_eq!(over, [(); 7].map(|()| (Code::InvalidArgument, "LIMIT_EXCEEDED".to_owned())));
     assert_refused(server.model("second").create().await, Code::ResourceExhausted, "TOO_MANY_MODELS");
 
     let link = Node { kind: NodeKind::List.into(), child_count: 1, ..Default::default() };
@@ -75,5 +76,31 @@ async fn what_is_over_a_limit_is_refused_and_the_server_goes_on() {
         );
     }
     assert_eq!(model.say(&"x".repeat(5 << 20)).await.unwrap_err().code(), Code::OutOfRange);
+    assert_eq!(model.say(UNSEEN_PLAN).await.unwrap(), UNSEEN_TEXT);
+}
+
+#[tokio::test]
+async fn items_and_streams_have_limits_too() {
+    let server = Server::start("");
+    let (model, mut client) = (server.model("m").trained().await, server.client());
+    let name = || model.name.clone();
+    let limit = |status: Status| Error::from(&status).metadata["limit"].parse::<usize>().unwrap();
+
+    let entities = vec![Entity { value: "x".repeat(1 << 20), fields: Vec::new() }];
+    assert_eq!(limit(client.put_entities(PutEntitiesRequest { model: name(), entities }).await.unwrap_err()), 1 << 20);
+    let refused = model.add(vec![example(UNSEEN_PLAN, &"x".repeat(1 << 20))], "").await.unwrap_err();
+    assert!(refused.message().contains("the limit is 1048576"), "{refused}");
+
+    let correction = Some(Correction { change: Some(Change::BanPhrase("x".repeat(1001))), ..Default::default() });
+    let request = AddCorrectionRequest { model: name(), correction, ..Default::default() };
+    assert_eq!(limit(client.add_correction(request).await.unwrap_err()), 1000);
+
+    let part = FindGapsRequest { model: name(), inputs: vec![GenerateInput::default(); 1000], ..Default::default() };
+    assert_eq!(limit(client.find_gaps(stream::repeat(part).take(101)).await.unwrap_err()), 100_000);
+    let part = CheckExamplesRequest { examples: vec![Example::default(); 1000], ..Default::default() };
+    assert_eq!(limit(client.check_examples(stream::repeat(part).take(501)).await.unwrap_err()), 500_000);
+    let part = ReadCorpusRequest { chunk: vec![b' '; 1 << 20], ..Default::default() };
+    assert_eq!(limit(client.read_corpus(stream::repeat(part).take(257)).await.unwrap_err()), 256 << 20);
+
     assert_eq!(model.say(UNSEEN_PLAN).await.unwrap(), UNSEEN_TEXT);
 }

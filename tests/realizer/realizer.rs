@@ -8,7 +8,7 @@ use std::{env, fs, io, thread};
 use sentplan::client::Connection;
 use sentplan::proto::realize_input::Form;
 use sentplan::proto::realizer_service_client::RealizerServiceClient;
-use sentplan::proto::{BatchRealizeRequest, BatchRealizeResult, RealizeInput, RealizeRequest};
+use sentplan::proto::{BatchRealizeRequest, RealizeResult, RealizeInput, RealizeRequest};
 use tonic::Status;
 
 use crate::support::{Folder, Server, command};
@@ -89,7 +89,7 @@ impl Realizer {
         Ok(self.client().realize(request).await?.into_inner().realizations.remove(0).text)
     }
 
-    pub async fn batch(&self, forms: &[impl AsRef<str>], n_best: i32) -> Vec<BatchRealizeResult> {
+    pub async fn batch(&self, forms: &[impl AsRef<str>], n_best: i32) -> Vec<RealizeResult> {
         let inputs = forms.iter().map(|xml| written(xml.as_ref())).collect();
         let request = BatchRealizeRequest { inputs, n_best, ..Default::default() };
         self.client().batch_realize(request).await.unwrap().into_inner().results
@@ -97,6 +97,6 @@ impl Realizer {
 }
 
 /// The texts of a result, best first.
-pub fn texts(result: &BatchRealizeResult) -> Vec<&str> {
+pub fn texts(result: &RealizeResult) -> Vec<&str> {
     result.realizations.iter().map(|realization| realization.text.as_str()).collect()
 }

@@ -18,7 +18,7 @@ use super::model_file;
 use super::print::{self, counted, one_line};
 use super::remote::{RemoteModel, RemoteOptions};
 use crate::generation::Generator;
-use crate::proto::{self, BackOffStep, BatchGenerateInput, BatchGenerateResult, OutputForm};
+use crate::proto::{self, BackOffStep, GenerateResult, GenerateInput, OutputForm};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, MAX_N_BEST};
 
@@ -87,9 +87,9 @@ impl ContextOptions {
         self.context.iter().cloned()
     }
 
-    pub fn input(&self, Record { example, .. }: &Record) -> BatchGenerateInput {
+    pub fn input(&self, Record { example, .. }: &Record) -> GenerateInput {
         let context = self.pairs().chain(example.context.clone()).collect();
-        BatchGenerateInput { plan: Some((&example.plan).into()), context }
+        GenerateInput { plan: Some((&example.plan).into()), context }
     }
 }
 
@@ -152,9 +152,9 @@ enum Planner {
 impl Planner {
     async fn generate(
         &mut self,
-        inputs: &[BatchGenerateInput],
+        inputs: &[GenerateInput],
         options: &proto::GenerateOptions,
-    ) -> anyhow::Result<Vec<BatchGenerateResult>> {
+    ) -> anyhow::Result<Vec<GenerateResult>> {
         match self {
             Self::Local(generator, grammar) => {
                 Ok(generator.generate_batch(grammar, inputs.to_vec(), &options.clone().try_into()?).await)
@@ -233,7 +233,7 @@ pub fn warn_of_unused_realizer(realizer: &RealizerOptions) {
     }
 }
 
-fn errors(results: &[BatchGenerateResult]) -> impl Iterator<Item = &proto::Error> {
+fn errors(results: &[GenerateResult]) -> impl Iterator<Item = &proto::Error> {
     results.iter().filter_map(|result| result.error.as_ref())
 }
 
@@ -255,7 +255,7 @@ pub fn plans(path: &Path, layout: &Layout) -> anyhow::Result<Vec<Result<Record, 
 
 impl Arguments {
     /// The line for one plan, or why it has none. Guesses and missing forms are flagged on standard error.
-    fn line(&self, record: &Record, result: BatchGenerateResult) -> Result<String, String> {
+    fn line(&self, record: &Record, result: GenerateResult) -> Result<String, String> {
         let located = |message: String| format!("{}:{}: {message}", record.file, record.line);
         if let Some(error) = result.error {
             return Err(located(error.message));

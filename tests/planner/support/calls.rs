@@ -108,7 +108,7 @@ impl Model {
     }
 
     pub async fn batch(&self, plans: &[&str], options: GenerateOptions) -> Result<BatchGenerateResponse, Status> {
-        let inputs = plans.iter().map(|notation| BatchGenerateInput { plan: plan(notation), ..Default::default() });
+        let inputs = plans.iter().map(|notation| GenerateInput { plan: plan(notation), ..Default::default() });
         let request =
             BatchGenerateRequest { model: self.name.clone(), inputs: inputs.collect(), options: Some(options) };
         Ok(self.client().batch_generate(request).await?.into_inner())

@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 
 from sentplan.v1.entity_pb2 import Entity
 from sentplan.v1.example_pb2 import Example
-from sentplan.v1.generation_pb2 import BatchGenerateInput
+from sentplan.v1.generation_pb2 import GenerateInput
 from sentplan.v1.plan_pb2 import Plan
 from sentplan.v1.tree_pb2 import Field
 
@@ -104,10 +104,10 @@ def to_context(context: Mapping[str, Any] | None) -> dict[str, str]:
     return dict(_pairs(context or {}))
 
 
-def to_inputs(plans: Iterable[TextPlan], contexts: Contexts) -> list[BatchGenerateInput]:
+def to_inputs(plans: Iterable[TextPlan], contexts: Contexts) -> list[GenerateInput]:
     plans = several(plans, "plans")
     pairs = zip(plans, [None] * len(plans) if contexts is None else several(contexts, "contexts"), strict=True)
-    return [BatchGenerateInput(plan=to_plan(plan), context=to_context(context)) for plan, context in pairs]
+    return [GenerateInput(plan=to_plan(plan), context=to_context(context)) for plan, context in pairs]
 
 
 def to_entity(value: str, fields: Mapping[str, Any]) -> Entity:

@@ -85,9 +85,9 @@ class PreviewRequest(_message.Message):
     model: str
     correction: Correction
     other_model: str
-    inputs: _containers.RepeatedCompositeFieldContainer[_generation_pb2.BatchGenerateInput]
+    inputs: _containers.RepeatedCompositeFieldContainer[_generation_pb2.GenerateInput]
     options: _generation_pb2.GenerateOptions
-    def __init__(self, model: _Optional[str] = ..., correction: _Optional[_Union[Correction, _Mapping]] = ..., other_model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.BatchGenerateInput, _Mapping]]] = ..., options: _Optional[_Union[_generation_pb2.GenerateOptions, _Mapping]] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., correction: _Optional[_Union[Correction, _Mapping]] = ..., other_model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.GenerateInput, _Mapping]]] = ..., options: _Optional[_Union[_generation_pb2.GenerateOptions, _Mapping]] = ...) -> None: ...
 
 class PreviewResponse(_message.Message):
     __slots__ = ("changes", "plan_count", "revision")
@@ -106,7 +106,7 @@ class TextChange(_message.Message):
     BEFORE_FIELD_NUMBER: _ClassVar[int]
     AFTER_FIELD_NUMBER: _ClassVar[int]
     index: int
-    input: _generation_pb2.BatchGenerateInput
+    input: _generation_pb2.GenerateInput
     before: _generation_pb2.BatchGenerateResult
     after: _generation_pb2.BatchGenerateResult
-    def __init__(self, index: _Optional[int] = ..., input: _Optional[_Union[_generation_pb2.BatchGenerateInput, _Mapping]] = ..., before: _Optional[_Union[_generation_pb2.BatchGenerateResult, _Mapping]] = ..., after: _Optional[_Union[_generation_pb2.BatchGenerateResult, _Mapping]] = ...) -> None: ...
+    def __init__(self, index: _Optional[int] = ..., input: _Optional[_Union[_generation_pb2.GenerateInput, _Mapping]] = ..., before: _Optional[_Union[_generation_pb2.BatchGenerateResult, _Mapping]] = ..., after: _Optional[_Union[_generation_pb2.BatchGenerateResult, _Mapping]] = ...) -> None: ...

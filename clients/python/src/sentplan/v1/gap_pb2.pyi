@@ -14,8 +14,8 @@ class FindGapsRequest(_message.Message):
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     model: str
     pick_count: int
-    inputs: _containers.RepeatedCompositeFieldContainer[_generation_pb2.BatchGenerateInput]
-    def __init__(self, model: _Optional[str] = ..., pick_count: _Optional[int] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.BatchGenerateInput, _Mapping]]] = ...) -> None: ...
+    inputs: _containers.RepeatedCompositeFieldContainer[_generation_pb2.GenerateInput]
+    def __init__(self, model: _Optional[str] = ..., pick_count: _Optional[int] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.GenerateInput, _Mapping]]] = ...) -> None: ...
 
 class FindGapsResponse(_message.Message):
     __slots__ = ("gaps", "picks", "plan_count", "revision")

@@ -84,11 +84,11 @@ class BatchGenerateRequest(_message.Message):
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     model: str
-    inputs: _containers.RepeatedCompositeFieldContainer[BatchGenerateInput]
+    inputs: _containers.RepeatedCompositeFieldContainer[GenerateInput]
     options: GenerateOptions
-    def __init__(self, model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[BatchGenerateInput, _Mapping]]] = ..., options: _Optional[_Union[GenerateOptions, _Mapping]] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[GenerateInput, _Mapping]]] = ..., options: _Optional[_Union[GenerateOptions, _Mapping]] = ...) -> None: ...
 
-class BatchGenerateInput(_message.Message):
+class GenerateInput(_message.Message):
     __slots__ = ("plan", "context")
     class ContextEntry(_message.Message):
         __slots__ = ("key", "value")

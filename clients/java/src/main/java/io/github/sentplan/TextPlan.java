@@ -1,15 +1,15 @@
 package io.github.sentplan;
 
-import io.github.sentplan.v1.BatchGenerateInput;
+import io.github.sentplan.v1.GenerateInput;
 import io.github.sentplan.v1.Example;
 import io.github.sentplan.v1.Plan;
 import io.github.sentplan.v1.Tree;
 
 /** What to say, and in which circumstances. It is immutable, and the server checks it. */
 public final class TextPlan {
-    final BatchGenerateInput input;
+    final GenerateInput input;
 
-    private TextPlan(BatchGenerateInput.Builder input) {
+    private TextPlan(GenerateInput.Builder input) {
         this.input = input.build();
     }
 
@@ -20,7 +20,7 @@ public final class TextPlan {
 
     /** The plan of a message, such as an example's. */
     public static TextPlan of(Plan plan) {
-        return new TextPlan(BatchGenerateInput.newBuilder().setPlan(plan));
+        return new TextPlan(GenerateInput.newBuilder().setPlan(plan));
     }
 
     /** A plan in the notation: {@code price(place=Komodo, dollars=29)}. */
