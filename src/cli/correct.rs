@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::generate::ContextOptions;
 use super::inspected::Inspected;
+use super::plans::ContextOptions;
 use super::print::{self, counted, one_line};
 use super::remote::RemoteOptions;
 use super::rules::notation;

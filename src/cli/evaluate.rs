@@ -12,12 +12,12 @@ use sentplan_engine::{Grammar, Learner};
 use sentplan_store::Model;
 use serde_json::json;
 
-use super::generate::{WordingOptions, warn_of_unused_realizer};
 use super::input::{LayoutOptions, Tolerance};
 use super::model_file;
 use super::print::{self, one_line, variant};
 use super::progress::Bar;
-use super::remote::{RemoteModel, RemoteOptions};
+use super::remote::{RemoteModel, RemoteOptions, warn_of_unused_realizer};
+use super::wording::WordingOptions;
 use crate::corpus::{self, Corpus};
 use crate::evaluation;
 use crate::generation::Generator;

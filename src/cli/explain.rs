@@ -7,12 +7,13 @@ use anyhow::{bail, ensure};
 use serde_json::{Value, json};
 use tonic::Code;
 
-use super::generate::{self, ContextOptions, WordingOptions};
 use super::input::LayoutOptions;
 use super::inspected::Inspected;
-use super::print::{self, counted, one_line, variant};
+use super::plans::{self, ContextOptions};
+use super::print::{self, counted, one_line};
 use super::remote::{self, RemoteOptions};
 use super::rules::{provenance, source};
+use super::wording::WordingOptions;
 use crate::proto::{self, BackOffStep, ExplainResponse, Explanation, Outcome, OutputForm};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::MAX_N_BEST;
@@ -53,7 +54,7 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut model = Inspected::open(&arguments.model, &arguments.remote, Some(&arguments.realizer))?;
-    let (plans, mut failures) = (generate::plans(&arguments.plans, &arguments.layout.layout())?, 0);
+    let (plans, mut failures) = (plans::read(&arguments.plans, &arguments.layout.layout())?, 0);
     let mut options = arguments.wording.to_wire(OutputForm::Unspecified);
     options.n_best = arguments.n_best;
     for record in &plans {
@@ -124,7 +125,7 @@ fn draw(response: &ExplainResponse, explanation: &Explanation) -> Vec<String> {
         let taught = response.examples.iter().filter(|example| rule.example_ids.contains(&example.id));
         facts.extend(taught.take(1).map(|example| format!("first {}", source(example))));
         if step.back_off() != BackOffStep::Unspecified {
-            facts.push(format!("back-off: {}", variant(step.back_off().as_str_name(), "BACK_OFF_STEP_")));
+            facts.push(format!("back-off: {}", print::back_off_step(step.back_off())));
         }
         let words = Some(words(explanation, index)).filter(|words| !words.is_empty());
         lines.push(format!(
@@ -153,7 +154,7 @@ fn to_json(plan: &str, response: &ExplainResponse) -> Value {
         });
         let steps = explanation.steps.iter().map(|step: &proto::ExplanationStep| {
             let rule = response.rules.iter().find(|rule| rule.id == step.rule_id);
-            let back_off = (step.back_off != 0).then(|| variant(step.back_off().as_str_name(), "BACK_OFF_STEP_"));
+            let back_off = (step.back_off != 0).then(|| print::back_off_step(step.back_off()));
             json!({
                 "rule_id": step.rule_id, "template": rule.map(|it| &it.template),
                 "example_ids": rule.map(|it| &it.example_ids), "child_count": step.child_count,

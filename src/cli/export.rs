@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::generate;
 use super::input::LayoutOptions;
 use super::inspected::Inspected;
+use super::plans;
 use super::remote::RemoteOptions;
 use crate::proto::GrammarFormat;
 
@@ -52,7 +52,7 @@ pub async fn run(Arguments { model, format, plans, layout, remote }: Arguments) 
         let format = if format == Format::Alto { GrammarFormat::Alto } else { GrammarFormat::Json };
         return Ok(io::stdout().write_all(&model.export(format).await?)?);
     };
-    let (records, alto) = (generate::readable_plans(&plans, &layout.layout())?, model.grammar().await?.for_alto());
+    let (records, alto) = (plans::read_whole(&plans, &layout.layout())?, model.grammar().await?.for_alto());
     for record in records {
         let line =
             alto.input(&record.example.plan).map(|input| format!("{}\t{:.5}", input.tree, input.log_probability));

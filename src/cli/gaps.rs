@@ -7,12 +7,11 @@ use anyhow::Context;
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::generate::{self, ContextOptions};
 use super::input::LayoutOptions;
 use super::inspected::Inspected;
-use super::print::{counted, one_line, variant};
+use super::plans::{self, ContextOptions};
+use super::print::{self, counted, one_line};
 use super::remote::RemoteOptions;
-use crate::proto;
 use crate::wire::MAX_BATCH;
 
 /// Find the plans that cannot be said or need back-off, and pick those most worth a text
@@ -44,7 +43,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let records = generate::readable_plans(&arguments.plans, &arguments.layout.layout())?;
+    let records = plans::read_whole(&arguments.plans, &arguments.layout.layout())?;
     let inputs = records.iter().map(|record| arguments.context.input(record)).collect();
     let found = Inspected::open(&arguments.model, &arguments.remote, None)?.gaps(inputs, arguments.pick).await?;
     let record = |index: i32| records.get(index as usize).context("the server named a plan that was not sent");
@@ -54,15 +53,16 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     if arguments.json {
         let gaps = gaps.iter().map(|(record, gap)| {
-            let back_offs = Vec::from_iter(gap.back_offs.iter().map(|it| json!({"label": it.label, "step": step(it)})));
+            let back_offs = Vec::from_iter(gap.back_offs.iter().map(print::back_off_json));
             json!({"line": record.line, "error": gap.error.as_ref().map(|error| &error.message), "back_offs": back_offs})
         });
         let picks = picks.iter().map(|record| json!({"line": record.line, "plan": record.example.plan.to_string()}));
-        let whole = json!({"plans": records.len(), "gaps": Vec::from_iter(gaps), "picks": Vec::from_iter(picks)});
+        let whole = json!({"plan_count": records.len(), "gaps": Vec::from_iter(gaps), "picks": Vec::from_iter(picks)});
         return Ok(writeln!(out, "{whole}")?);
     }
     for (record, gap) in &gaps {
-        let steps: IndexSet<_> = gap.back_offs.iter().map(|it| format!("{} at {:?}", step(it), it.label)).collect();
+        let steps: IndexSet<_> =
+            gap.back_offs.iter().map(|it| format!("{} at {:?}", print::back_off_step(it.step()), it.label)).collect();
         let backs_off = || format!("back-off: {}", Vec::from_iter(steps).join(", "));
         let cause = gap.error.as_ref().map_or_else(backs_off, |error| error.message.clone());
         writeln!(out, "{}", one_line(&format!("{}:{}: {cause}", record.file, record.line)))?;
@@ -74,8 +74,4 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         writeln!(out, "\nTexts for these would help most:")?;
     }
     Ok(picks.iter().try_for_each(|record| writeln!(out, "{}", one_line(&record.example.plan.to_string())))?)
-}
-
-fn step(back_off: &proto::BackOff) -> String {
-    variant(back_off.step().as_str_name(), "BACK_OFF_STEP_")
 }

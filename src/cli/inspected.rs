@@ -9,9 +9,8 @@ use sentplan_engine::{Correction, CorrectionId, Grammar};
 use sentplan_store::{Model, ModelFile};
 use tonic::{Code, Status};
 
-use super::generate::warn_of_unused_realizer;
 use super::model_file;
-use super::remote::{RemoteModel, RemoteOptions};
+use super::remote::{RemoteModel, RemoteOptions, all_pages, warn_of_unused_realizer};
 use crate::generation::Generator;
 use crate::inspection::{self, LISTED_EXAMPLES, Subject};
 use crate::proto::{self, GenerateInput, GenerateOptions, preview_request::After};
@@ -102,16 +101,14 @@ impl Inspected {
             }
             Self::Remote(remote) => remote,
         };
-        let (model, page_size, mut rules) = (remote.name.clone(), MAX_BATCH as i32, Vec::new());
-        let mut request = proto::ListRulesRequest { model, label, words, page_size, page_token: String::new() };
-        loop {
-            let page = remote.client.list_rules(request.clone()).await?.into_inner();
-            rules.extend(page.rules);
-            request.page_token = page.next_page_token;
-            if request.page_token.is_empty() {
-                return Ok(rules);
-            }
-        }
+        let (model, page_size) = (remote.name.clone(), MAX_BATCH as i32);
+        let first = proto::ListRulesRequest { model, label, words, page_size, page_token: String::new() };
+        all_pages(async |page_token| {
+            let request = proto::ListRulesRequest { page_token, ..first.clone() };
+            let page = remote.client.list_rules(request).await?.into_inner();
+            Ok((page.rules, page.next_page_token))
+        })
+        .await
     }
 
     pub async fn rule(&mut self, rule_id: String) -> Result<proto::GetRuleResponse, Status> {
@@ -219,16 +216,12 @@ impl Inspected {
             Self::Local(local) => return Ok(local.grammar.corrections().iter().map(Into::into).collect()),
             Self::Remote(remote) => remote,
         };
-        let mut request = proto::ListCorrectionsRequest { model: remote.name.clone(), ..Default::default() };
-        let mut corrections = Vec::new();
-        loop {
-            let page = remote.client.list_corrections(request.clone()).await?.into_inner();
-            corrections.extend(page.corrections);
-            request.page_token = page.next_page_token;
-            if request.page_token.is_empty() {
-                return Ok(corrections);
-            }
-        }
+        all_pages(async |page_token| {
+            let request = proto::ListCorrectionsRequest { model: remote.name.clone(), page_size: 0, page_token };
+            let page = remote.client.list_corrections(request).await?.into_inner();
+            Ok((page.corrections, page.next_page_token))
+        })
+        .await
     }
 
     /// Undoes all of these corrections or, if the model lacks one, none.

@@ -20,10 +20,12 @@ mod train;
 mod input;
 mod inspected;
 mod model_file;
+mod plans;
 mod print;
 mod progress;
 mod remote;
 mod settings;
+mod wording;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;

@@ -149,15 +149,11 @@ fn print_models(models: &[proto::Model]) -> io::Result<()> {
 }
 
 async fn list(mut client: Client) -> anyhow::Result<()> {
-    let (mut models, mut page_token) = (Vec::new(), String::new());
-    loop {
+    let models = remote::all_pages(async |page_token| {
         let page = client.list_models(proto::ListModelsRequest { page_size: 0, page_token }).await?.into_inner();
-        models.extend(page.models);
-        page_token = page.next_page_token;
-        if page_token.is_empty() {
-            return Ok(print_models(&models)?);
-        }
-    }
+        Ok((page.models, page.next_page_token))
+    });
+    Ok(print_models(&models.await?)?)
 }
 
 async fn show(model: &Path, remote: &RemoteOptions) -> anyhow::Result<()> {

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::correct::ChangeOptions;
-use super::generate::{self, ContextOptions, Format, WordingOptions};
+use super::generate::Format;
 use super::input::LayoutOptions;
 use super::inspected::Inspected;
+use super::plans::{self, ContextOptions};
 use super::print::{counted, one_line};
 use super::remote::RemoteOptions;
 use super::rules::notation;
+use super::wording::WordingOptions;
 use crate::proto::{GenerateResult, OutputForm, preview_request::After};
 use crate::realizer::remote::RealizerOptions;
 
@@ -54,7 +56,7 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments { model, plans, change, against, layout, context, wording, realizer, remote } = arguments;
     let after = change.into_wire(&context).map(After::Correction).or(against.map(After::OtherModel));
-    let records = plans.map(|path| generate::readable_plans(&path, &layout.layout())).transpose()?.unwrap_or_default();
+    let records = plans.map(|path| plans::read_whole(&path, &layout.layout())).transpose()?.unwrap_or_default();
     let inputs = records.iter().map(|record| context.input(record)).collect();
     let mut model = Inspected::open(&model, &remote, Some(&realizer))?;
     let preview = model

@@ -28,6 +28,14 @@ pub fn variant(name: &str, prefix: &str) -> String {
     name.trim_start_matches(prefix).to_lowercase()
 }
 
+pub fn back_off_step(step: proto::BackOffStep) -> String {
+    variant(step.as_str_name(), "BACK_OFF_STEP_")
+}
+
+pub fn back_off_json(back_off: &proto::BackOff) -> serde_json::Value {
+    serde_json::json!({"label": back_off.label, "step": back_off_step(back_off.step())})
+}
+
 /// At most `shown` lines, and a count of the rest of the `total`.
 pub fn first_of(lines: &[String], total: usize, shown: usize) -> impl Iterator<Item = String> {
     let more = total.saturating_sub(lines.len().min(shown));
@@ -56,8 +64,10 @@ pub fn table<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUM
 /// The skipped and the doubtful examples, at most `shown` of each.
 pub fn findings(report: &proto::Report, shown: usize) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    let kinds =
-        [("Skipped", report.skipped_count, &report.skipped), ("Used in part", report.doubtful_count, &report.doubtful)];
+    let kinds = [
+        ("Skipped", report.skipped_count, &report.skipped),
+        ("Doubtful, and used in part", report.doubtful_count, &report.doubtful),
+    ];
     for (title, count, findings) in kinds.into_iter().filter(|(_, count, _)| *count > 0) {
         writeln!(out, "{title}: {}", counted(count, "example"))?;
         let lines: Vec<_> = findings.iter().map(finding).collect();

@@ -9,7 +9,7 @@ use sentplan_tree::Dialect;
 use tonic::{Code, Status};
 
 use crate::generation::Generator;
-use crate::proto::{self, GenerateResult, GenerateInput, OutputForm};
+use crate::proto::{self, GenerateInput, GenerateResult, OutputForm};
 use crate::wire::{self, GenerateOptions, MAX_BATCH};
 
 /// The distinct plans of a model's first examples.

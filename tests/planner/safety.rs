@@ -1,9 +1,10 @@
 //! Tokens, TLS, names and limits.
 
-use sentplan::proto::{GenerateOptions, Node, NodeKind, Plan, Tree, plan::Form};
-use tonic::Code;
+use futures_util::{StreamExt, stream};
+use sentplan::proto::{correction::Change, plan::Form, *};
+use tonic::{Code, Status};
 
-use crate::support::*;
+use crate::support::{Model, *};
 
 #[tokio::test]
 async fn a_token_allows_its_own_kind_of_call() {

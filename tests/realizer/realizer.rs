@@ -8,7 +8,7 @@ use std::{env, fs, io, thread};
 use sentplan::client::Connection;
 use sentplan::proto::realize_input::Form;
 use sentplan::proto::realizer_service_client::RealizerServiceClient;
-use sentplan::proto::{BatchRealizeRequest, RealizeResult, RealizeInput, RealizeRequest};
+use sentplan::proto::{BatchRealizeRequest, RealizeInput, RealizeRequest, RealizeResult};
 use tonic::Status;
 
 use crate::support::{Folder, Server, command};

@@ -4,7 +4,7 @@ use sentplan_formats::{OpenCcgSyntax, write_openccg};
 use sentplan_tree::{Dialect, LogicalForm, Tree};
 use serde_json::json;
 
-use crate::cli::print::{one_line, variant};
+use crate::cli::print::{back_off_json, one_line, variant};
 use crate::proto::{self, OutputForm};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -53,14 +53,11 @@ fn to_json(output: proto::Output) -> anyhow::Result<serde_json::Value> {
         let outcome = variant(report.outcome().as_str_name(), "OUTCOME_");
         json!({"label": report.label, "value": report.value, "outcome": outcome})
     });
-    let back_offs = output.back_offs.iter().map(
-        |back_off| json!({"label": back_off.label, "step": variant(back_off.step().as_str_name(), "BACK_OFF_STEP_")}),
-    );
     Ok(json!({
         "text": output.text,
         "score": output.score,
         "values": Vec::from_iter(values),
-        "back_offs": Vec::from_iter(back_offs),
+        "back_offs": Vec::from_iter(output.back_offs.iter().map(back_off_json)),
         "lf": written(output.logical_form)?,
     }))
 }

@@ -2,23 +2,24 @@
 
 mod line;
 
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use sentplan_engine::Grammar;
-use sentplan_formats::limits::MAX_FILE_BYTES;
-use sentplan_formats::{Fault, Layout, Record};
+use sentplan_formats::Record;
 use tonic::Code;
 
 pub use self::line::Format;
 use super::input::LayoutOptions;
 use super::model_file;
+use super::plans::{self, ContextOptions};
 use super::print::{self, counted, one_line};
-use super::remote::{RemoteModel, RemoteOptions};
+use super::remote::{RemoteModel, RemoteOptions, warn_of_unused_realizer};
+use super::wording::WordingOptions;
 use crate::generation::Generator;
-use crate::proto::{self, BackOffStep, GenerateResult, GenerateInput, OutputForm};
+use crate::proto::{self, BackOffStep, GenerateInput, GenerateResult, OutputForm};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, MAX_N_BEST};
 
@@ -73,77 +74,6 @@ pub struct Arguments {
     remote: RemoteOptions,
 }
 
-/// The circumstances of the plans.
-#[derive(clap::Args)]
-#[command(about = None, long_about = None)]
-pub struct ContextOptions {
-    /// A circumstance for every plan that does not give its own, such as user=child. It may be repeated
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
-    context: Vec<(String, String)>,
-}
-
-impl ContextOptions {
-    pub fn pairs(&self) -> impl Iterator<Item = (String, String)> {
-        self.context.iter().cloned()
-    }
-
-    pub fn input(&self, Record { example, .. }: &Record) -> GenerateInput {
-        let context = self.pairs().chain(example.context.clone()).collect();
-        GenerateInput { plan: Some((&example.plan).into()), context }
-    }
-}
-
-/// How to say a plan.
-#[derive(clap::Args)]
-#[command(about = None, long_about = None)]
-pub struct WordingOptions {
-    /// Word unknown labels and values from their own spelling, with a warning, instead of failing
-    #[arg(long)]
-    guess: bool,
-
-    /// Copy every copyable value as given, instead of using a wording learned for it
-    #[arg(long)]
-    verbatim: bool,
-
-    /// Fail rather than use a value that lacks a needed form, or leave one out whose label was not declared --silent
-    #[arg(long, conflicts_with = "guess")]
-    strict: bool,
-
-    /// Name a value each time, instead of using a pronoun, a relative clause or a shared verb
-    #[arg(long)]
-    no_pronouns: bool,
-
-    /// Rank by the grammar's probability alone
-    #[arg(long)]
-    skip_reranking: bool,
-
-    /// Draw among the good outputs with this seed, for variety, instead of taking the best
-    #[arg(long, value_name = "N")]
-    sample_seed: Option<u64>,
-}
-
-impl WordingOptions {
-    pub fn to_wire(&self, form: OutputForm) -> proto::GenerateOptions {
-        let Self { guess, verbatim, strict, no_pronouns, skip_reranking, sample_seed } = *self;
-        let form = form.into();
-        proto::GenerateOptions {
-            guess,
-            verbatim,
-            strict,
-            no_pronouns,
-            skip_reranking,
-            sample_seed,
-            form,
-            ..Default::default()
-        }
-    }
-}
-
-fn key_and_value(argument: &str) -> Result<(String, String), &'static str> {
-    let parts = argument.split_once('=').filter(|(key, _)| !key.trim().is_empty());
-    parts.map(|(key, value)| (key.trim().to_owned(), value.trim().to_owned())).ok_or("write KEY=VALUE")
-}
-
 enum Planner {
     Local(Box<Generator>, Arc<Grammar>),
     Remote(Box<RemoteModel>),
@@ -186,7 +116,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
             Planner::Local(Box::new(Generator::new(arguments.realizer.connect()?)), grammar.into())
         }
     };
-    let plans = plans(&arguments.plans, &arguments.layout.layout())?;
+    let plans = plans::read(&arguments.plans, &arguments.layout.layout())?;
     let mut options = arguments.wording.to_wire(arguments.output.form());
     options.n_best = arguments.n_best;
 
@@ -227,30 +157,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn warn_of_unused_realizer(realizer: &RealizerOptions) {
-    if realizer.is_given() {
-        print::note("warning: --realizer is ignored here, since the server uses the realizer that it was started with");
-    }
-}
-
 fn errors(results: &[GenerateResult]) -> impl Iterator<Item = &proto::Error> {
     results.iter().filter_map(|result| result.error.as_ref())
-}
-
-/// Plans of which every one must be readable.
-pub fn readable_plans(path: &Path, layout: &Layout) -> anyhow::Result<Vec<Record>> {
-    let records = plans(path, layout)?.into_iter().collect::<Result<Vec<_>, _>>()?;
-    ensure!(!records.is_empty(), "{} has no plan", path.display());
-    Ok(records)
-}
-
-pub fn plans(path: &Path, layout: &Layout) -> anyhow::Result<Vec<Result<Record, Fault>>> {
-    if path != "-" {
-        return Ok(layout.read_plans(path)?);
-    }
-    let mut bytes = Vec::new();
-    io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(layout.parse_plans("stdin", &bytes)?)
 }
 
 impl Arguments {
