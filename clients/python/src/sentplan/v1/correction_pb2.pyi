@@ -107,6 +107,6 @@ class TextChange(_message.Message):
     AFTER_FIELD_NUMBER: _ClassVar[int]
     index: int
     input: _generation_pb2.GenerateInput
-    before: _generation_pb2.BatchGenerateResult
-    after: _generation_pb2.BatchGenerateResult
-    def __init__(self, index: _Optional[int] = ..., input: _Optional[_Union[_generation_pb2.GenerateInput, _Mapping]] = ..., before: _Optional[_Union[_generation_pb2.BatchGenerateResult, _Mapping]] = ..., after: _Optional[_Union[_generation_pb2.BatchGenerateResult, _Mapping]] = ...) -> None: ...
+    before: _generation_pb2.GenerateResult
+    after: _generation_pb2.GenerateResult
+    def __init__(self, index: _Optional[int] = ..., input: _Optional[_Union[_generation_pb2.GenerateInput, _Mapping]] = ..., before: _Optional[_Union[_generation_pb2.GenerateResult, _Mapping]] = ..., after: _Optional[_Union[_generation_pb2.GenerateResult, _Mapping]] = ...) -> None: ...

@@ -107,11 +107,11 @@ class BatchGenerateResponse(_message.Message):
     __slots__ = ("results", "revision")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
-    results: _containers.RepeatedCompositeFieldContainer[BatchGenerateResult]
+    results: _containers.RepeatedCompositeFieldContainer[GenerateResult]
     revision: int
-    def __init__(self, results: _Optional[_Iterable[_Union[BatchGenerateResult, _Mapping]]] = ..., revision: _Optional[int] = ...) -> None: ...
+    def __init__(self, results: _Optional[_Iterable[_Union[GenerateResult, _Mapping]]] = ..., revision: _Optional[int] = ...) -> None: ...
 
-class BatchGenerateResult(_message.Message):
+class GenerateResult(_message.Message):
     __slots__ = ("outputs", "error")
     OUTPUTS_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]

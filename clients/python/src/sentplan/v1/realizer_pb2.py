@@ -16,7 +16,7 @@ from sentplan.v1 import error_pb2 as sentplan_dot_v1_dot_error__pb2
 from sentplan.v1 import tree_pb2 as sentplan_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asentplan/v1/realizer.proto\x12\x0bsentplan.v1\x1a\x17sentplan/v1/error.proto\x1a\x16sentplan/v1/tree.proto\"\x15\n\x13ListGrammarsRequest\"F\n\x14ListGrammarsResponse\x12.\n\x08grammars\x18\x01 \x03(\x0b\x32\x1c.sentplan.v1.RealizerGrammar\"b\n\x0fRealizerGrammar\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x07\x64ialect\x18\x02 \x01(\x0e\x32\x14.sentplan.v1.Dialect\x12\x1a\n\x12has_language_model\x18\x03 \x01(\x08\"[\n\x0cRealizeInput\x12\x30\n\x0clogical_form\x18\x01 \x01(\x0b\x32\x18.sentplan.v1.LogicalFormH\x00\x12\x11\n\x07written\x18\x02 \x01(\tH\x00\x42\x06\n\x04\x66orm\"[\n\x0eRealizeRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12(\n\x05input\x18\x02 \x01(\x0b\x32\x19.sentplan.v1.RealizeInput\x12\x0e\n\x06n_best\x18\x03 \x01(\x05\"A\n\x0fRealizeResponse\x12.\n\x0crealizations\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.Realization\"*\n\x0bRealization\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\"a\n\x13\x42\x61tchRealizeRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12)\n\x06inputs\x18\x02 \x03(\x0b\x32\x19.sentplan.v1.RealizeInput\x12\x0e\n\x06n_best\x18\x03 \x01(\x05\"H\n\x14\x42\x61tchRealizeResponse\x12\x30\n\x07results\x18\x01 \x03(\x0b\x32\x1f.sentplan.v1.BatchRealizeResult\"g\n\x12\x42\x61tchRealizeResult\x12.\n\x0crealizations\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.Realization\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.sentplan.v1.Error\"L\n\x0cParseRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05names\x18\x03 \x03(\t\x12\x0e\n\x06n_best\x18\x04 \x01(\x05\"?\n\rParseResponse\x12.\n\tsentences\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.ParsedSentence\":\n\x0eParsedSentence\x12(\n\x06parses\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.LogicalForm2\xd5\x02\n\x0fRealizerService\x12X\n\x0cListGrammars\x12 .sentplan.v1.ListGrammarsRequest\x1a!.sentplan.v1.ListGrammarsResponse\"\x03\x90\x02\x01\x12I\n\x07Realize\x12\x1b.sentplan.v1.RealizeRequest\x1a\x1c.sentplan.v1.RealizeResponse\"\x03\x90\x02\x01\x12X\n\x0c\x42\x61tchRealize\x12 .sentplan.v1.BatchRealizeRequest\x1a!.sentplan.v1.BatchRealizeResponse\"\x03\x90\x02\x01\x12\x43\n\x05Parse\x12\x19.sentplan.v1.ParseRequest\x1a\x1a.sentplan.v1.ParseResponse\"\x03\x90\x02\x01\x42(\n\x15io.github.sentplan.v1B\rRealizerProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asentplan/v1/realizer.proto\x12\x0bsentplan.v1\x1a\x17sentplan/v1/error.proto\x1a\x16sentplan/v1/tree.proto\"\x15\n\x13ListGrammarsRequest\"F\n\x14ListGrammarsResponse\x12.\n\x08grammars\x18\x01 \x03(\x0b\x32\x1c.sentplan.v1.RealizerGrammar\"b\n\x0fRealizerGrammar\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x07\x64ialect\x18\x02 \x01(\x0e\x32\x14.sentplan.v1.Dialect\x12\x1a\n\x12has_language_model\x18\x03 \x01(\x08\"[\n\x0cRealizeInput\x12\x30\n\x0clogical_form\x18\x01 \x01(\x0b\x32\x18.sentplan.v1.LogicalFormH\x00\x12\x11\n\x07written\x18\x02 \x01(\tH\x00\x42\x06\n\x04\x66orm\"[\n\x0eRealizeRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12(\n\x05input\x18\x02 \x01(\x0b\x32\x19.sentplan.v1.RealizeInput\x12\x0e\n\x06n_best\x18\x03 \x01(\x05\"A\n\x0fRealizeResponse\x12.\n\x0crealizations\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.Realization\"*\n\x0bRealization\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\"a\n\x13\x42\x61tchRealizeRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12)\n\x06inputs\x18\x02 \x03(\x0b\x32\x19.sentplan.v1.RealizeInput\x12\x0e\n\x06n_best\x18\x03 \x01(\x05\"C\n\x14\x42\x61tchRealizeResponse\x12+\n\x07results\x18\x01 \x03(\x0b\x32\x1a.sentplan.v1.RealizeResult\"b\n\rRealizeResult\x12.\n\x0crealizations\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.Realization\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.sentplan.v1.Error\"L\n\x0cParseRequest\x12\x0f\n\x07grammar\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\r\n\x05names\x18\x03 \x03(\t\x12\x0e\n\x06n_best\x18\x04 \x01(\x05\"?\n\rParseResponse\x12.\n\tsentences\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.ParsedSentence\":\n\x0eParsedSentence\x12(\n\x06parses\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.LogicalForm2\xd5\x02\n\x0fRealizerService\x12X\n\x0cListGrammars\x12 .sentplan.v1.ListGrammarsRequest\x1a!.sentplan.v1.ListGrammarsResponse\"\x03\x90\x02\x01\x12I\n\x07Realize\x12\x1b.sentplan.v1.RealizeRequest\x1a\x1c.sentplan.v1.RealizeResponse\"\x03\x90\x02\x01\x12X\n\x0c\x42\x61tchRealize\x12 .sentplan.v1.BatchRealizeRequest\x1a!.sentplan.v1.BatchRealizeResponse\"\x03\x90\x02\x01\x12\x43\n\x05Parse\x12\x19.sentplan.v1.ParseRequest\x1a\x1a.sentplan.v1.ParseResponse\"\x03\x90\x02\x01\x42(\n\x15io.github.sentplan.v1B\rRealizerProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,15 +49,15 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_BATCHREALIZEREQUEST']._serialized_start=584
   _globals['_BATCHREALIZEREQUEST']._serialized_end=681
   _globals['_BATCHREALIZERESPONSE']._serialized_start=683
-  _globals['_BATCHREALIZERESPONSE']._serialized_end=755
-  _globals['_BATCHREALIZERESULT']._serialized_start=757
-  _globals['_BATCHREALIZERESULT']._serialized_end=860
-  _globals['_PARSEREQUEST']._serialized_start=862
-  _globals['_PARSEREQUEST']._serialized_end=938
-  _globals['_PARSERESPONSE']._serialized_start=940
-  _globals['_PARSERESPONSE']._serialized_end=1003
-  _globals['_PARSEDSENTENCE']._serialized_start=1005
-  _globals['_PARSEDSENTENCE']._serialized_end=1063
-  _globals['_REALIZERSERVICE']._serialized_start=1066
-  _globals['_REALIZERSERVICE']._serialized_end=1407
+  _globals['_BATCHREALIZERESPONSE']._serialized_end=750
+  _globals['_REALIZERESULT']._serialized_start=752
+  _globals['_REALIZERESULT']._serialized_end=850
+  _globals['_PARSEREQUEST']._serialized_start=852
+  _globals['_PARSEREQUEST']._serialized_end=928
+  _globals['_PARSERESPONSE']._serialized_start=930
+  _globals['_PARSERESPONSE']._serialized_end=993
+  _globals['_PARSEDSENTENCE']._serialized_start=995
+  _globals['_PARSEDSENTENCE']._serialized_end=1053
+  _globals['_REALIZERSERVICE']._serialized_start=1056
+  _globals['_REALIZERSERVICE']._serialized_end=1397
 # @@protoc_insertion_point(module_scope)

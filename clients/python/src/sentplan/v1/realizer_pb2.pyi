@@ -72,10 +72,10 @@ class BatchRealizeRequest(_message.Message):
 class BatchRealizeResponse(_message.Message):
     __slots__ = ("results",)
     RESULTS_FIELD_NUMBER: _ClassVar[int]
-    results: _containers.RepeatedCompositeFieldContainer[BatchRealizeResult]
-    def __init__(self, results: _Optional[_Iterable[_Union[BatchRealizeResult, _Mapping]]] = ...) -> None: ...
+    results: _containers.RepeatedCompositeFieldContainer[RealizeResult]
+    def __init__(self, results: _Optional[_Iterable[_Union[RealizeResult, _Mapping]]] = ...) -> None: ...
 
-class BatchRealizeResult(_message.Message):
+class RealizeResult(_message.Message):
     __slots__ = ("realizations", "error")
     REALIZATIONS_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
