@@ -240,7 +240,7 @@ public final class ModelClient {
         return Futures.cancellable(() -> describeAsync().thenCompose(model -> runs.cancel(model.getRun().getId())));
     }
 
-    /** Says one plan, and traces each word to its rule and to the examples that taught it. */
+    /** Says one plan, and traces each word to its rule and its examples. {@link Spans} finds the words. */
     public ExplainResponse explain(TextPlan plan, GenerateOptions options) {
         return await(explainAsync(plan, options));
     }

@@ -6,8 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.sentplan.v1.Correction;
+import io.github.sentplan.v1.Explanation;
 import io.github.sentplan.v1.GenerateOptions;
 import io.github.sentplan.v1.GrammarFormat;
+import io.github.sentplan.v1.Span;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +37,17 @@ class CorrectionsTest {
         model.exportGrammar(folder.resolve("g"), GrammarFormat.GRAMMAR_FORMAT_JSON);
         assertTrue(Files.readString(folder.resolve("g")).contains(id));
         assertEquals(List.of(1), model.findGaps(List.of(PLAN, TextPlan.notation("prize()")), 1).getPicksList());
+    }
+
+    @Test
+    void spansAreConvertedPastACharacterOfTwoChars() {
+        Explanation explanation = model.explain(price("𠮷田", 7), DEFAULTS).getExplanations(0);
+        assertEquals(
+                List.of("𠮷田", "costs", "7", "dollars", "."),
+                Batches.map(explanation.getSpansList(), span -> Spans.text(explanation, span)));
+        assertEquals(4, Spans.start(explanation, explanation.getSpans(1)));
+        Span costs = Spans.of("price", explanation.getOutput().getText(), 4, 9);
+        assertEquals(List.of(3, 8), List.of(costs.getStart(), costs.getEnd()));
     }
 
     @Test
