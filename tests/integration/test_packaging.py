@@ -38,12 +38,12 @@ def repository(root, tmp_path):
     return copy
 
 
-def test_cargo_install(repository, tmp_path):
-    # Debug builds share their dependencies with the other tests, and the second reuses all that the first compiled.
+def test_cargo_install(root, repository, tmp_path):
+    # Debug builds share their dependencies with the other tests. From the checkout's own path, nothing is compiled.
     install = ["cargo", "install", "--quiet", "--locked", "--debug", "--target-dir", os.environ["SENTPLAN_TARGET_DIR"]]
-    sources = {"path": ["--path", repository], "git": ["--git", repository.as_uri(), "sentplan"]}
+    sources = {"path": ["--path", root], "git": ["--git", repository.as_uri(), "sentplan"]}
     for name, source in sources.items():
-        run(*install, *source, "--root", name, cwd=tmp_path, env=os.environ | {"CARGO_INCREMENTAL": "0"})
+        run(*install, *source, "--root", name, cwd=tmp_path)
     shutil.rmtree(repository)
     (tmp_path / "corpus.tsv").write_text("plan\ttext\nprice(place=Komodo, dollars=29)\tKomodo costs 29 dollars.\n")
     for name in sources:
