@@ -14,5 +14,6 @@ mod operations;
 mod replicas;
 mod running_text;
 mod safety;
+mod stored_formats;
 mod support;
 mod training;
