@@ -1,6 +1,7 @@
 //! The examples of a model, and all that is learned from them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sentplan_tree::{Dialect, Entities, Example};
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,10 @@ use crate::{Corrections, Derivation, ExampleError, Grammar, LabelMode, Settings,
 
 /// Up to this many examples, every change aligns them all again. It is cheap, and each example still teaches much.
 const FEW_EXAMPLES: usize = 64;
+/// Up to this many examples, publishing them all takes a moment.
+const QUICKLY_PUBLISHED: usize = 1000;
+/// The most examples that may be added to a grammar before it is published whole again.
+const LARGEST_SUPPLEMENT: usize = 256;
 
 /// Names an example within a model. The caller chooses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,7 +28,7 @@ pub struct ExampleId(pub u64);
 #[derive(Debug)]
 pub struct Learner {
     settings: Settings,
-    entities: Entities,
+    entities: Arc<Entities>,
     examples: BTreeMap<ExampleId, Example>,
     /// For each example, its candidates or why it has none.
     alignments: BTreeMap<ExampleId, Result<Aligned, String>>,
@@ -91,7 +96,7 @@ impl Learner {
         let mut learner = Self {
             sampler: Sampler::new(&settings),
             settings,
-            entities,
+            entities: Arc::new(entities),
             examples: examples.into_iter().collect(),
             alignments: BTreeMap::new(),
             aligner: Aligner::default(),
@@ -124,7 +129,7 @@ impl Learner {
     /// Changes the settings and the entity table, and aligns every example again.
     pub fn reconfigure(&mut self, settings: Settings, entities: Entities) -> Result<(), SettingsError> {
         settings.validate()?;
-        (self.settings, self.entities) = (settings, entities);
+        (self.settings, self.entities) = (settings, Arc::new(entities));
         self.survey(&self.checkpoint());
         Ok(())
     }
@@ -256,9 +261,13 @@ impl Learner {
         self.alignments.iter().filter_map(|(&id, aligned)| Some((id, aligned.as_ref().ok()?, self.sampler.choice(id)?)))
     }
 
+    fn sampled(&self, id: ExampleId) -> Option<(&Aligned, Choice)> {
+        Some((self.alignments.get(&id)?.as_ref().ok()?, self.sampler.choice(id)?))
+    }
+
     /// How the sampler now derives an example, unless that was skipped.
     pub fn derivation(&self, id: ExampleId) -> Option<Derivation> {
-        let (aligned, choice) = (self.alignments.get(&id)?.as_ref().ok()?, self.sampler.choice(id)?);
+        let (aligned, choice) = self.sampled(id)?;
         aligned.candidates[choice.candidate].derivation(&choice.cuts)
     }
 
@@ -333,5 +342,21 @@ impl Learner {
     pub fn publish(&self) -> Grammar {
         let derivations: Vec<_> = self.derivations().map(|(_, aligned, choice)| (aligned, choice)).collect();
         Grammar::publish(&self.aligner, &self.entities, &derivations).with_corrections(self.corrections.clone())
+    }
+
+    /// A grammar that also has the rules of the examples just added. `last` must be this learner's latest grammar, with
+    /// nothing else changed since, except by sampling.
+    ///
+    /// For a model of over 1,000 examples this is far quicker than [`Self::publish`]. The rules that it had keep their
+    /// probabilities until it is next published whole, which this does once 256 examples have gathered.
+    pub fn publish_additions(&self, last: &Grammar, added: &[ExampleId]) -> Grammar {
+        let recent = [&last.supplement.examples, added].concat();
+        let is_aligned_alike = self.surveyed.1 && self.aligner.modes.agrees_with(&last.vocabulary.modes);
+        if self.examples.len() <= QUICKLY_PUBLISHED || recent.len() > LARGEST_SUPPLEMENT || !is_aligned_alike {
+            return self.publish();
+        }
+        let derivations: Vec<_> = recent.iter().filter_map(|&id| self.sampled(id)).collect();
+        let additions = Grammar::publish(&self.aligner, &self.entities, &derivations);
+        last.supplemented(&additions, recent).with_corrections(self.corrections.clone())
     }
 }

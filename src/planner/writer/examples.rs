@@ -39,9 +39,14 @@ impl Writer {
         }
 
         let results = self.learn(parses.attach(request.examples), request.skip_invalid)?;
-        let Some(&first) = results.iter().flatten().next() else { return Ok(answer(results, self.revision())) };
-        let revision = self.commit(|transaction, model| {
-            transaction.put_examples(model.examples().skip_while(|(id, ..)| *id < first))?;
+        let added: Vec<ExampleId> = results.iter().flatten().copied().collect();
+        if added.is_empty() {
+            return Ok(answer(results, self.revision()));
+        }
+        let grammar = self.model.learner.publish_additions(&self.view.revision.load().grammar, &added);
+        let revision = self.revise(grammar, false, |transaction, model| {
+            let stored = |&id: &ExampleId| Some((id, model.learner.example(id)?, model.metadata(id)?));
+            transaction.put_examples(added.iter().filter_map(stored))?;
             if request_id.is_empty() {
                 return Ok(());
             }

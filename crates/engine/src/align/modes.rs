@@ -41,6 +41,11 @@ impl Modes {
         self.declared.get(&key).or(self.found.get(&key)).copied().unwrap_or(LabelMode::Copied)
     }
 
+    /// Whether both give every key the same mode.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        (&self.declared, &self.found) == (&other.declared, &other.found)
+    }
+
     pub fn is_declared(&self, key: Symbol) -> bool {
         self.declared.contains_key(&key)
     }

@@ -178,7 +178,7 @@ impl Search<'_, '_> {
                 let offers = self.offers.of((context.then(context), taught), scope, &self.hypotheses[index].taken, 0.0);
                 self.enqueue(Task { priority: 0.0, hypothesis: index, offers, toll: 0.0, is_exact: true });
             }
-            let Some(table) = grammar.tables.get(&context) else { continue };
+            let Some(table) = grammar.tables.get(context) else { continue };
             // Words that went on with one wording may not suit another, and words that resume may not start.
             let risk = match location.category {
                 Category::Complete => RISK * level as f32,

@@ -9,7 +9,9 @@ impl Grammar {
     /// Whether its parts fit together, as those of a published grammar always do. Ask this of a deserialised grammar
     /// that anyone could have altered, since generating with an unsound one may panic.
     pub fn is_sound(&self) -> bool {
-        let mut listings = self.tables.values().flat_map(|table| table.listings.values().flatten());
+        let base = self.tables.base();
+        let tables = self.tables.iter().chain(base.iter());
+        let mut listings = tables.flat_map(|(_, table)| table.listings.values().flatten());
         let is_sound = |Entry { rule, frames }: &Entry| frames.len() == rule.plan.len() && rule.is_sound();
         listings.all(|listing| (listing.rule as usize) < self.rules.len())
             && self.rules.iter().all(is_sound)

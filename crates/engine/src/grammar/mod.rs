@@ -3,13 +3,17 @@
 mod check;
 mod cues;
 mod glue;
+mod layered;
 mod publish;
 mod requirements;
 mod subjects;
+mod supplement;
 mod traits;
 mod variants;
 mod vocabulary;
 mod wrappers;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use sentplan_tree::{Dialect, Entities};
@@ -17,7 +21,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub(crate) use self::cues::{Cues, Frame, Profile};
+use self::layered::{LayeredList, LayeredMap};
 use self::requirements::Requirements;
+use self::supplement::Supplement;
 pub(crate) use self::traits::{Trait, traits};
 pub(crate) use self::vocabulary::Vocabulary;
 use crate::BackOffStep;
@@ -31,18 +37,19 @@ use crate::symbol::Symbol;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Grammar {
     pub(crate) dialect: Dialect,
-    pub(crate) entities: Entities,
+    pub(crate) entities: Arc<Entities>,
     pub(crate) vocabulary: Vocabulary,
     pub(crate) conventions: Conventions,
-    pub(crate) rules: Vec<Entry>,
+    pub(crate) rules: LayeredList<Entry>,
     /// How many of the rules the examples' derivations use.
     learned: usize,
     /// The rules of each context, by [`Level::key`].
-    pub(crate) tables: FxHashMap<Symbol, Table>,
-    pub(crate) cues: Cues,
+    pub(crate) tables: LayeredMap<Table>,
+    pub(crate) cues: Arc<Cues>,
     pub(crate) requirements: Requirements,
     pub(crate) language: Option<String>,
-    pub(crate) language_model: LanguageModel,
+    pub(crate) language_model: Arc<LanguageModel>,
+    pub(crate) supplement: Supplement,
     /// The corrections. Their rules are the last of `rules`.
     pub(crate) layer: Layer,
 }
@@ -59,6 +66,8 @@ pub(crate) struct Entry {
 pub(crate) struct Table {
     /// The log of the probability that is left for wider contexts.
     pub remainder: f32,
+    /// The count that its probabilities are shares of.
+    pub mass: f32,
     /// The likeliest rules for each [`heading`].
     pub listings: FxHashMap<Symbol, Vec<Listing>>,
 }
@@ -123,6 +132,6 @@ impl Grammar {
 
     /// How many different rules it learned, not counting those that serve only for back-off.
     pub fn rule_count(&self) -> usize {
-        self.learned
+        self.learned.saturating_add(self.supplement.learned)
     }
 }

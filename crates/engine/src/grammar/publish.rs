@@ -1,12 +1,14 @@
 //! Counts the sound rules of the sampled derivations, and smooths the counts over ever wider contexts.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use sentplan_tree::Entities;
 
 use super::cues::CueCounts;
+use super::layered::{LayeredList, LayeredMap};
 use super::requirements::Sightings;
 use super::variants::{Variants, is_shared};
 use super::{Entry, Frame, Grammar, Level, Listing, TAKES_NOTHING, Table, Vocabulary, glue, heading};
@@ -63,7 +65,7 @@ pub(super) struct Press {
 }
 
 impl Grammar {
-    pub(crate) fn publish(aligner: &Aligner, entities: &Entities, derivations: &[(&Aligned, Choice)]) -> Self {
+    pub(crate) fn publish(aligner: &Aligner, entities: &Arc<Entities>, derivations: &[(&Aligned, Choice)]) -> Self {
         let (mut press, mut cues, mut variants) = (Press::default(), CueCounts::default(), Variants::default());
         let (mut sightings, plurals) = (Sightings::default(), Plurals::of(aligner.language.as_deref()));
         let mut vocabulary = Vocabulary::new(&aligner.modes);
@@ -100,14 +102,15 @@ impl Grammar {
             entities: entities.clone(),
             vocabulary: vocabulary.finish(),
             conventions: aligner.conventions.clone(),
-            rules,
+            rules: LayeredList::new(rules),
             learned,
-            tables,
-            cues: cues.finish(),
+            tables: LayeredMap::from_iter(tables),
+            cues: Arc::new(cues.finish()),
             requirements,
             language: aligner.language.clone(),
             layer: Default::default(),
-            language_model: LanguageModel::learn(derivations.iter().map(|(aligned, _)| &aligned.words[..])),
+            language_model: Arc::new(LanguageModel::learn(derivations.iter().map(|(it, _)| &it.words[..]))),
+            supplement: Default::default(),
         }
     }
 }
@@ -207,7 +210,7 @@ impl Press {
         for (context, Tallies { counts, uses, kinds, is_loose }) in self.contexts {
             let table = tables.entry(context).or_default();
             let reserve = kinds + RESERVE;
-            table.remainder = (reserve / (uses + reserve)).ln();
+            (table.remainder, table.mass) = ((reserve / (uses + reserve)).ln(), uses + reserve);
             for (rule, count) in counts.into_iter().filter(|(_, count)| count.uses >= LEAST_JOINED || !count.joined) {
                 let share = (count.uses - DISCOUNT) / (uses + reserve) * trusts[rule as usize];
                 let share = if is_loose { share * portabilities[rule as usize] } else { share };

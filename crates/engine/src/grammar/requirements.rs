@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::layered::LayeredMap;
 use super::traits::{Finding, Trait, traits};
 use crate::align::Piece;
 use crate::prepare::{ItemId, Plan, Plurals, Value, fold, is_wordlike};
@@ -37,7 +38,7 @@ struct Requirement {
 
 /// By the wording of a minimal rule.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Requirements(FxHashMap<Symbol, Vec<Requirement>>);
+pub(crate) struct Requirements(LayeredMap<Vec<Requirement>>);
 
 impl Requirements {
     /// What a wording costs for a fact with these traits.
@@ -55,8 +56,16 @@ impl Requirements {
         self.of(wording).map(condition)
     }
 
+    pub(super) fn adopt(&mut self, other: &Self, wording: Symbol) {
+        self.0.insert(wording, other.of(wording).cloned().collect());
+    }
+
+    pub(super) fn forget_adopted(&mut self) {
+        self.0 = self.0.base();
+    }
+
     fn of(&self, wording: Symbol) -> impl Iterator<Item = &Requirement> {
-        self.0.get(&wording).into_iter().flatten()
+        self.0.get(wording).into_iter().flatten()
     }
 }
 

@@ -86,6 +86,13 @@ impl Vocabulary {
         self
     }
 
+    /// Takes on the labels and worded values that it lacks.
+    pub(super) fn adopt(&mut self, other: &Self) {
+        for (&key, label) in &other.labels {
+            self.labels.entry(key).or_insert_with(|| label.clone()).worded.extend(label.worded.iter().cloned());
+        }
+    }
+
     /// How texts would spell a value, if they give any sign.
     pub fn spelling(&self, item: &Item) -> Option<String> {
         let learned =

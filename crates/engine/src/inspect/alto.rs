@@ -68,7 +68,7 @@ impl Grammar {
     }
 
     fn listings_at(&self, state: &(Name, Site)) -> Vec<Listing> {
-        let table = self.tables.get(&context(state));
+        let table = self.tables.get(context(state));
         let mut listings: Vec<Listing> = table.iter().flat_map(|it| it.listings.values().flatten()).copied().collect();
         listings.sort_by(|a, b| b.log_probability.total_cmp(&a.log_probability).then(a.rule.cmp(&b.rule)));
         listings

@@ -88,7 +88,7 @@ impl Grammar {
     fn find_rules(&self, query: &RuleQuery) -> Vec<(&Entry, RuleReport)> {
         // For each rule, its best log probability and whether it serves only for back-off.
         let mut listed: Vec<Option<(f32, bool)>> = vec![None; self.rules.len()];
-        for table in self.tables.values() {
+        for (_, table) in self.tables.iter() {
             for listing in table.listings.values().flatten() {
                 let (best, is_spare) = listed[listing.rule as usize].get_or_insert((f32::NEG_INFINITY, true));
                 *best = best.max(listing.log_probability);

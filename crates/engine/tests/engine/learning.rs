@@ -17,6 +17,29 @@ fn an_added_example_is_used_at_once_and_a_removed_one_is_forgotten() {
 }
 
 #[test]
+fn additions_to_a_large_model_are_used_beside_what_it_knew() {
+    let mut learner = learner([&RESTAURANTS[..], &RESTAURANTS[..400]].concat(), from_text());
+    let mut grammar = learner.publish();
+    let (before, rules) = (say(&grammar, "price(place=Elm, dollars=11)"), grammar.rule_count());
+    let lines = [
+        "opens(place=Ash, hour=9) => Ash opens at 9 sharp.",
+        "tip(place=Ash, percent=-3) => Tips at Ash fell 3 percent.",
+        "price(place=Ash, dollars=3) => A table at Ash is 3 dollars.",
+    ];
+    for (id, line) in (2000..).map(ExampleId).zip(lines) {
+        learner.add(vec![(id, example(line))]);
+        grammar = learner.publish_additions(&grammar, &[id]);
+    }
+    assert!(grammar.is_sound() && grammar.rule_count() > rules);
+    check(&grammar, "opens(place=Elm, hour=11) => Elm opens at 11 sharp.");
+    check(&grammar, "tip(place=Elm, percent=-5) => Tips at Elm fell 5 percent.");
+    assert!(best(&grammar, "tip(place=Elm, percent=5)", &Options::default()).is_err());
+    assert_eq!(say(&grammar, "price(place=Elm, dollars=11)"), before);
+    let both = say(&grammar, "infer(opens(place=Elm, hour=11), price(place=Elm, dollars=12))");
+    assert!(both.contains("opens at 11 sharp") && both.contains("12 dollars"), "{both}");
+}
+
+#[test]
 fn a_checkpoint_restores_every_derivation() {
     let learner = learner(RESTAURANTS[..200].to_vec(), from_text());
     let examples = learner.examples().map(|(id, example)| (id, example.clone())).collect();
