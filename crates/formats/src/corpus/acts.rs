@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
     fn value(&mut self) -> Result<&'a str, Flaw> {
         let rest = self.rest;
         let quotes: &[char] =
-            if rest.starts_with(['\'', '‘']) { &['\'', '‘', '’'] } else { &['"', '“', '”'] };
+            if rest.starts_with(['\'', '‘', '’']) { &['\'', '‘', '’'] } else { &['"', '“', '”'] };
         if let Some(inside) = rest.strip_prefix(quotes) {
             let ends_value = |after: &str| after.is_empty() || after.starts_with([',', ';', ')']);
             let mut closers =

@@ -63,6 +63,14 @@ fn spreadsheets() {
 }
 
 #[test]
+fn curly_quotes_in_a_dialogue_act() {
+    let act = |value: &str| examples("c.json", format!(r#"[["inform(name={value};stars=3)", "Fine."]]"#));
+    for typed in ["‘the inn’", "’the inn’"] {
+        assert_eq!(act(typed), act("'the inn'"), "{typed}");
+    }
+}
+
+#[test]
 fn spaces_around_a_context_value() {
     let json = r#"{"plan": "f()", "text": "Hi.", "context": {"user": " child "}}"#;
     assert_eq!(examples("c.jsonl", json)[0].context["user"], "child");
