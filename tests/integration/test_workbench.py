@@ -52,9 +52,11 @@ def page(browser):
     assert len(origins) == 1
 
 
-def photograph(page, name):
+def photograph(page, name, down_to=None):
     if folder := os.environ.get("SENTPLAN_SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"{name}.png")
+        box = down_to and down_to.bounding_box()
+        clip = box and {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": box["y"] + box["height"] + 9}
+        page.screenshot(path=Path(folder) / f"{name}.png", clip=clip)
 
 
 def upload(page, name, rows):
@@ -90,18 +92,18 @@ def test_from_upload_to_a_corrected_sentence(page, workbench, restaurants):
     upload(page, "train.jsonl", (restaurants / "train.jsonl").read_text().splitlines()[:300])
     expect(page.locator("#run-state")).to_contain_text("Trained at epoch")
     expect(page.locator("#model-summary")).to_contain_text("300 examples")
-    for measure in ["Log-likelihood", "Rules in use"]:
+    for measure in ["Log-likelihood", "Rules in the sampler"]:
         expect(page.get_by_role("img", name=measure).locator("polyline")).to_have_attribute("points", re.compile(" "))
     photograph(page, "train")
 
     page.get_by_role("link", name="Say a plan").click()
-    say(page, "contrast(price(place=Osprey, dollars=29), food(place=Kumquat, level=excellent))")
+    say(page, "contrast(price(place=Osprey, dollars=29), price(place=Kumquat, dollars=54))")
     sentence = page.locator("#sentence")
     sentence.get_by_role("button", name="29").hover()
     expect(page.locator(".node.pointed[data-plan] text")).to_have_text("29")
     expect(page.locator("#cause .template")).to_contain_text("{dollars}")
     expect(page.locator("#cause")).to_contain_text("train.jsonl:")
-    photograph(page, "workbench")
+    photograph(page, "workbench", down_to=page.locator(".card", has=sentence))
     second = page.locator("#outputs label").nth(1)
     second.click()
     expect(sentence).to_have_text(second.locator("span").first.inner_text())

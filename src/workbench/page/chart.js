@@ -4,14 +4,17 @@ import { html, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [420, 230];
 const PLOT = { left: 64, right: WIDTH - 10, top: 12, bottom: HEIGHT - 26 };
+/** The axis spans at least this share of the measure, so that a sampler's noise does not look like a collapse. */
+const LEAST_RANGE = 0.1;
 
 const rounded = (number) => number.toLocaleString("en", { maximumFractionDigits: 0 });
 
 /** `points` are `[epoch, value]`, at least one, in order. */
 export function chart(title, points) {
   const values = points.map(([, value]) => value);
-  const least = Math.floor(values.reduce((a, b) => Math.min(a, b)));
-  const most = Math.max(least + 2, values.reduce((a, b) => Math.max(a, b)));
+  const [low, high] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const margin = Math.max(1, (LEAST_RANGE * Math.abs(high) - (high - low)) / 2);
+  const [least, most] = [Math.floor(low - margin), Math.ceil(high + margin)];
   const [[first], [last, latest]] = [points[0], points.at(-1)];
   const x = (epoch) => PLOT.left + ((epoch - first) / (last - first || 1)) * (PLOT.right - PLOT.left);
   const y = (value) => PLOT.bottom - ((value - least) / (most - least)) * (PLOT.bottom - PLOT.top);

@@ -93,11 +93,15 @@ async function preview(correction, asked) {
 function changeRow({ input, before, after }) {
   const [old, fresh] = [before, after].map(({ outputs: [best], error }) => {
     const text = error ? `Cannot be said: ${error.message}` : (best.text ?? "(a logical form)");
-    return text.split(/(\s+|\p{P})/u).filter(Boolean);
+    return text.match(/\s*(?:\p{P}|[^\s\p{P}]+)/gu) ?? [];
   });
-  const [keptOld, keptFresh] = commonSubsequence(old, fresh);
-  const line = (words, kept, tag) =>
-    html("p", { class: tag, dir: "auto" }, words.map((word, at) => (kept.has(at) ? word : html(tag, {}, word))));
+  const [keptOld, keptFresh] = commonSubsequence(...[old, fresh].map((words) => words.map((word) => word.trim())));
+  const line = (words, kept, tag) => {
+    // The space before a changed word is marked only inside a run of them.
+    const marked = (word, at) =>
+      word.startsWith(" ") && kept.has(at - 1) ? [" ", html(tag, {}, word.slice(1))] : html(tag, {}, word);
+    return html("p", { class: tag, dir: "auto" }, words.flatMap((word, at) => (kept.has(at) ? word : marked(word, at))));
+  };
   const plan = html("p", { class: "note code" }, input.plan.notation);
   return html("li", {}, plan, line(old, keptOld, "del"), line(fresh, keptFresh, "ins"));
 }

@@ -76,7 +76,7 @@ function exampleRow({ id, plan, text, metadata }) {
     "li",
     {},
     html("p", { dir: "auto" }, text),
-    html("p", { class: "note code" }, `${metadata.$source ?? `example ${id}`}  ${plan.notation}`),
+    html("p", { class: "note code brief", title: plan.notation }, `${metadata.$source ?? `example ${id}`}  ${plan.notation}`),
   );
 }
 

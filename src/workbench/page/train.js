@@ -60,7 +60,7 @@ function drawRun({ state, progress, error }, epochs) {
   }
   if (epochs.length === 0) return;
   const series = (measure) => epochs.map((each) => [each.epoch, each[measure]]);
-  fill(byId("charts"), chart("Log-likelihood", series("logLikelihood")), chart("Rules in use", series("ruleCount")));
+  fill(byId("charts"), chart("Log-likelihood", series("logLikelihood")), chart("Rules in the sampler", series("ruleCount")));
 }
 
 function findings(count, noun, shown, attributes = {}) {
