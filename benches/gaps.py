@@ -33,7 +33,7 @@ def gaps(binary: Path, corpus: Path, examples: list[str], seed: int, plans: Path
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("binary", "pool", "plans"):
-        parser.add_argument(name, type=Path)
+        parser.add_argument(name, type=lambda path: Path(path).resolve())
     arguments = parser.parse_args()
     with arguments.pool.open(encoding="utf-8") as file:
         pool = list(file)

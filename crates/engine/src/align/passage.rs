@@ -158,6 +158,13 @@ impl<'a> Passage<'a> {
 
     /// Takes the capitals off words that only have them by a slip or for starting a sentence, and mends odd spacing.
     pub fn settle(&mut self, casing: &Casing) {
+        // A full stop before a word that never starts a sentence belongs to an abbreviation.
+        for index in (1..self.tokens.len()).filter(|_| casing.capitalised) {
+            let next = &self.tokens[index];
+            if next.initial && next.text.starts_with(char::is_lowercase) && casing.initial.get(next.folded) == 0.0 {
+                (self.tokens[index - 1].stop, self.tokens[index].initial) = (false, false);
+            }
+        }
         let mut mark_before = None;
         for token in &mut self.tokens {
             let sides = [mark_before.map(|mark| (mark, true)), (!token.wordlike).then_some((token.folded, false))];
@@ -207,6 +214,8 @@ impl<'a> Passage<'a> {
 pub(super) struct Casing {
     /// Words as they are written inside sentences.
     medial: Tally,
+    /// The words that start sentences with a capital.
+    initial: Tally,
     /// For the punctuation marks that leave no doubt: whether the token after, or the mark itself, is glued on.
     gluing: FxHashMap<(Symbol, bool), bool>,
     pub capitalised: bool,
@@ -238,6 +247,9 @@ impl Casing {
         Self {
             gluing,
             medial: words().filter(|word| !word.initial).map(|word| Symbol::of(&word.text)).collect(),
+            initial: (words().filter(|word| word.initial && word.text.starts_with(char::is_uppercase)))
+                .map(|word| word.folded)
+                .collect(),
             capitalised: initial(char::is_uppercase) > initial(char::is_lowercase),
             spaced: 2 * words().filter(|word| word.glued).count() <= words().count(),
             capitalises_nouns: false,

@@ -21,12 +21,18 @@ const MOST_ATTEMPTS: usize = 24;
 /// How one search departs from the learned grammar.
 #[derive(Default)]
 pub(crate) struct Steering<'a> {
+    /// Whether only rules that need no back-off may be used.
+    pub exact: bool,
     course: Option<&'a Course>,
     /// Minimal rules, each with the item of its first step, that led an earlier attempt to something banned.
     blocked: Vec<(Symbol, ItemId)>,
 }
 
 impl<'a> Steering<'a> {
+    pub fn without_back_off() -> Self {
+        Self { exact: true, ..Self::default() }
+    }
+
     pub fn follows_text(&self) -> bool {
         self.course.is_some()
     }
@@ -82,7 +88,7 @@ impl Grammar {
         count: usize,
         course: Option<&Course>,
     ) -> Result<Vec<Decoded>, GenerateError> {
-        let mut steering = Steering { course, blocked: Vec::new() };
+        let mut steering = Steering { course, ..Steering::default() };
         let mut obstacle = 1;
         for _ in 0..MOST_ATTEMPTS {
             let mut found = self.search(plan, options, count, &steering)?;

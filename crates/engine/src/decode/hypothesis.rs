@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::bind::{Binding, Matcher};
+use super::seams::{End, Seams};
 use super::{Application, Decoded};
 use crate::prepare::{ItemId, ItemSet, Marks, Mention, Plan, marks_of};
 use crate::rule::{Location, Manner, Site, Step};
@@ -37,6 +38,8 @@ impl<T> Stacks<T> {
 struct Resumption {
     application: u32,
     step: usize,
+    /// How much of its logical form has been spoken.
+    token: usize,
     enclosed: bool,
 }
 
@@ -53,6 +56,8 @@ pub(super) struct Hypothesis {
     pub scope: ItemId,
     /// `None` once the derivation is whole.
     pub site: Option<Site>,
+    /// What its words end in.
+    pub last: End,
     applications: Stack,
     mentions: Stack,
     waiting: Stack,
@@ -81,6 +86,7 @@ impl Trail {
             wording: Symbol::NONE,
             scope: 0,
             site: Some(Site { location: Location::ROOT, enclosed: false }),
+            last: End::Text,
             applications: None,
             mentions,
             waiting: None,
@@ -90,6 +96,7 @@ impl Trail {
     pub fn advance(
         &mut self,
         Matcher { grammar, plan, .. }: &Matcher,
+        seams: &mut Seams,
         hypothesis: &mut Hypothesis,
         application: Application,
     ) -> Option<()> {
@@ -97,6 +104,7 @@ impl Trail {
         let mut at = Resumption {
             application: self.applications.push(&mut hypothesis.applications, application),
             step: 0,
+            token: 0,
             enclosed,
         };
         loop {
@@ -125,7 +133,8 @@ impl Trail {
                         self.mentions.push(&mut hypothesis.mentions, say.mention(item));
                     }
                     Step::Site(site) => {
-                        if step + 1 < binding.len() {
+                        at.token += seams.speak(&entry.rule.form[at.token..], binding, hypothesis);
+                        if step + 1 < binding.len() || at.token < entry.rule.form.len() {
                             self.waiting.push(&mut hypothesis.waiting, Resumption { step: step + 1, ..at });
                         }
                         hypothesis.scope = item;
@@ -135,7 +144,11 @@ impl Trail {
                     Step::Enter { .. } | Step::Leave => {}
                 }
             }
-            let Some(top) = hypothesis.waiting else { return Some(()) };
+            seams.speak(&entry.rule.form[at.token..], binding, hypothesis);
+            let Some(top) = hypothesis.waiting else {
+                seams.finish(hypothesis);
+                return Some(());
+            };
             (at, hypothesis.waiting) = self.waiting.0[top as usize];
         }
     }

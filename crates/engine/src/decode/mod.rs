@@ -8,6 +8,7 @@
 mod bind;
 mod hypothesis;
 mod offers;
+mod seams;
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -178,7 +179,8 @@ impl Search<'_, '_> {
                 let offers = self.offers.of((context.then(context), taught), scope, &self.hypotheses[index].taken, 0.0);
                 self.enqueue(Task { priority: 0.0, hypothesis: index, offers, toll: 0.0, is_exact: true });
             }
-            let Some(table) = grammar.tables.get(context) else { continue };
+            let is_allowed = level == 0 || !self.offers.steering.exact;
+            let Some(table) = grammar.tables.get(context).filter(|_| is_allowed) else { continue };
             // Words that went on with one wording may not suit another, and words that resume may not start.
             let risk = match location.category {
                 Category::Complete => RISK * level as f32,
@@ -226,7 +228,8 @@ impl Search<'_, '_> {
         next.credit += self.offers.credit(listing.rule, &binding);
         let back_off = listing.back_off.max((!task.is_exact).then_some(BackOffStep::Category));
         let back_off = back_off.max(self.offers.matcher.lacks_form(rule, &binding).then_some(BackOffStep::MissingForm));
-        self.trail.advance(&self.offers.matcher, &mut next, Application { rule: listing.rule, binding, back_off })?;
+        let application = Application { rule: listing.rule, binding, back_off };
+        self.trail.advance(&self.offers.matcher, &mut self.offers.seams, &mut next, application)?;
         let priority = next.score + next.credit;
         self.queue.push(Task { priority, hypothesis: self.hypotheses.len(), offers: 0..0, ..*task });
         self.hypotheses.push(next);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::bind::Matcher;
+use super::seams::Seams;
 use crate::BackOffStep;
 use crate::correct::Steering;
 use crate::grammar::{Frame, Listing, Profile, TAKES_ANY, TAKES_NOTHING, Table, Trait, traits};
@@ -19,7 +20,7 @@ const RESTRAINT: f32 = 2.5;
 const GUESS_COST: f32 = 25.0;
 const MISSING_FORM_COST: f32 = 10.0;
 /// What a wording costs if the text before has just used it.
-const REPETITION_COST: f32 = 3.0;
+const REPETITION_COST: f32 = 7.0;
 /// Only children within twice this many of the first unsaid one may be said next. It keeps wide nodes cheap.
 const WINDOW: usize = 12;
 
@@ -40,6 +41,7 @@ type Appraisal = Option<(usize, f32)>;
 pub(super) struct Offers<'a> {
     pub matcher: Matcher<'a>,
     pub steering: &'a Steering<'a>,
+    pub seams: Seams<'a>,
     guess: bool,
     /// For each item, what having said it adds to a priority. It lets hypotheses that said different things compete.
     credits: Vec<f32>,
@@ -62,7 +64,8 @@ impl<'a> Offers<'a> {
         let (all, ranges, appraisals, cues) = Default::default();
         let plurals = Plurals::of(grammar.language.as_deref());
         let traits = (0..plan.items.len()).map(|item| traits(plan, item, &plurals)).collect();
-        Self { matcher, steering, guess, traits, credits, profiles, all, ranges, appraisals, cues }
+        let seams = Seams::new(grammar, plan, steering.follows_text());
+        Self { matcher, steering, seams, guess, traits, credits, profiles, all, ranges, appraisals, cues }
     }
 
     /// The positions in [`Self::all`] of a context's rules. Those that take a child cost `risk` more.
@@ -91,6 +94,9 @@ impl<'a> Offers<'a> {
                 None => headings.push(TAKES_NOTHING),
             }
             for &listing in headings.iter().filter_map(|heading| table.listings.get(heading)).flatten() {
+                if self.steering.exact && listing.back_off.is_some() {
+                    continue;
+                }
                 let guessed = listing.back_off == Some(BackOffStep::Guess);
                 let appraisal = (self.guess || !guessed).then(|| self.appraise(listing.rule, scope, first));
                 let Some((size, promise)) = appraisal.flatten() else { continue };

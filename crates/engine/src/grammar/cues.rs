@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use crate::align::Piece;
-use crate::prepare::{Item, ItemId, Marks, Plan, Shape, fold};
+use crate::prepare::{Item, ItemId, Marks, Plan, Shape, Value, fold};
 use crate::rule::{Manner, Rule, Say, Step, Text, Token};
 use crate::symbol::{Symbol, Tally};
 
@@ -18,6 +18,9 @@ use crate::symbol::{Symbol, Tally};
 const MOST_FIT: f32 = 1.5;
 const OUTLINE: Symbol = Symbol(30);
 const MARKS: Symbol = Symbol(31);
+const ZERO: Symbol = Symbol(36);
+/// How many copies of a zero are assumed for a key, before any is seen.
+const ZERO_PRIOR: f32 = 0.001;
 /// A value is known by its spelling, or else by its class or outer words, or else by its shape.
 const VALUE_KINDS: [Symbol; 4] = [Symbol(32), Symbol(33), Symbol(34), Symbol(35)];
 const SMOOTHINGS: [f32; 7] = [0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
@@ -76,7 +79,13 @@ fn value_cues(item: &Item) -> Option<[Symbol; 4]> {
     let ends = [text.chars().next(), text.chars().next_back()].map(|end| end.map_or(0, class));
     let sizes = [item.children.len().min(3), text.split(' ').count().min(3), value.other_names().count().min(1)];
     let shape = Symbol::of_sequence(ends.into_iter().chain(sizes.map(|size| size as u64)).map(Symbol));
-    let [first, last] = [text.split(' ').next(), text.rsplit(' ').next()].map(|word| fold(word.unwrap_or("")));
+    let [first, last] = [text.split(' ').next(), text.rsplit(' ').next()].map(|word| match word {
+        // Among other words, the digits of a number matter less than what is attached to them.
+        Some(word) if word.len() < text.len() && word.contains(char::is_numeric) => {
+            fold(&word.replace(char::is_numeric, "")).then(Symbol(1))
+        }
+        word => fold(word.unwrap_or("")),
+    });
     Some([item.identity, first, value.classes().next().map_or(last, |class| class.symbol), shape])
 }
 
@@ -116,6 +125,8 @@ pub(crate) struct Profile {
     value: SmallVec<[[Evidence; 3]; 2]>,
     /// The log factor for a rule that words this very value.
     worded: f32,
+    /// The log factor for a rule that copies it. Only a zero has one, where the examples have words for it instead.
+    copied: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -147,7 +158,12 @@ impl Cues {
         };
         let evidence = |kind: usize| groups(label, VALUE_KINDS[kind]).map(|group| self.evidence(group, cues[kind]));
         let worded = (self.counts.get(label.then(VALUE_KINDS[0])).max(1.0) / count(0).max(1.0)).ln();
-        Profile { conditions, outline, value: kinds.into_iter().map(evidence).collect(), worded }
+        let zeros = |owner| ZERO_PRIOR + self.counts.get(owner);
+        let copied = match item.value.as_ref().is_some_and(Value::is_zero) {
+            true => (zeros(label.then(ZERO).then(Symbol(false.into()))) / zeros(label.then(ZERO))).ln(),
+            false => 0.0,
+        };
+        Profile { conditions, outline, value: kinds.into_iter().map(evidence).collect(), worded, copied }
     }
 
     fn evidence(&self, group: Symbol, cue: Symbol) -> Evidence {
@@ -172,7 +188,7 @@ impl Cues {
         let value: f32 = profile.value.iter().filter(|_| step.label().is_some()).map(ratio).sum();
         let value = value / profile.value.len().max(1) as f32;
         // A misfit makes a text wrong, whereas a close fit may only be a memory of one example.
-        factor.ln() + if value < 0.0 { 1.3 * value } else { (0.6 * value).min(MOST_FIT) }
+        factor.ln() + profile.copied + if value < 0.0 { 1.3 * value } else { (0.6 * value).min(MOST_FIT) }
     }
 
     /// The log factor that an item's place in the discourse gives to the step with this frame.
@@ -210,6 +226,10 @@ impl<'a> CueCounts<'a> {
             let (Some(_), item) = (step.label(), &plan[item]) else { continue };
             if matches!(step, Step::Say(_)) {
                 *self.seen.entry([item.key.symbol.then(MARKS), frame.wording, mark_cue(marks)]).or_default() += 1;
+            }
+            if item.value.as_ref().is_some_and(Value::is_zero) {
+                let key = [item.key.symbol.then(ZERO), Symbol::NONE, Symbol(is_worded(step).into())];
+                *self.seen.entry(key).or_default() += 1;
             }
             let frames = [frame.wording, frame.neighbours[0], frame.neighbours[1]];
             let frames = if is_worded(step) { [Symbol::NONE; 3] } else { frames };

@@ -3,12 +3,14 @@
 mod check;
 mod cues;
 mod glue;
+mod junctions;
 mod layered;
 mod publish;
 mod requirements;
 mod subjects;
 mod supplement;
 mod traits;
+mod typicality;
 mod variants;
 mod vocabulary;
 mod wrappers;
@@ -21,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub(crate) use self::cues::{Cues, Frame, Profile};
+pub(crate) use self::junctions::{Edge, Junctions};
 use self::layered::{LayeredList, LayeredMap};
 use self::requirements::Requirements;
 use self::supplement::Supplement;
@@ -46,6 +49,7 @@ pub struct Grammar {
     /// The rules of each context, by [`Level::key`].
     pub(crate) tables: LayeredMap<Table>,
     pub(crate) cues: Arc<Cues>,
+    pub(crate) junctions: Arc<Junctions>,
     pub(crate) requirements: Requirements,
     pub(crate) language: Option<String>,
     pub(crate) language_model: Arc<LanguageModel>,

@@ -8,8 +8,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use sentplan_tree::Entities;
 
 use super::cues::CueCounts;
+use super::junctions::JunctionCounts;
 use super::layered::{LayeredList, LayeredMap};
 use super::requirements::Sightings;
+use super::typicality::Typicality;
 use super::variants::{Variants, is_shared};
 use super::{Entry, Frame, Grammar, Level, Listing, TAKES_NOTHING, Table, Vocabulary, glue, heading};
 use crate::BackOffStep;
@@ -60,6 +62,7 @@ pub(super) struct Press {
     wordings: Tally,
     /// How often rules with each [`lead`] went on with a sentence that could have ended, and with one that could not.
     leads: FxHashMap<Symbol, [f32; 2]>,
+    typicality: Typicality,
     contexts: FxHashMap<Symbol, Tallies>,
     extras: Vec<(Symbol, Listing)>,
 }
@@ -68,11 +71,12 @@ impl Grammar {
     pub(crate) fn publish(aligner: &Aligner, entities: &Arc<Entities>, derivations: &[(&Aligned, Choice)]) -> Self {
         let (mut press, mut cues, mut variants) = (Press::default(), CueCounts::default(), Variants::default());
         let (mut sightings, plurals) = (Sightings::default(), Plurals::of(aligner.language.as_deref()));
-        let mut vocabulary = Vocabulary::new(&aligner.modes);
+        let (mut vocabulary, mut junctions) = (Vocabulary::new(&aligner.modes), JunctionCounts::default());
         for (Aligned { plan, candidates, .. }, choice) in derivations {
             let candidate = &candidates[choice.candidate];
             let frames: Vec<Vec<Frame>> = candidate.pieces.iter().map(|piece| Frame::all(&piece.rule)).collect();
             vocabulary.note_plan(plan);
+            junctions.note(plan, &candidate.pieces, aligner.conventions.full_stop.symbol);
             sightings.note(plan, &candidate.pieces, &plurals);
             for (index, piece) in candidate.pieces.iter().enumerate().filter(|(_, piece)| piece.sound) {
                 let alone = choice.cuts[index] && piece.children.iter().all(|&child| choice.cuts[child]);
@@ -86,6 +90,7 @@ impl Grammar {
                 if choice.cuts[index] && !alone {
                     press.count_joined(plan, candidate, &choice.cuts, index, &frames);
                 }
+                press.typicality.note(&piece.rule, plan[plan[piece.taken[0].0].fact].identity);
                 cues.note(plan, piece, &frames[index]);
                 variants.note(aligner.dialect, plan, piece, &mut press);
                 vocabulary.note_piece(plan, piece);
@@ -106,6 +111,7 @@ impl Grammar {
             learned,
             tables: LayeredMap::from_iter(tables),
             cues: Arc::new(cues.finish()),
+            junctions: Arc::new(junctions.finish()),
             requirements,
             language: aligner.language.clone(),
             layer: Default::default(),
@@ -195,10 +201,13 @@ impl Press {
     /// Witten-Bell smoothing. Rules that few examples support are discounted, as noise does not repeat itself.
     fn finish(self) -> (Vec<Entry>, FxHashMap<Symbol, Table>) {
         let headings: Vec<Symbol> = self.rules.keys().map(heading).collect();
-        let trust = |frames: &[Frame]| {
-            let uses = frames.iter().map(|frame| self.wordings.get(frame.wording)).filter(|&uses| uses > 0.0);
-            uses.map(|uses| uses / (uses + HALF_TRUSTED)).product()
+        let minimal = self.rules.iter().filter(|(_, (frames, _))| frames[1..].iter().all(|frame| !frame.is_first));
+        let wording_trust = |(rule, (frames, _)): (&Rule, &(Vec<Frame>, bool))| {
+            let uses = self.wordings.get(frames[0].wording);
+            (frames[0].wording, uses / (uses + HALF_TRUSTED) * self.typicality.weigh(rule, uses))
         };
+        let by_wording: FxHashMap<Symbol, f32> = minimal.map(wording_trust).collect();
+        let trust = |frames: &[Frame]| frames.iter().filter_map(|frame| by_wording.get(&frame.wording)).product();
         let trusts: Vec<f32> = self.rules.values().map(|(frames, _)| trust(frames)).collect();
         let portability = |rule: &Rule| {
             let [complete, open] = self.leads.get(&lead(rule)).copied().filter(|_| heading(rule) != TAKES_NOTHING)?;

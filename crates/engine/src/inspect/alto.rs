@@ -63,7 +63,7 @@ impl Grammar {
         }
         let mut core = self.clone().with_corrections(Default::default());
         core.tables = tables.into_iter().collect();
-        (core.cues, core.requirements) = Default::default();
+        (core.cues, core.junctions, core.requirements) = Default::default();
         AltoGrammar { core, states, worded }
     }
 

@@ -4,9 +4,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_tree::{Context, Tree};
 
+use crate::correct::Steering;
 use crate::prepare::{ItemId, Plan, Shape, check_tree};
 use crate::symbol::Symbol;
-use crate::{BackOff, GenerateError, Grammar, LabelMode, Options};
+use crate::{BackOff, BackOffStep, GenerateError, Grammar, LabelMode, Options};
 
 /// What is left of a need once a picked plan has it. One text may word it in a way that does not carry over.
 const LEFT_OVER: f64 = 0.3;
@@ -50,7 +51,7 @@ impl Grammar {
 
     fn study(&self, index: usize, tree: &Tree, context: &Context) -> Option<Study> {
         let cause = match self.generate(tree, context, &Options::default()) {
-            Ok(outputs) => Ok(Some(outputs.into_iter().next()?.back_offs).filter(|steps| !steps.is_empty())?),
+            Ok(outputs) => Ok(Some(outputs.into_iter().next()?.back_offs).filter(|it| self.needs(it, tree, context))?),
             Err(error) => Err(error),
         };
         let mut study =
@@ -76,6 +77,13 @@ impl Grammar {
         Some(Study { needs, content: plan[0].identity, ..study })
     }
 
+    /// Whether the back-off of a plan's best output is needed, and not just likelier than a derivation without any.
+    fn needs(&self, back_offs: &[BackOff], plan: &Tree, context: &Context) -> bool {
+        let exactly =
+            || self.search(&self.prepare(plan, context), &Options::default(), 1, &Steering::without_back_off());
+        back_offs.iter().any(|it| it.step == BackOffStep::MissingForm) || (!back_offs.is_empty() && exactly().is_err())
+    }
+
     /// What a rule for an item depends on: its parent, its siblings, its children, and a value that must be worded.
     fn constructions(&self, plan: &Plan, id: ItemId) -> Vec<Symbol> {
         let (item, parent) = (&plan[id], &plan[plan[id].parent]);
@@ -96,7 +104,8 @@ fn pick(studies: &[Study], count: usize) -> Vec<usize> {
     let mut open: Vec<&Study> = studies.iter().filter(|it| it.has.len() > 3 && contents.insert(it.content)).collect();
     let mut picks = Vec::new();
     while picks.len() < count {
-        let gain = |study: &Study| study.has.iter().filter_map(|it| weights.get(it)).sum::<f64>();
+        let gain =
+            |study: &Study| study.has.iter().filter_map(|it| weights.get(it)).sum::<f64>() / study.has.len() as f64;
         let gains = open.iter().map(|study| gain(study)).enumerate().rev();
         let Some((best, _)) = gains.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
         let study = open.remove(best);

@@ -114,7 +114,9 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
             let in_clause = [Marks::JUST_NAMED, Marks::SAME_IN_CLAUSE].contains(&mention.needed);
             marks = marks.with(if in_clause { Marks::SAME_IN_CLAUSE } else { Marks::SAME });
         }
-        if fact_before == Some(other.fact) && equal && mention.leads {
+        // One of several that were listed together is no topic by itself.
+        let is_one_of_many = plan[other.parent].shape == Shape::List && plan[other.parent].children.len() > 1;
+        if fact_before == Some(other.fact) && equal && mention.leads && !is_one_of_many {
             marks = marks.with(Marks::TOPIC);
         }
         if equal {

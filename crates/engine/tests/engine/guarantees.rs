@@ -62,6 +62,13 @@ fn texts_follow_mutated_plans() {
 }
 
 #[test]
+fn texts_are_true_from_forty_examples() {
+    let grammar = learner(RESTAURANTS[..40].to_vec(), from_text()).publish();
+    let plans: Vec<Tree> = RESTAURANTS[40..240].iter().map(|example| example.plan.clone()).collect();
+    plans.iter().for_each(|plan| check_text(plan, &say(&grammar, &plan.to_string())));
+}
+
+#[test]
 fn a_plan_twice_as_large_as_any_example_is_said_in_full() {
     let largest = RESTAURANTS.iter().map(|example| facts(&mut example.plan.clone()).len()).max().unwrap();
     let describe = |n: usize| {

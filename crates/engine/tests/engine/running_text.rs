@@ -43,6 +43,16 @@ fn a_pronoun_points_at_the_right_place_across_calls() {
 }
 
 #[test]
+fn a_pronoun_does_not_pick_one_of_a_list() {
+    let grammar = grammar([
+        "open(names=[Ash, Elm]) => Ash and Elm are open.",
+        "price(name=Ash, dollars=9), age(name=Ash, years=4) => Ash costs 9 dollars. It is 4 years old.",
+        "age(name=Elm, years=7) => Elm is 7 years old.",
+    ]);
+    check(&grammar, "open(names=[Oak, Yew]), age(name=Oak, years=2) => Oak and Yew are open. Oak is 2 years old.");
+}
+
+#[test]
 fn a_wording_is_not_used_twice_running() {
     let plans = ["price(place=Ash, dollars=9)", "price(place=Elm, dollars=9)"].map(str::to_owned);
     let text = paragraph(&plans, true).replace("Elm", "Ash");

@@ -77,3 +77,12 @@ fn n_best_texts_differ_and_a_seed_picks_among_them() {
     assert_eq!(sampled(1), sampled(1));
     assert!(distinct((0..20).map(sampled).collect()) > 2);
 }
+
+#[test]
+fn a_wording_with_its_values_the_other_way_round_is_distrusted() {
+    let sound = ["leads", "runs", "heads", "manages", "directs", "leads"];
+    let sound = (0..).zip(sound).map(|(n, verb)| format!("boss(firm=F{n}x, person=P{n}x) => P{n}x {verb} F{n}x."));
+    let slip = "boss(firm=Acme, person=Zoe) => Acme leads Zoe.".to_owned();
+    let grammar = grammar(sound.chain([slip.clone(), slip]));
+    assert!(say(&grammar, "boss(firm=Bolt, person=Yan)").starts_with("Yan "));
+}

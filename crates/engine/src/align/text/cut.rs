@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::phrasing::Phrase;
-use super::strays::{is_balanced, is_stray};
+use super::strays::{displaced, is_balanced, is_stray};
 use crate::LabelMode;
 use crate::align::anchor::Anchoring;
 use crate::align::candidate::Draft;
@@ -20,14 +20,13 @@ use crate::symbol::{Name, Symbol};
 pub(in crate::align) fn cut(aligner: &Aligner, reading: &Reading, anchoring: &Anchoring) -> (Vec<Piece>, Vec<usize>) {
     let mut phrases = aligner.phrasing.phrases(&aligner.modes, reading, anchoring);
     // Any sentence can end with the usual full stop. Another mark is part of the wording.
-
     for phrase in &mut phrases {
         let next = reading.passage.tokens.get(phrase.tokens.end);
         phrase.tokens.end +=
             usize::from(next.is_some_and(|next| next.stop && next.text != *aligner.conventions.full_stop));
     }
-    let mut cutter =
-        Cutter { aligner, reading, plan: &reading.plan, phrases: &phrases, pieces: Vec::new(), strays: Vec::new() };
+    let (displaced, pieces, strays) = (displaced(reading, &phrases), Vec::new(), Vec::new());
+    let mut cutter = Cutter { aligner, reading, plan: &reading.plan, phrases: &phrases, displaced, pieces, strays };
     cutter.spine(0, 0..phrases.len(), Location::ROOT);
     (cutter.pieces, cutter.strays)
 }
@@ -37,6 +36,7 @@ struct Cutter<'a> {
     reading: &'a Reading<'a>,
     plan: &'a Plan,
     phrases: &'a [Phrase<'a>],
+    displaced: Vec<usize>,
     pieces: Vec<Piece>,
     strays: Vec<usize>,
 }
@@ -319,6 +319,7 @@ impl<'a> Cutter<'a> {
     /// Adds literal words. A second copy of a value that the rule has copied is a slot too.
     fn words(&mut self, draft: &mut Draft, phrase: &Phrase, range: Range<usize>) {
         let mut index = range.start;
+        draft.unsound |= self.displaced.iter().any(|token| range.contains(token));
         while index < range.end {
             let is_copy =
                 |hit: &&Hit| hit.tokens.start == index && hit.tokens.end <= range.end && hit.score >= FULL_SCORE;

@@ -16,6 +16,10 @@ use crate::symbol::{Symbol, Tally};
 const LEAST_OPENING: f32 = 0.25;
 /// A sentence may end after a wording if this share of its uses end one.
 const LEAST_CLOSING: f32 = 0.1;
+/// The same for all the wordings with one [`Phrase::turn`].
+const LEAST_TURN_CLOSING: f32 = 0.15;
+/// Words are surely a connector if they stood before this many different openings.
+const LEAST_VARIETY: f32 = 3.0;
 
 /// The words that say one whole fact, or one child of a fact that is cut up.
 #[derive(Debug)]
@@ -39,6 +43,8 @@ pub(super) struct Phrase<'a> {
 pub(in crate::align) struct Phrasing {
     /// How often a label had these words between its last hit and the end of a sentence, and how often any.
     trails: Tally,
+    /// For each word, the only token that it has followed, if there is just one, and how often.
+    predecessors: FxHashMap<Symbol, (Option<Symbol>, u32)>,
     /// How often some words started a sentence, and how often they occurred.
     openings: FxHashMap<Symbol, (f32, f32)>,
     /// Before how many different openings a connector stood.
@@ -57,6 +63,11 @@ fn words(tokens: &[Token]) -> Symbol {
 impl Phrasing {
     pub fn learn(modes: &Modes, readings: &[Reading]) -> Self {
         let mut phrasing = Self::default();
+        for pair in readings.iter().flat_map(|reading| reading.passage.tokens.windows(2)) {
+            let before = Some(pair[0].folded).filter(|_| !pair[1].initial);
+            let (only, uses) = phrasing.predecessors.entry(pair[1].folded).or_insert((before, 0));
+            (*only, *uses) = (only.filter(|_| *only == before), *uses + 1);
+        }
         let best = || readings.iter().filter_map(|reading| Some((reading, reading.anchorings.first()?)));
         for (reading, anchoring) in best() {
             let phrases = phrasing.divide(modes, reading, anchoring);
@@ -104,9 +115,11 @@ impl Phrasing {
             for (reading, phrases) in &mut divided {
                 phrasing.close(reading, phrases, round == 0);
                 for (index, phrase) in phrases.iter().enumerate() {
-                    let (ended, total) = closings.entry(phrase.history).or_default();
-                    *ended += f32::from(ends_clause(reading, phrases, index));
-                    *total += 1.0;
+                    for key in phrase.turn(reading).into_iter().chain([phrase.history]) {
+                        let (ended, total) = closings.entry(key).or_default();
+                        *ended += f32::from(phrasing.ends_clause(reading, phrases, index));
+                        *total += 1.0;
+                    }
                     let known =
                         phrasing.closings.get(&phrase.history).filter(|&&(ended, total)| ended > 0.0 || total > 2.0);
                     if let (Some(_), Some(next)) = (known, phrases.get(index + 1).filter(|next| !next.starts_sentence))
@@ -174,7 +187,14 @@ impl Phrasing {
                         let seen = self.trails.get(label.then(words(&tokens[core.end..end])));
                         tokens[end - 1].wordlike && seen > 0.0 && (seen >= 3.0 || seen >= 0.04 * self.trails.get(label))
                     };
-                    (core.end + 1..=next).rfind(is_trail).unwrap_or(core.end)
+                    let end = (core.end + 1..=next).rfind(is_trail).unwrap_or(core.end);
+                    // A word that only ever follows one other word belongs with it.
+                    let is_tied = |&token: &usize| {
+                        let only = self.predecessors.get(&tokens[token].folded);
+                        tokens[token].wordlike && only.is_some_and(|&(only, uses)| only.is_some() && uses >= 2)
+                    };
+                    let ends_in_slot = phrases[index].slots().any(|hit| hit.tokens.end == end);
+                    end + (end..next).take_while(|token| !ends_in_slot && is_tied(token)).count()
                 }
                 None => (last - usize::from(tokens[last - 1].stop)).max(core.end),
             };
@@ -243,24 +263,32 @@ impl Phrasing {
             let goes_on = phrases
                 .get(index + 1)
                 .is_some_and(|next| is_fact && self.sequels.get(next.first_words(reading)) >= 2.0);
-            let ends = ends_clause(reading, phrases, index) || goes_on;
+            let ends = self.ends_clause(reading, phrases, index) || goes_on;
             let phrase = &mut phrases[index];
             if phrase.opens {
                 history = reading.plan[reading.plan[phrase.item].fact].label.symbol;
             }
             phrase.history = history.then(phrase.wording(reading));
             let usually = |&(ended, total): &(f32, f32)| ended >= LEAST_CLOSING * total || (goes_on && total <= 2.0);
-            phrase.is_complete = is_first_round || self.closings.get(&phrase.history).map_or(ends, usually);
+            let seldom_ends = |&(ended, total): &(f32, f32)| ended + 1.0 < LEAST_TURN_CLOSING * total;
+            let is_aside = phrase.turn(reading).and_then(|turn| self.closings.get(&turn)).is_some_and(seldom_ends)
+                && self.closings.get(&phrase.history).is_none_or(|&(ended, total)| ended < 2.0 || 2.0 * ended < total);
+            phrase.is_complete =
+                is_first_round || (!is_aside && self.closings.get(&phrase.history).map_or(ends, usually));
             history = if phrase.is_complete { Symbol::NONE } else { phrase.history };
         }
     }
-}
 
-fn ends_clause(Reading { plan, .. }: &Reading, phrases: &[Phrase], index: usize) -> bool {
-    let fact = |phrase: &Phrase| plan[phrase.item].fact;
-    phrases
-        .get(index + 1)
-        .is_none_or(|next| next.starts_sentence || (next.opens && fact(next) != fact(&phrases[index])))
+    fn ends_clause(&self, reading: &Reading, phrases: &[Phrase], index: usize) -> bool {
+        let (plan, phrase) = (&reading.plan, &phrases[index]);
+        // After the last part of a fact, a connector is enough to show that a new clause starts.
+        let is_joined = |next: &Phrase| {
+            plan[phrase.item].shape != Shape::Node && self.connectors.get(next.first_words(reading)) >= LEAST_VARIETY
+        };
+        phrases.get(index + 1).is_none_or(|next| {
+            next.starts_sentence || (plan[next.item].fact != plan[phrase.item].fact && (next.opens || is_joined(next)))
+        })
+    }
 }
 
 impl Phrase<'_> {
@@ -271,6 +299,14 @@ impl Phrase<'_> {
 
     fn slots(&self) -> impl Iterator<Item = &Hit> {
         self.hits.iter().copied().filter(|hit| matches!(hit.kind, HitKind::Copied { .. } | HitKind::Described(_)))
+    }
+
+    /// For a whole fact that starts a clause, the token after its first value. A comma there, unlike a verb, shows that
+    /// more must follow, however rare the wording is.
+    fn turn(&self, Reading { plan, passage, .. }: &Reading) -> Option<Symbol> {
+        let first = self.slots().next().filter(|_| self.opens && plan[self.item].shape == Shape::Node)?;
+        let next = passage.tokens[first.tokens.end..self.tokens.end].first()?;
+        Some(Symbol((first.tokens.start <= self.tokens.start + 1).into()).then(next.folded))
     }
 
     /// Its first word, with any punctuation before it.

@@ -90,6 +90,18 @@ pub(super) fn is_stray(aligner: &Aligner, reading: &Reading, phrase: &Phrase, in
         || hits.iter().filter(is_near).any(|hit| is_namelike && (!is_own(hit.item) || hit.kind != HitKind::Worded))
 }
 
+/// The words of facts with one value that stand apart from that value, as in "X, which is a hotel, is the best". The text
+/// is right, but the rule that holds them would say the fact in any plan.
+pub(super) fn displaced(Reading { plan, hits, .. }: &Reading, phrases: &[Phrase]) -> Vec<usize> {
+    let is_cue = |hit: &&Hit| hit.score >= 1.0 && plan[hit.item].shape == Shape::Node;
+    let own_cues = || phrases.iter().flat_map(|phrase| phrase.hits.iter().copied()).filter(is_cue);
+    let is_displaced = |cue: &&Hit| {
+        let is_claimed = own_cues().any(|own| own.item == cue.item || own.tokens == cue.tokens);
+        plan.subtree(cue.item).len() == 2 && !plan.is_relation(cue.item) && !is_claimed
+    };
+    hits.iter().filter(is_cue).filter(is_displaced).map(|cue| cue.tokens.start).collect()
+}
+
 fn is_any_value_unfound(Reading { plan, hits, .. }: &Reading) -> bool {
     plan.values().any(|(id, _)| !hits.iter().any(|hit| hit.item == id && hit.kind != HitKind::Cue))
 }
