@@ -25,6 +25,7 @@ struct Gist {
     /// What it says: its labels in any order, with the values that it words.
     topic: Symbol,
     words: SmallVec<[Symbol; 8]>,
+    marks: SmallVec<[Symbol; 2]>,
     /// Its words with the places of its slots.
     pattern: Symbol,
     /// The same with the labels of its slots.
@@ -42,12 +43,17 @@ impl Gist {
         };
         let topic = Symbol(rule.plan.iter().filter_map(subject).fold(0, |sum, it| sum.wrapping_add(it.0)));
         let (mut words, mut pattern, mut labelled_pattern) = (SmallVec::<[Symbol; 8]>::new(), topic, topic);
+        let mut marks = SmallVec::new();
         for token in rule.form.iter().filter(|token| matches!(token, Token::Word { .. })) {
             let (plain, labelled) = match token.text()? {
                 Text::Literal(word) if is_wordlike(word) => {
                     let word = fold(word);
                     words.push(word);
                     (word, word)
+                }
+                Text::Literal(mark) => {
+                    marks.push(mark.symbol);
+                    continue;
                 }
                 Text::Slot(step, _) => (Symbol::NONE, rule.plan[usize::from(*step)].label()?.symbol),
                 _ => continue,
@@ -56,7 +62,7 @@ impl Gist {
         }
         words.sort_unstable();
         words.dedup();
-        Some(Self { topic, words, pattern, labelled_pattern })
+        Some(Self { topic, words, marks, pattern, labelled_pattern })
     }
 }
 
@@ -74,9 +80,10 @@ pub(super) struct Typicality {
 
 impl Typicality {
     pub fn note(&mut self, rule: &Rule, fact: Symbol) {
-        let Some(Gist { topic, words, pattern, labelled_pattern }) = Gist::of(rule) else { return };
-        let paired = words.iter().map(|&word| topic.then(word));
-        for key in paired.chain(words.iter().copied()).chain([pattern, labelled_pattern]) {
+        let Some(Gist { topic, words, marks, pattern, labelled_pattern }) = Gist::of(rule) else { return };
+        let tokens = words.iter().chain(&marks).copied();
+        let paired = tokens.clone().map(|token| topic.then(token));
+        for key in paired.chain(tokens).chain([pattern, labelled_pattern]) {
             if self.seen.insert((key, fact)) {
                 self.facts.add(key);
             }
@@ -92,7 +99,7 @@ impl Typicality {
     /// The factor for a minimal rule that is used so often.
     pub fn weigh(&self, rule: &Rule, uses: f32) -> f32 {
         let Some(gist) = Gist::of(rule) else { return 1.0 };
-        let support: f32 = gist.words.iter().map(|&word| self.support(gist.topic, word)).product();
+        let support: f32 = gist.words.iter().chain(&gist.marks).map(|&word| self.support(gist.topic, word)).product();
         let direction = (self.facts.get(gist.labelled_pattern) + 0.5) / (self.facts.get(gist.pattern) + 0.5);
         support * self.explicitness(&gist).powf(WELL_KNOWN / (WELL_KNOWN + uses)) * direction.powi(REVERSAL_POWER)
     }

@@ -79,6 +79,7 @@ impl Vocabulary {
                 && !spelling.is_empty()
                 && (count >= 2 || !given.contains(char::is_alphabetic))
                 && !(given.contains(spelling.as_str()) && 2 * spelling.len() < given.len())
+                && !is_slip(spelling, &given, seen.contains_key(&given) || seen.contains_key(""))
             {
                 self.spellings.insert(value, Name::new(spelling));
             }
@@ -129,6 +130,14 @@ impl Vocabulary {
         }
         Ok(())
     }
+}
+
+/// Whether a spelling only drops accents, or changes a letter or two of one that some texts have as it is given.
+fn is_slip(spelling: &str, given: &str, is_given_seen: bool) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphabetic(), "");
+    let (spelling, given) = (letters(spelling), letters(given));
+    let drops_accents = fold(&spelling) == fold(&given) && spelling.len() < given.len();
+    drops_accents || (is_given_seen && (1..=2).contains(&strsim::osa_distance(&spelling, &given)))
 }
 
 fn spelling_key(item: &Item) -> Symbol {

@@ -14,7 +14,7 @@ pub(crate) struct Marks(pub u16);
 
 impl Marks {
     pub const NEW: Self = Self(0);
-    /// The fact before has it under the same key.
+    /// The fact before has it under the same key, and its words began with no other value.
     pub const SAME: Self = Self(1);
     /// As `SAME`, but that fact was a clause hung on the word before it.
     pub const SAME_IN_CLAUSE: Self = Self(2);
@@ -93,7 +93,7 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
     let twins = |other: ItemId| plan.are_twins(id, other);
     let mut marks = if plan.ties(id).next().is_some() { Marks::TIED } else { Marks::NEW };
     let (mut fact_before, mut met_key, mut met_name, mut met_binder) = (None, false, false, false);
-    let mut twins_said = 0;
+    let (mut twins_said, mut has_rival) = (0, false);
     for mention in history.take(MEMORY) {
         // A list or an argument is mentioned by any of its parts.
         let whole = || plan.branch(plan[mention.item].fact, mention.item);
@@ -119,6 +119,7 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
         if fact_before == Some(other.fact) && equal && mention.leads && !is_one_of_many {
             marks = marks.with(Marks::TOPIC);
         }
+        has_rival |= fact_before == Some(other.fact) && !equal && mention.leads;
         if equal {
             marks = marks.with(Marks::EARLIER);
         }
@@ -126,6 +127,9 @@ pub(crate) fn marks_of(plan: &Plan, id: ItemId, history: impl Iterator<Item = Me
             marks = marks.with(Marks::ECHO);
             twins_said += 1;
         }
+    }
+    if has_rival && !marks.contains(Marks::TOPIC) {
+        marks.0 &= !Marks::SAME.0;
     }
     let top = plan.branch(0, id);
     let mut later = plan.subtree(top).skip(id + 1 - top).take(MEMORY);

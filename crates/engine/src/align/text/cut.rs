@@ -118,7 +118,8 @@ impl<'a> Cutter<'a> {
             draft.unsound = location.category != Category::Complete;
         } else {
             self.words(&mut draft, phrase, phrase.connector.clone());
-            draft.unsound |= phrase.connector.is_empty() && location.category == Category::Complete;
+            draft.unsound |=
+                phrase.is_spliced || (phrase.connector.is_empty() && location.category == Category::Complete);
         }
         let next = Location { category: Category::Resume, arc: draft.rule.wording(), parent: location.arc };
         self.push(draft, scope, location, next)
@@ -130,6 +131,7 @@ impl<'a> Cutter<'a> {
         let (child, mut draft) = (plan.branch(scope, phrase.item), Draft::default());
         if phrase.joined_at == scope {
             self.words(&mut draft, phrase, phrase.connector.clone());
+            draft.unsound |= phrase.is_spliced;
         }
         let (label, connector) = (plan[child].label.symbol, draft.rule.wording());
         let is_midway = !matches!(location.category, Category::Start | Category::Resume);

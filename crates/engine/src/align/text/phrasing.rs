@@ -18,6 +18,8 @@ const LEAST_OPENING: f32 = 0.25;
 const LEAST_CLOSING: f32 = 0.1;
 /// The same for all the wordings with one [`Phrase::turn`].
 const LEAST_TURN_CLOSING: f32 = 0.15;
+/// Joining clauses by punctuation alone is taken for a slip if fewer than this share are joined so.
+const MOST_SPLICES: f32 = 0.25;
 /// Words are surely a connector if they stood before this many different openings.
 const LEAST_VARIETY: f32 = 3.0;
 
@@ -37,6 +39,8 @@ pub(super) struct Phrase<'a> {
     /// The wordings since the sentence last could have ended.
     pub history: Symbol,
     pub is_complete: bool,
+    /// Whether only punctuation joins it to the clause before, in a corpus where that is rare.
+    pub is_spliced: bool,
 }
 
 #[derive(Debug, Default)]
@@ -53,6 +57,8 @@ pub(in crate::align) struct Phrasing {
     closings: FxHashMap<Symbol, (f32, f32)>,
     /// Positive for words that mostly come after a point where the sentence could have ended.
     sequels: Tally,
+    /// Whether few clauses are joined by punctuation alone, so that those which are may be slips.
+    shuns_splices: bool,
     pub(super) usage: Usage,
 }
 
@@ -130,6 +136,14 @@ impl Phrasing {
             }
             (phrasing.closings, phrasing.sequels) = (closings, sequels);
         }
+        let (mut boundaries, mut splices) = (0.0, 0.0);
+        for (reading, phrases) in &divided {
+            for pair in phrases.windows(2).filter(|pair| are_clauses(reading, &pair[0], &pair[1])) {
+                boundaries += 1.0;
+                splices += f32::from(phrasing.is_joined_by_marks(reading, &pair[1]));
+            }
+        }
+        phrasing.shuns_splices = splices < MOST_SPLICES * boundaries;
         phrasing
     }
 
@@ -137,6 +151,11 @@ impl Phrasing {
         let mut phrases = self.divide(modes, reading, anchoring);
         self.connect(reading, &mut phrases);
         self.close(reading, &mut phrases, false);
+        for index in (1..phrases.len()).filter(|_| self.shuns_splices) {
+            let (before, phrase) = (&phrases[index - 1], &phrases[index]);
+            phrases[index].is_spliced =
+                are_clauses(reading, before, phrase) && self.is_joined_by_marks(reading, phrase);
+        }
         phrases
     }
 
@@ -152,7 +171,7 @@ impl Phrasing {
                 phrase.hits.push(hit);
                 continue;
             }
-            let (tokens, connector, history) = Default::default();
+            let (tokens, connector, history, is_spliced) = Default::default();
             let (starts_sentence, opens, is_complete) = (true, true, true);
             phrases.push(Phrase {
                 item,
@@ -164,6 +183,7 @@ impl Phrasing {
                 opens,
                 history,
                 is_complete,
+                is_spliced,
             });
         }
         // A cue shows how far a phrase reaches only if it is strong, and the phrase is more than a slot.
@@ -271,30 +291,55 @@ impl Phrasing {
             phrase.history = history.then(phrase.wording(reading));
             let usually = |&(ended, total): &(f32, f32)| ended >= LEAST_CLOSING * total || (goes_on && total <= 2.0);
             let seldom_ends = |&(ended, total): &(f32, f32)| ended + 1.0 < LEAST_TURN_CLOSING * total;
-            let is_aside = phrase.turn(reading).and_then(|turn| self.closings.get(&turn)).is_some_and(seldom_ends)
-                && self.closings.get(&phrase.history).is_none_or(|&(ended, total)| ended < 2.0 || 2.0 * ended < total);
-            phrase.is_complete =
-                is_first_round || (!is_aside && self.closings.get(&phrase.history).map_or(ends, usually));
+            let turn = phrase.turn(reading).and_then(|turn| self.closings.get(&turn));
+            let own = self.closings.get(&phrase.history);
+            let often = |&(ended, total): &(f32, f32)| ended >= 2.0 && 2.0 * ended >= total;
+            let is_aside = turn.is_some_and(seldom_ends) && !(own.is_some_and(often) && phrase.has_words(reading));
+            phrase.is_complete = is_first_round || !(is_aside || phrase.is_bare(reading)) && own.map_or(ends, usually);
             history = if phrase.is_complete { Symbol::NONE } else { phrase.history };
         }
+    }
+
+    fn starts_with_connector(&self, reading: &Reading, phrase: &Phrase) -> bool {
+        self.connectors.get(phrase.first_words(reading)) >= LEAST_VARIETY
+    }
+
+    fn is_joined_by_marks(&self, reading: &Reading, phrase: &Phrase) -> bool {
+        let has_word = reading.passage.tokens[phrase.connector.clone()].iter().any(|token| token.wordlike);
+        let is_marks = phrase.first_words(reading) == words(&reading.passage.tokens[phrase.connector.clone()]);
+        !phrase.starts_sentence && !has_word && (is_marks || !self.starts_with_connector(reading, phrase))
     }
 
     fn ends_clause(&self, reading: &Reading, phrases: &[Phrase], index: usize) -> bool {
         let (plan, phrase) = (&reading.plan, &phrases[index]);
         // After the last part of a fact, a connector is enough to show that a new clause starts.
-        let is_joined = |next: &Phrase| {
-            plan[phrase.item].shape != Shape::Node && self.connectors.get(next.first_words(reading)) >= LEAST_VARIETY
-        };
+        let is_joined = |next| plan[phrase.item].shape != Shape::Node && self.starts_with_connector(reading, next);
         phrases.get(index + 1).is_none_or(|next| {
             next.starts_sentence || (plan[next.item].fact != plan[phrase.item].fact && (next.opens || is_joined(next)))
         })
     }
 }
 
+/// Whether one fact with values could end where another starts a clause.
+fn are_clauses(Reading { plan, .. }: &Reading, first: &Phrase, second: &Phrase) -> bool {
+    let [fact, next] = [first, second].map(|phrase| plan[phrase.item].fact);
+    first.is_complete && second.opens && fact != next && !plan[fact].children.is_empty()
+}
+
 impl Phrase<'_> {
     /// From its first hit to its last.
     fn core(&self) -> Range<usize> {
         self.hits[0].tokens.start..self.hits[self.hits.len() - 1].tokens.end
+    }
+
+    /// Whether it starts a clause with one value of a whole fact and no word.
+    fn is_bare(&self, Reading { plan, .. }: &Reading) -> bool {
+        self.opens && plan[self.item].shape == Shape::Node && self.slots().any(|hit| hit.tokens == self.tokens)
+    }
+
+    fn has_words(&self, Reading { passage, .. }: &Reading) -> bool {
+        let is_in_slot = |token: usize| self.slots().any(|hit| hit.tokens.contains(&token));
+        self.tokens.clone().any(|token| passage.tokens[token].wordlike && !is_in_slot(token))
     }
 
     fn slots(&self) -> impl Iterator<Item = &Hit> {
