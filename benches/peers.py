@@ -1,0 +1,154 @@
+"""Times the sampler beside dptsg and the decoder beside Alto, and checks that Alto finds the same best scores.
+
+    python3 benches/peers.py target/release/sentplan CORPORA
+
+CORPORA is the folder of benchmark corpora. DPTSG_HOME is a checkout of https://github.com/mjpost/dptsg, and
+ALTO_CLASSPATH is the Java class path of https://github.com/coli-saar/alto. Times are processor times.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import xml.etree.ElementTree as ET
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+EPOCHS, ITERATIONS, PASSES, ALTO_ROUNDS, TRIES = 200, 3, 20, 10, 3
+# Our decoder adds log probabilities in single precision.
+TOLERANCE = 1e-3
+
+
+def run(*command: object) -> str:
+    done = subprocess.run([str(part) for part in command], capture_output=True, encoding="utf-8", check=False)
+    if done.returncode:
+        sys.exit(f"{' '.join(done.args)} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def seconds_each(work: Callable[[int], object], count: int) -> float:
+    """The time of one unit of work, without start-up: the best time for 1 + count units, less the best for 1."""
+
+    def seconds(units: int) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        work(units)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    short, long = (min(seconds(units) for _ in range(TRIES)) for units in (1, 1 + count))
+    return (long - short) / count
+
+
+def compare(work: str, ours: float, peer: str, theirs: float) -> None:
+    print(f"{work}: sentplan {ours * 1e3:.3f} ms, {peer} {theirs * 1e3:.3f} ms, ratio {theirs / ours:.1f}", flush=True)
+
+
+def bracketed(element: ET.Element) -> str:
+    """A logical form as a treebank tree. A node's predicate and features make one word, and its id is left out."""
+    word = "|".join(value for name, value in sorted(element.items()) if name not in ("id", "idref"))
+    head = [f"(pred {'_'.join(word.split()) or 'reference'})"] if element.tag == "node" else []
+    label = "TOP" if element.tag == "lf" else element.get("name", element.tag)
+    return f"({' '.join([label, *head, *map(bracketed, element)])})"
+
+
+@dataclass
+class Bench:
+    binary: Path
+    corpora: Path
+    scratch: Path
+
+    def write(self, name: str, text: str) -> Path:
+        (self.scratch / name).write_text(text, "utf-8")
+        return self.scratch / name
+
+    def train(self, examples: Path, *flags: object) -> Path:
+        run(self.binary, "train", examples, "--out", self.scratch / "model", "--threads", 1, *flags)
+        return self.scratch / "model"
+
+    def beside_dptsg(self, home: Path) -> None:
+        examples, entities = self.corpora / "methodius/train-700.xml", self.corpora / "methodius/entities.tsv"
+        perl = ["env", f"DPTSG={home}", "perl", "-I", home]
+        trees = self.write("trees", "".join(bracketed(form) + "\n" for form in ET.parse(examples).iter("lf")))
+        lexicon = ["-lexicon", self.write("lexicon", run(*perl, home / "scripts/build_lex.pl", trees))]
+        # This script takes no file name beside its options.
+        count = [*perl, home / "scripts/rule_probs.pl", *lexicon]
+        rules = self.write("rules", run("sh", "-c", '"$@" < "$0"', trees, *count))
+        sample = [*perl, home / "tsg.pl", *lexicon, "-corpus", trees, "-pcfg", rules, "-rundir", self.scratch]
+        theirs = seconds_each(lambda iterations: run(*sample, "-dump", 0, "-iters", iterations), ITERATIONS)
+        ours = seconds_each(lambda epochs: self.train(examples, "--entities", entities, "--epochs", epochs), EPOCHS)
+        compare("methodius, one epoch", ours, "dptsg", theirs)
+
+    def decoding_seconds(self, model: Path, plans: Path, chosen: list[int]) -> float:
+        """Our time for one pass over some exhibits of a Methodius file, reading and printing included."""
+        exhibits = [ET.tostring(exhibit, "unicode") for exhibit in ET.parse(plans).iter("exhibit")]
+        once = "".join(exhibits[index] for index in chosen)
+
+        def generate(passes: int) -> None:
+            repeated = self.write("plans.xml", f"<exhibit-descriptions>{once * passes}</exhibit-descriptions>")
+            run(self.binary, "generate", model, repeated, "--output", "lf", "--skip-reranking")
+
+        return seconds_each(generate, PASSES)
+
+    def beside_alto(self, class_path: str, name: str, model: Path, plans: Path, timed: bool = False) -> bool:
+        """Whether Alto's best score is ours, for each plan that the export can express."""
+        export = [self.binary, "export", model, "--format", "alto"]
+        lines = run(*export, "--plans", plans).splitlines()
+        inputs = {index: line.split("\t") for index, line in enumerate(lines) if line}
+        grammar = self.write("grammar.irtg", run(*export))
+        trees = self.write("inputs", "".join(tree + "\n" for tree, _ in inputs.values()))
+        java = ["java", "-Xmx2g", "-Dfile.encoding=UTF-8", "-cp", class_path, ROOT / "benches/alto/Decode.java"]
+        printed = run(*java, grammar, trees, ALTO_ROUNDS if timed else 1)
+        rounds = [[float(number) for number in line.split()] for line in printed.splitlines()]
+        agreeing = 0
+        for (index, (_, ours)), theirs in zip(inputs.items(), rounds[0][1:], strict=True):
+            if abs(float(ours) - theirs) <= TOLERANCE:
+                agreeing += 1
+            else:
+                print(f"{name}, plan {index + 1}: sentplan {ours}, Alto {theirs:.5f}")
+        print(f"{name}: {agreeing} of {len(inputs)} best scores agree, out of {len(lines)} plans", flush=True)
+        if timed and inputs:
+            our_time, their_time = self.decoding_seconds(model, plans, list(inputs)), min(it[0] for it in rounds)
+            compare(f"{name}, best logical form", our_time / len(inputs), "Alto", their_time / len(inputs))
+        return agreeing == len(inputs)
+
+    def check_exports(self, class_path: str) -> bool:
+        methodius, weather = self.corpora / "methodius", self.corpora / "weather"
+        restaurants = ROOT / "examples/restaurants"
+        exhibits, dev = methodius / "train-700.xml", methodius / "dev-plans.xml"
+        cases: list[tuple[str, Path, list[object], Path]] = [
+            ("methodius", exhibits, ["--entities", methodius / "entities.tsv"], dev),
+            # No rule then needs an entity's field, so the export keeps more of them.
+            ("methodius without entities", exhibits, [], dev),
+            ("restaurants", restaurants / "train.jsonl", [], restaurants / "unseen.txt"),
+            ("weather", weather / "train-700.tsv", [], weather / "dev-plans.tsv"),
+        ]
+        agreed = [
+            self.beside_alto(class_path, name, self.train(examples, *flags), plans, timed=plans == dev)
+            for name, examples, flags, plans in cases
+        ]
+        return all(agreed)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    for name in ("binary", "corpora"):
+        parser.add_argument(name, type=lambda path: Path(path).resolve())
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.binary, arguments.corpora, Path(scratch))
+        if home := os.environ.get("DPTSG_HOME"):
+            bench.beside_dptsg(Path(home).resolve())
+        else:
+            print("SKIPPED: dptsg, since DPTSG_HOME is not set")
+        if not (class_path := os.environ.get("ALTO_CLASSPATH")):
+            print("SKIPPED: Alto, since ALTO_CLASSPATH is not set")
+        elif not bench.check_exports(class_path):
+            sys.exit("Alto and sentplan disagree")
+
+
+if __name__ == "__main__":
+    main()
