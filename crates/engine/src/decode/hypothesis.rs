@@ -49,6 +49,8 @@ pub(super) struct Hypothesis {
     pub score: f32,
     pub credit: f32,
     pub taken: ItemSet,
+    /// How many items are taken.
+    pub said: usize,
     /// How many rules have been applied since one took an item.
     pub idle: usize,
     /// Equal for derivations that say the same items in the same words.
@@ -82,6 +84,7 @@ impl Trail {
             score: 0.0,
             credit: 0.0,
             taken: ItemSet::new(plan.items.len()),
+            said: 0,
             idle: 0,
             wording: Symbol::NONE,
             scope: 0,

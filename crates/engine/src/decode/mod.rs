@@ -91,8 +91,8 @@ pub(crate) fn decode(
 /// Something to do with a hypothesis: try the first of some offers at its site or, without any, expand or finish it.
 struct Task {
     priority: f32,
-    hypothesis: usize,
-    offers: Range<usize>,
+    hypothesis: u32,
+    offers: Range<u32>,
     /// The log of the probability that narrower contexts leave to these offers.
     toll: f32,
     is_exact: bool,
@@ -141,12 +141,14 @@ impl Search<'_, '_> {
         let mut found: Vec<Decoded> = Vec::new();
         let mut floor = f32::NEG_INFINITY;
         while let Some(task) = self.queue.pop().filter(|task| task.priority >= floor) {
-            let hypothesis = &self.hypotheses[task.hypothesis];
+            let hypothesis = &self.hypotheses[task.hypothesis as usize];
             if !task.offers.is_empty() {
-                self.apply(&task);
+                if self.has_chance(hypothesis, &self.offers.all[task.offers.start as usize]) {
+                    self.apply(&task);
+                }
                 self.enqueue(Task { offers: task.offers.start + 1..task.offers.end, ..task });
             } else if hypothesis.site.is_some() {
-                self.expand(task.hypothesis);
+                self.expand(task.hypothesis as usize);
             } else if self.seen.insert(hypothesis.wording) {
                 found.extend(self.trail.finish(&self.offers.matcher, hypothesis));
                 if found.len() == self.request.derivations {
@@ -162,8 +164,8 @@ impl Search<'_, '_> {
     /// Queues the rules that could fill a hypothesis's site.
     fn expand(&mut self, index: usize) -> Option<()> {
         let Matcher { grammar, plan, .. } = self.offers.matcher;
-        let Hypothesis { ref taken, scope, site, idle, wording, .. } = self.hypotheses[index];
-        let (said, idle, location) = (taken.len(), idle.min(MOST_IDLE), site?.location);
+        let Hypothesis { ref taken, said, scope, site, idle, wording, .. } = self.hypotheses[index];
+        let (idle, location) = (idle.min(MOST_IDLE), site?.location);
         let place = Symbol::fingerprint(&(taken, scope, site));
         if self.stages[said][idle] >= self.request.beam || !self.seen.insert(place.then(wording)) {
             return None;
@@ -177,7 +179,7 @@ impl Search<'_, '_> {
         for (level, context) in contexts(plan[scope].label.symbol, location).into_iter().enumerate() {
             if let Some(taught) = self.offers.steering.table(context) {
                 let offers = self.offers.of((context.then(context), taught), scope, &self.hypotheses[index].taken, 0.0);
-                self.enqueue(Task { priority: 0.0, hypothesis: index, offers, toll: 0.0, is_exact: true });
+                self.enqueue(Task { priority: 0.0, hypothesis: index as u32, offers, toll: 0.0, is_exact: true });
             }
             let is_allowed = level == 0 || !self.offers.steering.exact;
             let Some(table) = grammar.tables.get(context).filter(|_| is_allowed) else { continue };
@@ -188,7 +190,7 @@ impl Search<'_, '_> {
                 _ => 0.0,
             };
             let offers = self.offers.of((context, table), scope, &self.hypotheses[index].taken, risk);
-            self.enqueue(Task { priority: 0.0, hypothesis: index, offers, toll, is_exact: level == 0 });
+            self.enqueue(Task { priority: 0.0, hypothesis: index as u32, offers, toll, is_exact: level == 0 });
             toll += table.remainder;
         }
         self.stages[said][idle] += usize::from(self.queue.len() > queued);
@@ -200,29 +202,34 @@ impl Search<'_, '_> {
 
     /// Queues a task for the first of its offers that stands a chance.
     fn enqueue(&mut self, mut task: Task) {
-        let hypothesis = &self.hypotheses[task.hypothesis];
-        let said = hypothesis.taken.len();
-        let has_chance = |&offer: &usize| {
-            let Offer { first, size, .. } = self.offers.all[offer];
-            let idle = if size == 0 { MOST_IDLE.min(hypothesis.idle + 1) } else { 0 };
-            first.is_none_or(|first| first == hypothesis.scope || !hypothesis.taken.contains(first))
-                && self.stages.get(said + size).is_some_and(|stage| stage[idle] < self.request.beam)
-        };
-        if let Some(offer) = task.offers.clone().take_while(|_| said + LAG >= self.passed).find(has_chance) {
-            task.offers.start = offer;
-            task.priority = hypothesis.score + hypothesis.credit + task.toll + self.offers.all[offer].promise;
+        let hypothesis = &self.hypotheses[task.hypothesis as usize];
+        if hypothesis.said + LAG < self.passed {
+            return;
+        }
+        let offers = &self.offers.all[task.offers.start as usize..task.offers.end as usize];
+        if let Some(skipped) = offers.iter().position(|offer| self.has_chance(hypothesis, offer)) {
+            task.offers.start += skipped as u32;
+            task.priority = hypothesis.score + hypothesis.credit + task.toll + offers[skipped].promise;
             self.queue.push(task);
         }
     }
 
+    /// Whether an offer's first item is still free, and the stage that it leads to has room.
+    fn has_chance(&self, hypothesis: &Hypothesis, &Offer { first, size, .. }: &Offer) -> bool {
+        let idle = if size == 0 { MOST_IDLE.min(hypothesis.idle + 1) } else { 0 };
+        self.stages.get(hypothesis.said + size).is_some_and(|stage| stage[idle] < self.request.beam)
+            && first.is_none_or(|first| first == hypothesis.scope || !hypothesis.taken.contains(first))
+    }
+
     fn apply(&mut self, task: &Task) -> Option<()> {
-        let Offer { listing, first, size, .. } = self.offers.all[task.offers.start];
+        let Offer { listing, first, size, .. } = self.offers.all[task.offers.start as usize];
         let rule = &self.offers.matcher.grammar.rules[listing.rule as usize].rule;
-        let mut next = self.hypotheses[task.hypothesis].clone();
+        let mut next = self.hypotheses[task.hypothesis as usize].clone();
         if next.site?.enclosed && rule.form.contains(&Token::Break) {
             return None;
         }
         let binding = self.offers.matcher.bind(rule, next.scope, first, &mut next.taken, false)?;
+        next.said = next.taken.len();
         next.idle = if size == 0 { next.idle + 1 } else { 0 };
         next.score += task.toll + listing.log_probability + self.offers.fit(listing.rule, &binding);
         next.credit += self.offers.credit(listing.rule, &binding);
@@ -231,7 +238,7 @@ impl Search<'_, '_> {
         let application = Application { rule: listing.rule, binding, back_off };
         self.trail.advance(&self.offers.matcher, &mut self.offers.seams, &mut next, application)?;
         let priority = next.score + next.credit;
-        self.queue.push(Task { priority, hypothesis: self.hypotheses.len(), offers: 0..0, ..*task });
+        self.queue.push(Task { priority, hypothesis: self.hypotheses.len() as u32, offers: 0..0, ..*task });
         self.hypotheses.push(next);
         Some(())
     }

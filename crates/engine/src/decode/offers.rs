@@ -49,7 +49,7 @@ pub(super) struct Offers<'a> {
     /// Those of each fact.
     traits: Vec<Vec<Trait>>,
     pub all: Vec<Offer>,
-    ranges: FxHashMap<(Symbol, ItemId, usize), Range<usize>>,
+    ranges: FxHashMap<(Symbol, ItemId, usize), Range<u32>>,
     /// By rule, scope and first item.
     appraisals: FxHashMap<(u32, ItemId, Option<ItemId>), Appraisal>,
     cues: FxHashMap<(Symbol, ItemId), f32>,
@@ -69,13 +69,7 @@ impl<'a> Offers<'a> {
     }
 
     /// The positions in [`Self::all`] of a context's rules. Those that take a child cost `risk` more.
-    pub fn of(
-        &mut self,
-        (context, table): (Symbol, &Table),
-        scope: ItemId,
-        taken: &ItemSet,
-        risk: f32,
-    ) -> Range<usize> {
+    pub fn of(&mut self, (context, table): (Symbol, &Table), scope: ItemId, taken: &ItemSet, risk: f32) -> Range<u32> {
         let plan = self.matcher.plan;
         let (children, itself) = (&plan[scope].children, plan[scope].value.as_ref().map(|_| scope));
         let window = children.iter().take_while(|&&child| taken.contains(child)).count() / WINDOW * WINDOW;
@@ -106,8 +100,9 @@ impl<'a> Offers<'a> {
             }
         }
         self.all[start..].sort_unstable_by(|a, b| b.promise.total_cmp(&a.promise));
-        self.ranges.insert((context, scope, window), start..self.all.len());
-        start..self.all.len()
+        let range = start as u32..self.all.len() as u32;
+        self.ranges.insert((context, scope, window), range.clone());
+        range
     }
 
     fn appraise(&mut self, rule: u32, scope: ItemId, first: Option<ItemId>) -> Appraisal {
