@@ -19,7 +19,9 @@ use crate::symbol::{Name, Symbol};
 use crate::{Grammar, Options};
 
 const ALGEBRA: &str = "de.up.ling.irtg.algebra.TreeAlgebra";
-const NIL: &str = "'%nil'";
+const NIL: &str = "'%nil'('%end')";
+/// The child of what would be a leaf of a plan. Alto matches a rule that is a bare leaf at only one place in a tree.
+const END: &str = "('%end')";
 /// The leaf for a value that no rule words, and the nonterminal of a value that is copied.
 const VALUE: &str = "'%value'";
 /// Wide enough for the search to be exhaustive in practice.
@@ -150,7 +152,7 @@ impl AltoGrammar {
             }
         }
         for leaf in [VALUE.to_owned()].into_iter().chain(self.worded.iter().map(|value| leaf(value))) {
-            let _ = write!(text, "\n{VALUE} -> {leaf} [1]\n[plan] {leaf}\n[lf] {leaf}\n");
+            let _ = write!(text, "\n{VALUE} -> {leaf} [1]\n[plan] {leaf}{END}\n[lf] {leaf}\n");
         }
         text
     }
@@ -205,8 +207,8 @@ impl AltoGrammar {
         let children = order.iter().rev().filter(|&&item| plan[item].parent == parent);
         children.fold(NIL.to_owned(), |tail, &item| {
             let content = match plan[item].value.as_ref().filter(|_| plan[item].shape == Shape::Value) {
-                Some(value) if self.worded.contains(&*value.spelling) => leaf(&value.spelling),
-                Some(_) => VALUE.to_owned(),
+                Some(value) if self.worded.contains(&*value.spelling) => leaf(&value.spelling) + END,
+                Some(_) => VALUE.to_owned() + END,
                 None => self.children(plan, item, order),
             };
             cons(&format!("{}({content})", quoted(&plan[item].label)), &tail)
@@ -233,7 +235,7 @@ impl Terms<'_> {
             Step::Leave => return NIL.to_owned(),
             Step::Site(_) => return self.variable(index),
             Step::Enter { .. } => self.plan(steps),
-            Step::Say(say) => worded_value(say).map_or_else(|| self.variable(index), |value| leaf(value)),
+            Step::Say(say) => worded_value(say).map_or_else(|| self.variable(index), |value| leaf(value) + END),
         };
         cons(&format!("{}({content})", quoted(step.label().map_or("", |label| label))), &self.plan(steps))
     }

@@ -81,7 +81,8 @@ fn the_export_for_alto_quotes_names_and_leaves_out_back_off_and_bans() {
         irtg.contains("'it%27s'(") && irtg.contains("'%25'") && irtg.contains("'bound'") && !irtg.contains("'sails'")
     );
     let input = |plan| alto.input(&Tree::parse_plan(plan).unwrap());
-    let tree = "'%cons'('sail'('%cons'('ship'('%value'), '%cons'('port'('%value'), '%nil'))), '%nil')";
+    let (value, nil) = ("'%value'('%end')", "'%nil'('%end')");
+    let tree = format!("'%cons'('sail'('%cons'('ship'({value}), '%cons'('port'({value}), {nil}))), {nil})");
     assert_eq!(input("sail(port=B, ship=A)").unwrap().tree, tree);
     assert_eq!(input("delay(ship=A, hours=3), sail(ship=B, port=C)"), None);
 }
