@@ -41,6 +41,8 @@ struct Resumption {
     /// How much of its logical form has been spoken.
     token: usize,
     enclosed: bool,
+    /// Equal for stacks that have the same words and sites still to come.
+    future: Symbol,
 }
 
 /// A derivation up to its leftmost empty site.
@@ -95,6 +97,12 @@ impl Trail {
             waiting: None,
         }
     }
+
+    /// Stands for what the waiting rules of a hypothesis have yet to say.
+    pub fn future(&self, hypothesis: &Hypothesis) -> Symbol {
+        self.waiting.iter(hypothesis.waiting).next().map_or(Symbol::NONE, |top| top.future)
+    }
+
     /// Fills a hypothesis's site, and says values up to the next one. Fails if the discourse does not allow a rule.
     pub fn advance(
         &mut self,
@@ -109,6 +117,7 @@ impl Trail {
             step: 0,
             token: 0,
             enclosed,
+            future: Symbol::NONE,
         };
         loop {
             let Application { rule, binding, .. } = &self.applications.0[at.application as usize].0;
@@ -138,7 +147,9 @@ impl Trail {
                     Step::Site(site) => {
                         at.token += seams.speak(&entry.rule.form[at.token..], binding, hypothesis);
                         if step + 1 < binding.len() || at.token < entry.rule.form.len() {
-                            self.waiting.push(&mut hypothesis.waiting, Resumption { step: step + 1, ..at });
+                            let rest = entry.frames[step + 1..].iter().map(|frame| frame.wording);
+                            let future = rest.fold(self.future(hypothesis), Symbol::then);
+                            self.waiting.push(&mut hypothesis.waiting, Resumption { step: step + 1, future, ..at });
                         }
                         hypothesis.scope = item;
                         hypothesis.site = Some(Site { enclosed: site.enclosed || at.enclosed, ..*site });

@@ -167,7 +167,8 @@ impl Search<'_, '_> {
         let Hypothesis { ref taken, said, scope, site, idle, wording, .. } = self.hypotheses[index];
         let (idle, location) = (idle.min(MOST_IDLE), site?.location);
         let place = Symbol::fingerprint(&(taken, scope, site));
-        if self.stages[said][idle] >= self.request.beam || !self.seen.insert(place.then(wording)) {
+        let future = self.trail.future(&self.hypotheses[index]);
+        if self.stages[said][idle] >= self.request.beam || !self.seen.insert(place.then(wording).then(future)) {
             return None;
         }
         let rivals = self.places.entry(place).or_default();
