@@ -120,7 +120,9 @@ impl Matcher<'_> {
             Manner::Unnamed => {
                 self.options.pronouns || self.grammar.dialect == Dialect::OpenCcg && say.needs == Marks::ECHOED_LATER
             }
-            Manner::Copied | Manner::Described(None) => true,
+            // A predicate cannot stand for several values.
+            Manner::Copied => self.grammar.dialect != Dialect::OpenCcg || item.children.len() < 2,
+            Manner::Described(None) => true,
         };
         let has_field = |token: &Token| match (token, token.text()) {
             // A node can do without its type.

@@ -123,7 +123,8 @@ pub(crate) struct Profile {
     /// For the first child of a relation, how large the relation's children are.
     outline: Option<Evidence>,
     value: SmallVec<[[Evidence; 3]; 2]>,
-    /// The log factor for a rule that words this very value.
+    class: Symbol,
+    /// The log factor for a rule that words this very value, or its narrowest class.
     worded: f32,
     /// The log factor for a rule that copies it. Only a zero has one, where the examples have words for it instead.
     copied: f32,
@@ -163,7 +164,8 @@ impl Cues {
             true => (zeros(label.then(ZERO).then(Symbol(false.into()))) / zeros(label.then(ZERO))).ln(),
             false => 0.0,
         };
-        Profile { conditions, outline, value: kinds.into_iter().map(evidence).collect(), worded, copied }
+        let class = item.value.iter().flat_map(Value::classes).next().map_or(Symbol::NONE, |class| class.symbol);
+        Profile { conditions, outline, value: kinds.into_iter().map(evidence).collect(), class, worded, copied }
     }
 
     fn evidence(&self, group: Symbol, cue: Symbol) -> Evidence {
@@ -178,7 +180,8 @@ impl Cues {
             factor = profile.conditions.iter().map(|&evidence| self.ratio(evidence, frame.wording, 1.0)).product();
             factor *= profile.outline.map_or(1.0, |evidence| self.ratio(evidence, frame.form, 1.0));
         }
-        if is_worded(step) {
+        let words_class = |say: &Say| matches!(&say.manner, Manner::Described(Some(it)) if it.symbol == profile.class);
+        if is_worded(step) || matches!(step, Step::Say(say) if words_class(say)) {
             return factor.ln() + profile.worded;
         }
         let ratio = |&[whole, left, right]: &[Evidence; 3]| {

@@ -48,10 +48,16 @@ impl<'a> Variants<'a> {
         let (rule, scope) = (&*piece.rule, &plan[piece.scope]);
         let first = &plan[piece.taken[0].0];
         // A rule that only hands a child on to a site does not care which child it is.
+        // But a verb that says no value of its own belongs to the facts that are its arguments.
+        let is_clause =
+            matches!(piece.location.category, Category::Start | Category::Clause) && rule.says().next().is_none();
+        let is_governed = |&Site { location, .. }: &Site| {
+            is_clause && matches!(location.category, Category::Under(_)) && location.parent != Symbol::NONE
+        };
         let hands_on = |&step: &usize| {
             let body = || rule.plan[step + 1..].split(|step| !matches!(step, Step::Say(_))).next().unwrap_or(&[]);
             matches!(rule.plan[step], Step::Enter { .. })
-                && (matches!(rule.plan[step + 1], Step::Site(_)) || is_echoed(body()))
+                && (matches!(&rule.plan[step + 1], Step::Site(site) if !is_governed(site)) || is_echoed(body()))
                 && plan[piece.taken[step].0].shape == Shape::Node
         };
         let mut handed_on = (0..rule.plan.len()).filter(hands_on).peekable();

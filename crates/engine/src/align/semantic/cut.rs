@@ -244,12 +244,11 @@ impl Cutter<'_> {
         match &anchor.kind {
             HitKind::Copied { .. } => say.manner = Manner::Copied,
             HitKind::Described(_) => {
-                let classes = item.value.iter().flat_map(|value| value.classes());
-                let mut named = classes
-                    .enumerate()
-                    .filter(|(_, class)| self.nodes[node].tree.label.starts_with(&class.replace(' ', "_")));
-                say.manner =
-                    Manner::Described(named.next().filter(|&(rank, _)| rank > 0).map(|(_, class)| class.clone()));
+                // Only the first class, spelled as it is, makes a slot. Any other predicate is the rule's own.
+                let classes = || item.value.iter().flat_map(|value| value.classes());
+                let is_spelled = |class: &Name| self.nodes[node].tree.label.starts_with(&class.replace(' ', "_"));
+                let rank = classes().position(is_spelled);
+                say.manner = Manner::Described(classes().nth(rank.unwrap_or(0)).filter(|_| rank != Some(0)).cloned());
             }
             HitKind::Worded => say.manner = worded,
             HitKind::Unnamed | HitKind::Cue => {

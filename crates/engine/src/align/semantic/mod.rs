@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use sentplan_tree::{Kind, Tree, field};
 
 pub(super) use self::cut::cut;
-use super::hits::FULL_SCORE;
+use super::hits::{FULL_SCORE, is_form_of};
 use super::{Hit, HitKind, Reading};
 use crate::prepare::{Shape, Value};
 use crate::realize::Conventions;
@@ -62,7 +62,11 @@ fn mention(value: &Value, node: &Tree) -> Option<(HitKind, f32)> {
         return Some((HitKind::Described(copying), if rank == 0 { 5.0 } else { 4.5 }));
     }
     let has_class = value.classes().next().is_some_and(|class| node.field(field::TYPE) == Some(class));
-    has_class.then_some((HitKind::Unnamed, 4.0))
+    // A predicate may be another form of the class's name, such as its singular.
+    match value.classes().next().is_some_and(|class| is_form_of(class, &node.label, false)) {
+        true => has_class.then(|| (HitKind::Described(Copying::class()), 4.5)),
+        false => has_class.then_some((HitKind::Unnamed, 4.0)),
+    }
 }
 
 /// What the examples' sentences look like.
