@@ -48,11 +48,13 @@ impl<'a> Variants<'a> {
         let (rule, scope) = (&*piece.rule, &plan[piece.scope]);
         let first = &plan[piece.taken[0].0];
         // A rule that only hands a child on to a site does not care which child it is.
-        // But a verb that says no value of its own belongs to the facts that are its arguments.
-        let is_clause =
-            matches!(piece.location.category, Category::Start | Category::Clause) && rule.says().next().is_none();
+        // But a verb that says no value of its own belongs to the facts that are its arguments. A rule that takes a
+        // clause is a connective, and no verb.
+        let is_verb = matches!(piece.location.category, Category::Start | Category::Clause)
+            && rule.says().next().is_none()
+            && rule.sites().all(|(_, site)| site.location.category != Category::Clause);
         let is_governed = |&Site { location, .. }: &Site| {
-            is_clause && matches!(location.category, Category::Under(_)) && location.parent != Symbol::NONE
+            is_verb && matches!(location.category, Category::Under(_)) && location.parent != Symbol::NONE
         };
         let hands_on = |&step: &usize| {
             let body = || rule.plan[step + 1..].split(|step| !matches!(step, Step::Say(_))).next().unwrap_or(&[]);
