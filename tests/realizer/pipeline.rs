@@ -73,8 +73,18 @@ fn facts_of_text(text: &str, plan: &Tree) -> Vec<Fact> {
     facts
 }
 
+/// Whether amounts, and only they, have a verb of price, and every list before a noun has its "and".
+fn is_well_worded(text: &str) -> bool {
+    let words: Vec<_> = text.split(' ').collect();
+    words.windows(3).all(|words| {
+        let is_amount = words[1].parse::<u32>().is_ok();
+        let lacks_and = words[0].ends_with(',') && words[1] != "this" && words[2].starts_with("restaurant");
+        !lacks_and && if is_amount { ["costs", "is"].contains(&words[0]) } else { words[0] != "costs" }
+    })
+}
+
 fn is_correct(text: &str, plan: &Tree) -> bool {
-    facts_of_text(text, plan) == facts_of_plan(plan)
+    facts_of_text(text, plan) == facts_of_plan(plan) && is_well_worded(text)
 }
 
 fn training_examples() -> Vec<Example> {
@@ -92,12 +102,14 @@ fn the_judge_accepts_the_corpus_and_refuses_wrong_texts() {
     for wrong in [
         "Fig has good food.",
         "Fig has good food. It has poor decor.",
+        "Fig costs good food. Elm has poor decor.",
         "Fig has poor food. Elm has good decor.",
         "Fig has good food and good food. Elm has poor decor.",
         "Fig has good food. Elm is a Thai restaurant with poor decor.",
     ] {
         assert!(!is_correct(wrong, &plan), "{wrong}");
     }
+    assert!(!is_well_worded("Fig has 73 dollars.") && !is_well_worded("Fig is a Peruvian, Thai restaurant."));
 }
 
 #[tokio::test]
