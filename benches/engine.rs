@@ -1,8 +1,9 @@
-//! Measures the engine in process: `SENTPLAN_CORPORA=... cargo bench --bench engine [WORD]`. With a word, only the
-//! measurements whose names have it are made. docs/performance.md has the figures.
+//! Measures the engine in process: `SENTPLAN_CORPORA=... cargo bench --bench engine [NAME]`. With a name, only that
+//! measurement is made. docs/performance.md has the figures.
 #![allow(clippy::unwrap_used)]
 
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use sentplan_engine::{ExampleId, Grammar, Learner, Options, Settings};
@@ -78,35 +79,44 @@ fn small_models() {
         println!(
             "{folder}, one thread: training {time:.1?}, a plan {}, an add {:.1?}",
             latency(&grammar, &plans),
-            add(&mut learner)
+            add(&mut learner, grammar)
         );
     }
 }
 
-/// The time to add an example and publish.
-fn add(learner: &mut Learner) -> Duration {
-    let example = learner.examples().next().unwrap().1.clone();
-    timed(|| (learner.add(vec![(ExampleId(u64::MAX), example)]), learner.publish())).1
+/// The median time to add one example and publish, as a server does it.
+fn add(learner: &mut Learner, mut grammar: Grammar) -> Duration {
+    let examples: Vec<Example> = learner.examples().step_by(30).take(21).map(|(_, it)| it.clone()).collect();
+    let mut times = Vec::new();
+    for (id, example) in (u64::from(u32::MAX)..).map(ExampleId).zip(examples) {
+        let start = Instant::now();
+        learner.add(vec![(id, example)]);
+        grammar = learner.publish_additions(&grammar, &[id]);
+        times.push(start.elapsed());
+    }
+    times.sort();
+    times[times.len() / 2]
 }
 
-fn large_model() {
+/// Trains on one example in `step` of the largest corpus.
+fn large_model(step: usize, threads: usize) {
     let name = "webnlg-en/train.xml.gz";
-    let times = [2, 1].map(|threads| {
-        let ((mut learner, _), time) = timed(|| on_threads(threads, || trained(name)));
+    on_threads(threads, || {
+        let start = Instant::now();
+        let examples = read(name).into_iter().step_by(step).collect();
+        let mut learner = aligned(name, examples);
+        let (aligning, mut last, mut epochs) = (start.elapsed(), 0.0, 0);
+        learner.train(None, |progress| (last, epochs) = (progress.log_likelihood, epochs + 1));
+        let (epoch, grammar) = ((start.elapsed() - aligning) / epochs, learner.publish());
         println!(
-            "All of {name}, {threads} threads: {time:.1?}, peak {}, an add {:.1?}",
+            "{} texts of webnlg-en, threads {threads}: {:.1?}, {epochs} epochs of {epoch:.1?}, log-likelihood {last:.3}, \
+             peak {}, an add {:.1?}",
+            learner.examples().count(),
+            start.elapsed(),
             peak_memory(),
-            add(&mut learner)
+            add(&mut learner, grammar)
         );
-        time
     });
-    println!("Two threads are {:.2} times as fast", times[1].div_duration_f64(times[0]));
-    let examples = read(name);
-    let epochs = [10, 1].map(|step| {
-        let mut learner = aligned(name, examples.iter().step_by(step).cloned().collect());
-        timed(|| on_threads(1, || learner.train(Some(5), |_| {}))).1
-    });
-    println!("Ten times the examples take {:.1} times as long an epoch", epochs[1].div_duration_f64(epochs[0]));
 }
 
 fn growth() {
@@ -119,10 +129,8 @@ fn growth() {
         )]);
         let mut options = Options::default();
         options.guess = true;
-        println!(
-            "{facts} unordered facts: {:.1?}",
-            timed(|| grammar.generate(&plan, &Context::new(), &options).unwrap()).1
-        );
+        let times = (0..5).map(|_| timed(|| grammar.generate(&plan, &Context::new(), &options).unwrap()).1);
+        println!("{facts} unordered facts: {:.1?}", times.min().unwrap());
     }
     let (mut facts, mut text) = (Vec::new(), String::new());
     for example in &examples {
@@ -140,9 +148,19 @@ fn growth() {
 }
 
 fn main() {
-    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    // Peak memory only grows, so the measurements that report it go from small to large.
-    let all: [(&str, fn()); 4] =
-        [("long_run", long_run), ("small_models", small_models), ("growth", growth), ("large_model", large_model)];
-    all.iter().filter(|(name, _)| name.contains(&word)).for_each(|(_, measure)| measure());
+    let all: [(&str, fn()); 6] = [
+        ("long_run", long_run),
+        ("small_models", small_models),
+        ("growth", growth),
+        ("tenth", || large_model(10, 1)),
+        ("one_thread", || large_model(1, 1)),
+        ("two_threads", || large_model(1, 2)),
+    ];
+    match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+        Some(wanted) => all.iter().find(|(name, _)| *name == wanted).expect("no measurement has that name").1(),
+        // Peak memory only grows, so each measurement gets a process of its own.
+        None => all.iter().for_each(|(name, _)| {
+            assert!(Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap().success());
+        }),
+    }
 }

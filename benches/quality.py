@@ -136,7 +136,8 @@ def ablation(bench: Bench) -> None:
             for seed in SEEDS:
                 sizes.append(bench.train(corpus, bench.file(corpus, "train-700"), [*training, "--seed", seed]))
                 scores.append(bench.score(corpus, generating)["lf_exact" if corpus == "methodius" else "bleu"])
-            cells.append(f"{statistics.mean(scores):.1f} ({max(scores) - min(scores):.1f}) / {statistics.mean(sizes):.0f}")
+            spread = max(scores) - min(scores)
+            cells.append(f"{statistics.mean(scores):.1f} ({spread:.1f}) / {statistics.mean(sizes):.0f}")
         row([name, *cells])
 
 

@@ -1,38 +1,17 @@
-//! Measures a real server with a data directory: `cargo bench --bench service`. docs/operations.md has the figures.
-//!
-//! It uses examples/restaurants, and also the benchmark corpora if `SENTPLAN_CORPORA` names their folder.
-#![allow(clippy::unwrap_used)]
+//! Calls to a server with a data directory while it learns.
 
-#[allow(dead_code, unused_imports)]
-#[path = "../tests/planner/support/mod.rs"]
-mod support;
+use std::path::Path;
+use std::time::Instant;
 
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use sentplan::proto::{CreateModelRequest, EvaluateRequest, Example, GenerateOptions, RunState, Settings, Source};
 
-use futures_util::TryStreamExt;
-use sentplan::proto::{
-    CreateModelRequest, EvaluateRequest, Example, GenerateOptions, ReadCorpusRequest, RunState, Settings, Source,
-};
-
-use self::support::{Folder, Model, Server};
+use crate::support::{Folder, Model, Server};
+use crate::{read, spread};
 
 const SEEDS: u64 = 3;
 
 fn options() -> GenerateOptions {
     GenerateOptions { guess: true, ..Default::default() }
-}
-
-async fn read(server: &Server, path: &Path) -> Vec<Example> {
-    let file_name = path.file_name().unwrap().to_string_lossy();
-    let part = |chunk: &[u8]| ReadCorpusRequest {
-        file_name: file_name.to_string(),
-        chunk: chunk.into(),
-        ..Default::default()
-    };
-    let parts: Vec<_> = std::fs::read(path).unwrap().chunks(1 << 20).map(part).collect();
-    let batches = server.client().read_corpus(tokio_stream::iter(parts)).await.unwrap().into_inner();
-    batches.map_ok(|batch| batch.examples).try_concat().await.unwrap()
 }
 
 /// A new model that is given each part of a corpus in turn, and trained after each.
@@ -50,7 +29,7 @@ async fn learn(server: &Server, seed: u64, parts: &[&[Example]]) -> Model {
     model
 }
 
-/// Times calls one after another, and prints the median, the 99th percentile and the slowest.
+/// Times calls one after another.
 async fn time<T>(title: &str, inputs: impl Iterator<Item = T>, call: impl AsyncFn(T)) {
     let mut times = Vec::new();
     for input in inputs {
@@ -58,9 +37,7 @@ async fn time<T>(title: &str, inputs: impl Iterator<Item = T>, call: impl AsyncF
         call(input).await;
         times.push(started.elapsed());
     }
-    times.sort();
-    let [median, p99, slowest]: [Duration; 3] = [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
-    println!("  {title}: median {median:.2?}, p99 {p99:.2?}, slowest {slowest:.2?} ({} calls)", times.len());
+    println!("  {title}: {}", spread(times));
 }
 
 async fn latencies(server: &Server, train: &[Example], others: &[Example]) {
@@ -95,17 +72,9 @@ async fn bleu(server: &Server, title: &str, parts: &[&[Example]], test: &[Exampl
     println!("  BLEU on dev, {title}: {:.1}, the mean of {scores:.1?}", scores.iter().sum::<f64>() / SEEDS as f64);
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() {
+pub async fn measure(corpora: &Path) {
     let folder = Folder::with(&[]);
     let server = folder.serve("--data-dir data");
-    println!("restaurants");
-    let restaurants = read(&server, Path::new("examples/restaurants/train.jsonl")).await;
-    latencies(&server, &restaurants, &restaurants).await;
-
-    let Some(corpora) = std::env::var_os("SENTPLAN_CORPORA").map(PathBuf::from) else {
-        return println!("SKIPPED: the benchmark corpora, since SENTPLAN_CORPORA is not set");
-    };
     for (name, extension) in [("weather", "tsv"), ("e2e", "csv")] {
         println!("{name}");
         let split = async |split: &str| read(&server, &corpora.join(name).join(split).with_extension(extension)).await;
