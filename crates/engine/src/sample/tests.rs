@@ -1,5 +1,5 @@
 //! Checks the sampler against posteriors that are computed here from the paper's equations, with every derivation
-//! listed and every seating summed out. Nothing below reads the sampler's model, franchise or chart.
+//! listed and every seating summed out. The exact values owe nothing to the sampler's model, franchise or chart.
 
 use std::collections::BTreeMap;
 
@@ -109,7 +109,6 @@ fn marginal(draws: Vec<Draw>, concentration: f64) -> f64 {
         return 1.0;
     };
     let (own, rest): (Vec<Draw>, Vec<Draw>) = draws.into_iter().partition(|draw| draw.process == process);
-    let rising = |start: f64, count: usize| (0..count).map(|step| start + step as f64).product::<f64>();
     let mut dishes: BTreeMap<&Draw, usize> = BTreeMap::new();
     own.iter().for_each(|draw| *dishes.entry(draw).or_default() += 1);
     let mut seatings = vec![(1.0 / rising(concentration, own.len()), rest)];
@@ -127,6 +126,10 @@ fn marginal(draws: Vec<Draw>, concentration: f64) -> f64 {
             seatings.iter().flat_map(|seating| (1..=customers).map(|tables| with_tables(seating, tables))).collect();
     }
     seatings.into_iter().map(|(weight, rest)| weight * marginal(rest, concentration)).sum()
+}
+
+fn rising(start: f64, count: usize) -> f64 {
+    (0..count).map(|step| start + step as f64).product()
 }
 
 /// The ways to seat customers at so many round tables.
@@ -215,6 +218,38 @@ fn visits_match_the_posterior_where_the_cap_binds() {
 #[test]
 fn visits_match_the_posterior_of_the_model_as_printed() {
     check_posterior(&CAPPED, &Settings { prior: Prior::Paper, ..Settings::default() });
+}
+
+/// A rule's base probability is so small that it hardly ever has two tables, so the tests above say little of seatings.
+#[test]
+fn tables_match_the_posterior_where_the_base_is_large() {
+    const CUSTOMERS: usize = 6;
+    const MOVES: u32 = 100_000;
+    let (lower, upper, base) = (3.0, 2.0, 0.25_f64);
+    let mut franchise = Franchise::default();
+    let parent = franchise.dish(Some((Symbol(1), upper)), Symbol(1), |_| ([], base.ln()));
+    let dish = franchise.dish(Some((Symbol(2), lower)), Symbol(2), |_| ([parent, parent], 0.0));
+    let mut random = stream(0, 0, ExampleId(0));
+    let mut visits = [0.0; CUSTOMERS + 1];
+    for _ in 0..CUSTOMERS {
+        franchise.seat(dish, &mut random);
+    }
+    for _ in 0..MOVES {
+        franchise.commit();
+        let old = franchise.unseat(dish, &mut random);
+        if franchise.seat(dish, &mut random) - old < random.random::<f64>().ln() {
+            franchise.roll_back();
+        }
+        visits[franchise.counts()[0].2 as usize] += 1.0 / f64::from(MOVES);
+    }
+
+    let joint = |tables: usize| {
+        let sent = 2 * tables;
+        stirling(CUSTOMERS, tables) * lower.powi(tables as i32) * rising(upper * base, sent) / rising(upper, sent)
+    };
+    let total: f64 = (0..=CUSTOMERS).map(joint).sum();
+    let distance: f64 = (0..=CUSTOMERS).map(|tables| (joint(tables) / total - visits[tables]).abs() / 2.0).sum();
+    assert!(distance < 0.02, "the total variation distance is {distance}");
 }
 
 #[test]
