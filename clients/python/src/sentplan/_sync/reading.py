@@ -4,6 +4,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import grpc
 
@@ -33,7 +34,8 @@ def read_files(
         if path is not None:
             # The server would take an empty file for none.
             content = Path(path).read_bytes() or b"\n"
-            requests += [ReadCorpusRequest(file_name=None, **{field: chunk}) for chunk in _inputs.chunks(content)]
+            parts: list[dict[str, Any]] = [{field: chunk} for chunk in _inputs.chunks(content)]
+            requests += [ReadCorpusRequest(**part) for part in parts]
     return _read(transport, requests, skip_invalid)
 
 
