@@ -1,15 +1,15 @@
 //! The examples of a model, and all that is learned from them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sentplan_tree::{Dialect, Entities, Example};
 use serde::{Deserialize, Serialize};
 
-use crate::align::{Aligned, Aligner, Candidate};
+use crate::align::{Aligned, Candidate};
 use crate::prepare::check_size;
 use crate::run::{Progress, Run, Step, StopReason};
-use crate::sample::{Choice, Sampler};
+use crate::survey::{Choices, Survey};
 use crate::symbol::Symbol;
 use crate::{Corrections, Derivation, ExampleError, Grammar, LabelMode, Settings, SettingsError, Source};
 
@@ -30,12 +30,9 @@ pub struct Learner {
     settings: Settings,
     entities: Arc<Entities>,
     examples: BTreeMap<ExampleId, Example>,
-    /// For each example, its candidates or why it has none.
-    alignments: BTreeMap<ExampleId, Result<Aligned, String>>,
-    aligner: Aligner,
-    /// How many examples the aligner has seen, and whether they have changed since.
-    surveyed: (usize, bool),
-    sampler: Sampler,
+    /// Made from `saved` when it is first needed, since a model that only generates never needs it.
+    survey: OnceLock<Survey>,
+    saved: Choices,
     epoch: u32,
     corrections: Corrections,
 }
@@ -44,8 +41,7 @@ pub struct Learner {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
     epoch: u32,
-    /// Each derivation, with the fingerprint of its candidate.
-    choices: BTreeMap<ExampleId, (Symbol, Vec<bool>)>,
+    choices: Choices,
 }
 
 impl Checkpoint {
@@ -85,7 +81,8 @@ impl Learner {
         Self::restore(settings, entities, Vec::new(), None)
     }
 
-    /// A learner with these examples. Derivations in the checkpoint are kept wherever they still fit.
+    /// A learner with these examples. Derivations in the checkpoint are kept wherever they still fit. The examples
+    /// are aligned by the first call that needs that.
     pub fn restore(
         settings: Settings,
         entities: Entities,
@@ -93,27 +90,22 @@ impl Learner {
         checkpoint: Option<&Checkpoint>,
     ) -> Result<Self, SettingsError> {
         settings.validate()?;
-        let mut learner = Self {
-            sampler: Sampler::new(&settings),
+        let Checkpoint { epoch, choices: saved } = checkpoint.cloned().unwrap_or_default();
+        let (entities, examples) = (Arc::new(entities), examples.into_iter().collect());
+        Ok(Self {
             settings,
-            entities: Arc::new(entities),
-            examples: examples.into_iter().collect(),
-            alignments: BTreeMap::new(),
-            aligner: Aligner::default(),
-            surveyed: (0, false),
-            epoch: 0,
+            entities,
+            examples,
+            survey: OnceLock::new(),
+            saved,
+            epoch,
             corrections: Corrections::default(),
-        };
-        learner.survey(checkpoint.unwrap_or(&Checkpoint::default()));
-        Ok(learner)
+        })
     }
 
     /// Where the sampler stands.
     pub fn checkpoint(&self) -> Checkpoint {
-        let choices = self
-            .derivations()
-            .map(|(id, aligned, choice)| (id, (aligned.candidates[choice.candidate].fingerprint(), choice.cuts)));
-        Checkpoint { epoch: self.epoch, choices: choices.collect() }
+        Checkpoint { epoch: self.epoch, choices: self.survey.get().map_or_else(|| self.saved.clone(), Survey::choices) }
     }
 
     /// The settings.
@@ -130,7 +122,7 @@ impl Learner {
     pub fn reconfigure(&mut self, settings: Settings, entities: Entities) -> Result<(), SettingsError> {
         settings.validate()?;
         (self.settings, self.entities) = (settings, Arc::new(entities));
-        self.survey(&self.checkpoint());
+        self.survey_again();
         Ok(())
     }
 
@@ -160,6 +152,7 @@ impl Learner {
 
     /// Adds examples to the sampler's state, and says of each whether it was taken.
     pub fn add(&mut self, examples: Vec<(ExampleId, Example)>) -> Vec<Result<(), ExampleError>> {
+        let surveyed = self.survey().size;
         let mut added = Vec::new();
         let take = |(id, example)| {
             self.check(&example)?;
@@ -174,13 +167,12 @@ impl Learner {
         if added.is_empty() {
             return results;
         }
-        if self.examples.len() <= FEW_EXAMPLES || self.examples.len() >= 2 * self.surveyed.0 {
-            self.survey(&self.checkpoint());
+        if self.examples.len() <= FEW_EXAMPLES || self.examples.len() >= 2 * surveyed {
+            self.survey_again();
         } else {
-            self.surveyed.1 = true;
             for id in added {
-                let aligned = self.aligner.align(&self.examples[&id], &self.entities);
-                self.admit(id, aligned, None);
+                let aligned = self.align(&self.examples[&id]);
+                self.change_survey(|survey| survey.add(id, aligned));
             }
         }
         results
@@ -188,45 +180,42 @@ impl Learner {
 
     /// Removes an example, and with it whatever only it taught. Returns whether there was one.
     pub fn remove(&mut self, id: ExampleId) -> bool {
-        if self.examples.remove(&id).is_none() {
+        if !self.examples.contains_key(&id) {
             return false;
         }
-        self.alignments.remove(&id);
-        self.sampler.remove(id);
-        self.surveyed.1 = true;
+        self.change_survey(|survey| survey.remove(id));
+        self.examples.remove(&id);
         if self.examples.len() <= FEW_EXAMPLES {
-            self.survey(&self.checkpoint());
+            self.survey_again();
         }
         true
     }
 
-    /// Gathers the corpus-wide statistics anew, and aligns every example by them.
-    fn survey(&mut self, checkpoint: &Checkpoint) {
+    fn new_survey(&self, choices: &Choices) -> Survey {
         let dialect = self.examples.values().next().and_then(|first| self.dialect_with(first));
-        let examples: Vec<&Example> = self.examples.values().collect();
-        let dialect = dialect.unwrap_or(Dialect::Phrase);
-        let (aligner, alignments) = Aligner::learn(dialect, &examples, &self.entities, &self.settings);
-        self.aligner = aligner;
-        self.surveyed = (examples.len(), false);
-        self.sampler = Sampler::new(&self.settings);
-        self.alignments.clear();
-        self.epoch = checkpoint.epoch;
-        let ids: Vec<ExampleId> = self.examples.keys().copied().collect();
-        for (id, aligned) in ids.into_iter().zip(alignments) {
-            self.admit(id, aligned, checkpoint.choices.get(&id));
-        }
-        self.corrections = self.refresh(self.corrections.clone());
+        Survey::new(dialect.unwrap_or(Dialect::Phrase), &self.examples, &self.entities, &self.settings, choices)
     }
 
-    fn admit(&mut self, id: ExampleId, aligned: Result<Aligned, String>, saved: Option<&(Symbol, Vec<bool>)>) {
-        if let Ok(Aligned { plan, candidates, .. }) = &aligned {
-            let choice = saved.and_then(|(fingerprint, cuts)| {
-                let candidate = candidates.iter().position(|candidate| candidate.fingerprint() == *fingerprint)?;
-                Some(Choice { candidate, cuts: cuts.clone() })
-            });
-            self.sampler.add(id, plan, candidates, choice.as_ref());
-        }
-        self.alignments.insert(id, aligned);
+    fn survey(&self) -> &Survey {
+        self.survey.get().unwrap_or_else(|| {
+            // Outside the lock: a thread of a pool may be handed other work on this learner while it waits.
+            let survey = self.new_survey(&self.saved);
+            self.survey.get_or_init(|| survey)
+        })
+    }
+
+    fn change_survey<T>(&mut self, change: impl FnOnce(&mut Survey) -> T) -> T {
+        let mut survey = self.survey.take().unwrap_or_else(|| self.new_survey(&self.saved));
+        let outcome = change(&mut survey);
+        self.survey = survey.into();
+        outcome
+    }
+
+    fn survey_again(&mut self) {
+        self.saved = self.checkpoint().choices;
+        self.survey.take();
+        self.survey();
+        self.corrections = self.refresh(self.corrections.clone());
     }
 
     /// The examples, by rising id.
@@ -250,24 +239,16 @@ impl Learner {
     }
 
     pub(crate) fn align(&self, example: &Example) -> Result<Aligned, String> {
-        self.aligner.align(example, &self.entities)
+        self.survey().aligner.align(example, &self.entities)
     }
 
     pub(crate) fn chosen_candidates(&self) -> impl Iterator<Item = (ExampleId, &Candidate)> {
-        self.derivations().map(|(id, aligned, choice)| (id, &aligned.candidates[choice.candidate]))
-    }
-
-    fn derivations(&self) -> impl Iterator<Item = (ExampleId, &Aligned, Choice)> {
-        self.alignments.iter().filter_map(|(&id, aligned)| Some((id, aligned.as_ref().ok()?, self.sampler.choice(id)?)))
-    }
-
-    fn sampled(&self, id: ExampleId) -> Option<(&Aligned, Choice)> {
-        Some((self.alignments.get(&id)?.as_ref().ok()?, self.sampler.choice(id)?))
+        self.survey().derivations().map(|(id, aligned, choice)| (id, &aligned.candidates[choice.candidate]))
     }
 
     /// How the sampler now derives an example, unless that was skipped.
     pub fn derivation(&self, id: ExampleId) -> Option<Derivation> {
-        let (aligned, choice) = self.sampled(id)?;
+        let (aligned, choice) = self.survey().sampled(id)?;
         aligned.candidates[choice.candidate].derivation(&choice.cuts)
     }
 
@@ -278,26 +259,29 @@ impl Learner {
 
     /// Begins a run of so many more epochs, or until the likelihood levels off. Drive it with [`Self::step`].
     pub fn start(&mut self, epochs: Option<u32>) -> Run {
-        if self.surveyed.1 {
-            self.survey(&self.checkpoint());
+        if self.survey().is_stale {
+            self.survey_again();
         }
-        self.sampler.tune();
+        self.change_survey(|survey| survey.sampler.tune());
         Run::new(epochs)
     }
 
     /// Samples one batch. Examples may be added and removed between steps.
     pub fn step(&mut self, run: &mut Run) -> Step {
-        if self.sampler.is_empty() {
+        if self.survey().sampler.is_empty() {
             return Step::Finished(StopReason::NoExamples);
         }
         if let Some(reason) = run.stop_reason() {
             return Step::Finished(reason);
         }
-        if self.sampler.advance(self.epoch, &mut run.sweep) {
+        let epoch = self.epoch;
+        if self.change_survey(|survey| survey.sampler.advance(epoch, &mut run.sweep)) {
             return Step::Working;
         }
         self.epoch = self.epoch.saturating_add(1);
-        Step::Epoch(run.end_epoch(self.epoch, self.sampler.log_likelihood(), self.sampler.rule_count()))
+        let sampler = &self.survey().sampler;
+        let (log_likelihood, rules) = rayon::join(|| sampler.log_likelihood(), || sampler.rule_count());
+        Step::Epoch(run.end_epoch(self.epoch, log_likelihood, rules))
     }
 
     /// Makes a whole run, and reports each epoch.
@@ -316,7 +300,7 @@ impl Learner {
     pub fn report(&self) -> Report {
         let mut report = Report::default();
         let mut labels: BTreeMap<&str, (usize, ExampleId)> = BTreeMap::new();
-        for (&id, aligned) in &self.alignments {
+        for (&id, aligned) in &self.survey().alignments {
             match aligned {
                 Ok(aligned) => {
                     report.used += 1;
@@ -331,7 +315,7 @@ impl Learner {
         }
         let describe = |(label, (examples, _)): (&str, _)| LabelReport {
             label: label.to_owned(),
-            mode: self.aligner.modes.of(Symbol::of(label)),
+            mode: self.survey().aligner.modes.of(Symbol::of(label)),
             examples,
         };
         report.labels = labels.into_iter().map(describe).collect();
@@ -340,8 +324,9 @@ impl Learner {
 
     /// The grammar of the present derivations.
     pub fn publish(&self) -> Grammar {
-        let derivations: Vec<_> = self.derivations().map(|(_, aligned, choice)| (aligned, choice)).collect();
-        Grammar::publish(&self.aligner, &self.entities, &derivations).with_corrections(self.corrections.clone())
+        let derivations: Vec<_> = self.survey().derivations().map(|(_, aligned, choice)| (aligned, choice)).collect();
+        Grammar::publish(&self.survey().aligner, &self.entities, &derivations)
+            .with_corrections(self.corrections.clone())
     }
 
     /// A grammar that also has the rules of the examples just added. `last` must be this learner's latest grammar, with
@@ -351,12 +336,13 @@ impl Learner {
     /// probabilities until it is next published whole, which this does once 256 examples have gathered.
     pub fn publish_additions(&self, last: &Grammar, added: &[ExampleId]) -> Grammar {
         let recent = [&last.supplement.examples, added].concat();
-        let is_aligned_alike = self.surveyed.1 && self.aligner.modes.agrees_with(&last.vocabulary.modes);
+        let is_aligned_alike =
+            self.survey().is_stale && self.survey().aligner.modes.agrees_with(&last.vocabulary.modes);
         if self.examples.len() <= QUICKLY_PUBLISHED || recent.len() > LARGEST_SUPPLEMENT || !is_aligned_alike {
             return self.publish();
         }
-        let derivations: Vec<_> = recent.iter().filter_map(|&id| self.sampled(id)).collect();
-        let additions = Grammar::publish(&self.aligner, &self.entities, &derivations);
+        let derivations: Vec<_> = recent.iter().filter_map(|&id| self.survey().sampled(id)).collect();
+        let additions = Grammar::publish(&self.survey().aligner, &self.entities, &derivations);
         last.supplemented(&additions, recent).with_corrections(self.corrections.clone())
     }
 }

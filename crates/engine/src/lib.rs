@@ -40,6 +40,7 @@ mod run;
 mod running_text;
 mod sample;
 mod settings;
+mod survey;
 mod symbol;
 
 pub use correct::{Correction, CorrectionError, CorrectionId, Corrections, StoredCorrection};
