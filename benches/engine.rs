@@ -7,7 +7,11 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use sentplan_engine::{ExampleId, Grammar, Learner, Options, Settings};
-use sentplan_tree::{Context, Example, Tree};
+use sentplan_tree::{Example, Tree};
+
+/// As in the `sentplan` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn corpus(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("SENTPLAN_CORPORA").expect("SENTPLAN_CORPORA must name the corpora")).join(name)
@@ -122,15 +126,11 @@ fn large_model(step: usize, threads: usize) {
 fn growth() {
     let name = "webnlg-en/train-700.xml";
     let (examples, (_, grammar)) = (read(name), trained(name));
-    for facts in [3, 30, 300] {
-        let all = examples.iter().filter(|example| example.plan.children[0].children.len() == 1);
-        let plan = Tree::list(vec![Tree::group(
-            all.flat_map(|it| it.plan.children[0].children.clone()).cycle().take(facts).collect(),
-        )]);
-        let mut options = Options::default();
-        options.guess = true;
-        let times = (0..5).map(|_| timed(|| grammar.generate(&plan, &Context::new(), &options).unwrap()).1);
-        println!("{facts} unordered facts: {:.1?}", times.min().unwrap());
+    let facts = examples.iter().map(|it| &it.plan.children[0].children).filter(|facts| facts.len() == 1).flatten();
+    for count in [3, 30, 300] {
+        let plan = |first| Tree::group(facts.clone().cycle().skip(first).take(count).cloned().collect());
+        let plans: Vec<Example> = (0..100).map(|first| Example::new(Tree::list(vec![plan(first)]))).collect();
+        println!("{count} unordered facts: {}", latency(&grammar, &plans));
     }
     let (mut facts, mut text) = (Vec::new(), String::new());
     for example in &examples {

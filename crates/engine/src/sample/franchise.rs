@@ -49,7 +49,7 @@ pub(super) struct Franchise {
     dishes: Vec<Dish>,
     restaurant_ids: FxHashMap<Symbol, u32>,
     dish_ids: FxHashMap<Symbol, DishId>,
-    /// The moves since the last commit.
+    /// The moves of the exchange that is under way.
     journal: Vec<Move>,
 }
 
@@ -137,9 +137,28 @@ impl Franchise {
         }
     }
 
+    /// A Metropolis-Hastings step from some draws to others, given how much likelier proposals make the old ones.
+    /// Returns whether it was accepted. If not, every table is as it was.
+    pub fn exchange(
+        &mut self,
+        old: impl DoubleEndedIterator<Item = DishId>,
+        new: impl Iterator<Item = DishId>,
+        proposal_ratio: f64,
+        random: &mut impl Rng,
+    ) -> bool {
+        self.journal.clear();
+        let old: f64 = old.rev().map(|dish| self.unseat(dish, random)).sum();
+        let new: f64 = new.map(|dish| self.seat(dish, random)).sum();
+        let is_accepted = random.random::<f64>().ln() < new - old + proposal_ratio;
+        while let Some(Move { dish, from, to }) = self.journal.pop().filter(|_| !is_accepted) {
+            self.apply(Move { dish, from: to, to: from });
+        }
+        is_accepted
+    }
+
     /// Seats a customer at random. Returns the importance weight: the probability of this seating under the model, over the
     /// probability with which it was chosen here.
-    pub fn seat(&mut self, id: DishId, random: &mut impl Rng) -> f64 {
+    fn seat(&mut self, id: DishId, random: &mut impl Rng) -> f64 {
         let dish = &self.dishes[id.0 as usize];
         let Some(restaurant) = dish.restaurant else { return self.seat_parents(id, random) };
         let Restaurant { concentration, customers, .. } = self.restaurants[restaurant as usize];
@@ -157,7 +176,7 @@ impl Franchise {
     }
 
     /// Takes away any one customer of a dish. Returns the weight that [`Self::seat`] would give for putting it back.
-    pub fn unseat(&mut self, id: DishId, random: &mut impl Rng) -> f64 {
+    fn unseat(&mut self, id: DishId, random: &mut impl Rng) -> f64 {
         let dish = &self.dishes[id.0 as usize];
         let Some(restaurant) = dish.restaurant else { return self.unseat_parents(id, random) };
         let from = dish.table_at(f64::from(random.random_range(0..dish.customers)));
@@ -196,18 +215,6 @@ impl Franchise {
         if let Some(restaurant) = dish.restaurant {
             let restaurant = &mut self.restaurants[restaurant as usize];
             restaurant.customers = restaurant.customers + to - from;
-        }
-    }
-
-    /// Keeps the moves since the last commit.
-    pub fn commit(&mut self) {
-        self.journal.clear();
-    }
-
-    /// Restores every table as it was at the last commit.
-    pub fn roll_back(&mut self) {
-        while let Some(Move { dish, from, to }) = self.journal.pop() {
-            self.apply(Move { dish, from: to, to: from });
         }
     }
 

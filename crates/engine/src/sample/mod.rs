@@ -27,6 +27,10 @@ use crate::prepare::Plan;
 use crate::symbol::Symbol;
 use crate::{ExampleId, Initialisation, Settings};
 
+/// How often an example that proposes its own derivation is seated again. That only moves customers between tables,
+/// and is the one part of an epoch that threads cannot share.
+const RESEATING: f64 = 0.125;
+
 #[derive(Debug)]
 pub(crate) struct Sampler {
     model: Model,
@@ -111,16 +115,12 @@ impl Sampler {
             })
             .collect();
         for ((_, (chart, path)), ((proposal, proposal_ratio), mut random)) in batch.into_iter().zip(proposals) {
-            let old: f64 = chart.draws(path).rev().map(|dish| franchise.unseat(dish, &mut random)).sum();
-            let new: f64 = chart.draws(&proposal).map(|dish| franchise.seat(dish, &mut random)).sum();
+            let is_idle = proposal == *path && !random.random_bool(RESEATING);
             sweep.proposed += 1;
-            if random.random::<f64>().ln() < new - old + proposal_ratio {
-                franchise.commit();
+            if is_idle || franchise.exchange(chart.draws(path), chart.draws(&proposal), proposal_ratio, &mut random) {
                 sweep.accepted += 1;
                 sweep.changed += usize::from(proposal != *path);
                 *path = proposal;
-            } else {
-                franchise.roll_back();
             }
             chart.draws(path).for_each(|dish| franchise.count_use(dish, 1));
         }

@@ -231,15 +231,9 @@ fn tables_match_the_posterior_where_the_base_is_large() {
     let dish = franchise.dish(Some((Symbol(2), lower)), Symbol(2), |_| ([parent, parent], 0.0));
     let mut random = stream(0, 0, ExampleId(0));
     let mut visits = [0.0; CUSTOMERS + 1];
-    for _ in 0..CUSTOMERS {
-        franchise.seat(dish, &mut random);
-    }
+    (0..CUSTOMERS).for_each(|_| franchise.admit(dish, 1));
     for _ in 0..MOVES {
-        franchise.commit();
-        let old = franchise.unseat(dish, &mut random);
-        if franchise.seat(dish, &mut random) - old < random.random::<f64>().ln() {
-            franchise.roll_back();
-        }
+        franchise.exchange([dish].into_iter(), [dish].into_iter(), 0.0, &mut random);
         visits[franchise.counts()[0].2 as usize] += 1.0 / f64::from(MOVES);
     }
 
