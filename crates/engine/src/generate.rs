@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use sentplan_tree::{Context, Dialect, Tree};
 
 use crate::correct::Steering;
-use crate::decode::{Decoded, Request, decode};
+use crate::decode::{Decoded, Guessing, Request, decode};
 use crate::prepare::{Marks, Plan, Shape, check_tree};
 use crate::realize::Realization;
 use crate::rule::{Manner, Step};
@@ -95,14 +95,17 @@ impl Grammar {
     ) -> Result<Vec<Decoded>, GenerateError> {
         let beam = LEAST_BEAM + derivations / 2;
         let margin = if options.n_best > 1 { 20.0 } else { MARGIN };
-        let search = |beam, guess| {
-            let found = decode(self, plan, options, Request { derivations, beam, margin, guess }, steering);
+        let search = |guessing| {
+            let found = decode(self, plan, options, Request { derivations, beam, margin, guessing }, steering);
             found.map_err(|item| GenerateError::NoDerivation { label: plan[item].key.to_string() })
         };
         // A corrected text may bring labels and values that no example has.
         let known = if steering.follows_text() { Ok(()) } else { self.vocabulary.check(plan) };
-        let found = known.and_then(|()| search(beam, false));
-        if options.guess && !options.strict { found.or_else(|_| search(beam, true)) } else { found }
+        let found = known.and_then(|()| search(Guessing::Never));
+        match options.guess && !options.strict {
+            true => found.or_else(|_| search(Guessing::WhereNeeded)).or_else(|_| search(Guessing::Everywhere)),
+            false => found,
+        }
     }
 
     fn output(&self, plan: &Plan, options: &Options, score: f64, realization: &Realization) -> Option<Output> {

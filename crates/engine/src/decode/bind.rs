@@ -120,8 +120,10 @@ impl Matcher<'_> {
             Manner::Unnamed => {
                 self.options.pronouns || self.grammar.dialect == Dialect::OpenCcg && say.needs == Marks::ECHOED_LATER
             }
-            // A predicate cannot stand for several values.
-            Manner::Copied => self.grammar.dialect != Dialect::OpenCcg || item.children.len() < 2,
+            // A predicate cannot stand for several values, except as a guess.
+            Manner::Copied => {
+                self.grammar.dialect != Dialect::OpenCcg || item.children.len() < 2 || say.label.is_none()
+            }
             Manner::Described(None) => true,
         };
         let has_field = |token: &Token| match (token, token.text()) {

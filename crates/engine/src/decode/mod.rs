@@ -57,7 +57,15 @@ pub(crate) struct Request {
     pub beam: usize,
     /// How far below the best a derivation may score.
     pub margin: f32,
-    pub guess: bool,
+    pub guessing: Guessing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Guessing {
+    Never,
+    WhereNeeded,
+    /// The last resort, for when learned rules fill even the widest beam with dead ends.
+    Everywhere,
 }
 
 /// The best derivations or, if there is none, the item that the search could not get past.
@@ -68,7 +76,7 @@ pub(crate) fn decode(
     request: Request,
     steering: &Steering,
 ) -> Result<Vec<Decoded>, ItemId> {
-    let mut offers = Offers::new(Matcher { grammar, plan, options }, request.guess, steering);
+    let mut offers = Offers::new(Matcher { grammar, plan, options }, request.guessing, steering);
     let mut obstacle = 1;
     for width in WIDTHS {
         let (hypotheses, trail, queue, places, seen, passed, was_pruned) = Default::default();
@@ -81,7 +89,8 @@ pub(crate) fn decode(
         }
         let untaken = search.untaken();
         obstacle = untaken.unwrap_or(obstacle);
-        if !search.was_pruned || (untaken.is_some() && width > 1) {
+        // Any item can be guessed, so with guesses it is only the beam that fails.
+        if !search.was_pruned || (untaken.is_some() && width > 1 && request.guessing == Guessing::Never) {
             break;
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::Guessing;
 use super::bind::Matcher;
 use super::seams::Seams;
 use crate::BackOffStep;
@@ -42,7 +43,7 @@ pub(super) struct Offers<'a> {
     pub matcher: Matcher<'a>,
     pub steering: &'a Steering<'a>,
     pub seams: Seams<'a>,
-    guess: bool,
+    guessing: Guessing,
     /// For each item, what having said it adds to a priority. It lets hypotheses that said different things compete.
     credits: Vec<f32>,
     profiles: Vec<Profile>,
@@ -56,7 +57,7 @@ pub(super) struct Offers<'a> {
 }
 
 impl<'a> Offers<'a> {
-    pub fn new(matcher: Matcher<'a>, guess: bool, steering: &'a Steering) -> Self {
+    pub fn new(matcher: Matcher<'a>, guessing: Guessing, steering: &'a Steering) -> Self {
         let Matcher { grammar, plan, .. } = matcher;
 
         let credits = plan.items.iter().map(|item| grammar.vocabulary.rarity(item) - RESTRAINT).collect();
@@ -65,7 +66,7 @@ impl<'a> Offers<'a> {
         let plurals = Plurals::of(grammar.language.as_deref());
         let traits = (0..plan.items.len()).map(|item| traits(plan, item, &plurals)).collect();
         let seams = Seams::new(grammar, plan, steering.follows_text());
-        Self { matcher, steering, seams, guess, traits, credits, profiles, all, ranges, appraisals, cues }
+        Self { matcher, steering, seams, guessing, traits, credits, profiles, all, ranges, appraisals, cues }
     }
 
     /// The positions in [`Self::all`] of a context's rules. Those that take a child cost `risk` more.
@@ -92,9 +93,15 @@ impl<'a> Offers<'a> {
                     continue;
                 }
                 let guessed = listing.back_off == Some(BackOffStep::Guess);
-                let appraisal = (self.guess || !guessed).then(|| self.appraise(listing.rule, scope, first));
+                let is_allowed = match self.guessing {
+                    Guessing::Never => !guessed,
+                    Guessing::WhereNeeded => true,
+                    Guessing::Everywhere => listing.back_off.is_some_and(|step| step != BackOffStep::MinimalRule),
+                };
+                let appraisal = is_allowed.then(|| self.appraise(listing.rule, scope, first));
                 let Some((size, promise)) = appraisal.flatten() else { continue };
-                let cost = f32::from(guessed) * GUESS_COST + f32::from(first.is_some()) * risk;
+                let cost = f32::from(guessed && self.guessing == Guessing::WhereNeeded) * GUESS_COST
+                    + f32::from(first.is_some()) * risk;
                 let listing = Listing { log_probability: listing.log_probability - cost, ..listing };
                 self.all.push(Offer { listing, first, size, promise: promise + listing.log_probability });
             }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use sentplan_tree::{Context, Tree};
 
 use crate::correct::Steering;
-use crate::decode::{Request, decode};
+use crate::decode::{Guessing, Request, decode};
 use crate::grammar::{Level, Listing, Table, heading};
 use crate::prepare::{ItemId, Marks, Plan, Shape, check_tree};
 use crate::rule::{Location, Manner, Order, Rule, Say, Site, Step, Text, Token};
@@ -187,7 +187,7 @@ impl AltoGrammar {
     pub fn input(&self, plan: &Tree) -> Option<AltoInput> {
         check_tree("plan", plan, None).ok()?;
         let plan = self.core.prepare(plan, &Context::new());
-        let request = Request { derivations: 50, beam: BEAM, margin: f32::INFINITY, guess: false };
+        let request = Request { derivations: 50, beam: BEAM, margin: f32::INFINITY, guessing: Guessing::Never };
         let best =
             decode(&self.core, &plan, &Options::default(), request, &Steering::default()).ok()?.into_iter().next()?;
         let mut order = Vec::new();

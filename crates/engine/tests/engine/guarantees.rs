@@ -113,6 +113,20 @@ fn an_unknown_label_is_an_error_or_a_flagged_guess() {
 }
 
 #[test]
+fn with_guesses_every_plan_gets_an_answer_however_few_the_examples() {
+    let guessing = options(|it| it.guess = true);
+    for (count, settings) in
+        [1, 3, 10].into_iter().flat_map(|count| [(count, from_text()), (count, Settings::default())])
+    {
+        let grammar = learner(RESTAURANTS[..count].to_vec(), settings).publish();
+        for example in &RESTAURANTS[100..200] {
+            let outputs = grammar.generate(&example.plan, &example.context, &guessing);
+            assert!(outputs.is_ok_and(|outputs| !outputs.is_empty()), "{count}: {}", example.plan);
+        }
+    }
+}
+
+#[test]
 fn a_value_that_is_never_copied_needs_a_wording_of_its_own() {
     let grammar =
         grammar(["door(room=Hall, state=0) => The Hall is shut.", "door(room=Lab, state=1) => The Lab is open."]);
