@@ -9,8 +9,8 @@ use crate::prepare::{ItemId, Plan, Shape, check_tree};
 use crate::symbol::Symbol;
 use crate::{BackOff, BackOffStep, GenerateError, Grammar, LabelMode, Options};
 
-/// What is left of a need once a picked plan has it. One text may word it in a way that does not carry over.
-const LEFT_OVER: f64 = 0.3;
+/// What is left of a construction's weight once a picked plan has it. A common one takes several texts to cover.
+const LEFT_OVER: f64 = 0.75;
 
 /// What a grammar lacks for some plans. A plan is named by its position among them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,11 +32,10 @@ pub struct Gap {
     pub cause: Result<Vec<BackOff>, GenerateError>,
 }
 
-/// A gap, with the constructions of its plan and those among them that it lacks rules for.
+/// A gap, with the constructions of its plan.
 struct Study {
     gap: Gap,
     has: FxHashSet<Symbol>,
-    needs: Vec<Symbol>,
     content: Symbol,
 }
 
@@ -54,27 +53,13 @@ impl Grammar {
             Ok(outputs) => Ok(Some(outputs.into_iter().next()?.back_offs).filter(|it| self.needs(it, tree, context))?),
             Err(error) => Err(error),
         };
-        let mut study =
-            Study { gap: Gap { index, cause }, has: Default::default(), needs: Vec::new(), content: Symbol::NONE };
+        let gap = Gap { index, cause };
         if check_tree("plan", tree, None).is_err() {
-            return Some(study);
+            return Some(Study { gap, has: FxHashSet::default(), content: Symbol::NONE });
         }
         let plan = self.prepare(tree, context);
-        let is_lacking = |id: ItemId| match &study.gap.cause {
-            Ok(back_offs) => back_offs.iter().any(|back_off| back_off.label == *plan[id].key),
-            Err(GenerateError::UnknownLabel { label, .. } | GenerateError::UnknownValue { label, .. }) => {
-                *label == *plan[id].key
-            }
-            Err(GenerateError::NoDerivation { label }) => *label == *plan[id].key,
-            Err(_) => true,
-        };
-        let items = 0..plan.items.len();
-        let mut needs: Vec<_> =
-            items.clone().filter(|&id| is_lacking(id)).flat_map(|id| self.constructions(&plan, id)).collect();
-        needs.sort_unstable();
-        needs.dedup();
-        study.has = items.flat_map(|id| self.constructions(&plan, id)).collect();
-        Some(Study { needs, content: plan[0].identity, ..study })
+        let has = (0..plan.items.len()).flat_map(|id| self.constructions(&plan, id)).collect();
+        Some(Study { gap, has, content: plan[0].identity })
     }
 
     /// Whether the back-off of a plan's best output is needed, and not just likelier than a derivation without any.
@@ -94,18 +79,20 @@ impl Grammar {
     }
 }
 
-/// Greedy weighted cover. Each gap spreads a weight of 1 over its needs, and a plan gains the weight of all that it has.
+/// Greedy weighted cover. Each gap spreads a weight of 1 over its constructions, and a plan gains the weight of all
+/// that it has, discounted for its size: long texts align less well, and take longer to write.
 fn pick(studies: &[Study], count: usize) -> Vec<usize> {
     let mut weights: FxHashMap<Symbol, f64> = FxHashMap::default();
-    for Study { needs, .. } in studies {
-        needs.iter().for_each(|&need| *weights.entry(need).or_default() += 1.0 / needs.len() as f64);
+    for Study { has, .. } in studies {
+        has.iter().for_each(|&it| *weights.entry(it).or_default() += 1.0 / has.len() as f64);
     }
     let mut contents = FxHashSet::default();
     let mut open: Vec<&Study> = studies.iter().filter(|it| it.has.len() > 3 && contents.insert(it.content)).collect();
     let mut picks = Vec::new();
     while picks.len() < count {
-        let gain =
-            |study: &Study| study.has.iter().filter_map(|it| weights.get(it)).sum::<f64>() / study.has.len() as f64;
+        let gain = |study: &Study| {
+            study.has.iter().filter_map(|it| weights.get(it)).sum::<f64>() / (study.has.len() as f64).sqrt()
+        };
         let gains = open.iter().map(|study| gain(study)).enumerate().rev();
         let Some((best, _)) = gains.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
         let study = open.remove(best);
