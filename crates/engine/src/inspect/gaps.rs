@@ -96,7 +96,8 @@ fn pick(studies: &[Study], count: usize) -> Vec<usize> {
         let gains = open.iter().map(|study| gain(study)).enumerate().rev();
         let Some((best, _)) = gains.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
         let study = open.remove(best);
-        study.has.iter().for_each(|&it| _ = weights.entry(it).and_modify(|weight| *weight *= LEFT_OVER));
+        let own = 1.0 / study.has.len() as f64;
+        study.has.iter().for_each(|&it| _ = weights.entry(it).and_modify(|all| *all = (*all - own) * LEFT_OVER));
         picks.push(study.gap.index);
     }
     picks
