@@ -39,6 +39,15 @@ struct Study {
     content: Symbol,
 }
 
+impl Study {
+    fn unknown_label(&self) -> Option<&str> {
+        match &self.gap.cause {
+            Err(GenerateError::UnknownLabel { label, .. }) => Some(label),
+            _ => None,
+        }
+    }
+}
+
 impl Grammar {
     /// Tries plans that have no text yet, and picks up to `pick_count` of them to write texts for.
     pub fn gaps(&self, plans: &[(Tree, Context)], pick_count: usize) -> Gaps {
@@ -80,24 +89,30 @@ impl Grammar {
 }
 
 /// Greedy weighted cover. Each gap spreads a weight of 1 over its constructions, and a plan gains the weight of all
-/// that it has, discounted for its size: long texts align less well, and take longer to write.
+/// that it has. The first plan with an unknown label also gains 1 for each gap that lacks that label. Gains are
+/// discounted for size, as long texts align less well and take longer to write.
 fn pick(studies: &[Study], count: usize) -> Vec<usize> {
     let mut weights: FxHashMap<Symbol, f64> = FxHashMap::default();
-    for Study { has, .. } in studies {
+    let mut unknown: FxHashMap<&str, f64> = FxHashMap::default();
+    for study @ Study { has, .. } in studies {
         has.iter().for_each(|&it| *weights.entry(it).or_default() += 1.0 / has.len() as f64);
+        study.unknown_label().into_iter().for_each(|label| *unknown.entry(label).or_default() += 1.0);
     }
     let mut contents = FxHashSet::default();
     let mut open: Vec<&Study> = studies.iter().filter(|it| it.has.len() > 3 && contents.insert(it.content)).collect();
     let mut picks = Vec::new();
     while picks.len() < count {
         let gain = |study: &Study| {
-            study.has.iter().filter_map(|it| weights.get(it)).sum::<f64>() / (study.has.len() as f64).sqrt()
+            let opened = study.unknown_label().and_then(|label| unknown.get(label));
+            study.has.iter().filter_map(|it| weights.get(it)).chain(opened).sum::<f64>()
+                / (study.has.len() as f64).sqrt()
         };
         let gains = open.iter().map(|study| gain(study)).enumerate().rev();
         let Some((best, _)) = gains.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
         let study = open.remove(best);
         let own = 1.0 / study.has.len() as f64;
         study.has.iter().for_each(|&it| _ = weights.entry(it).and_modify(|all| *all = (*all - own) * LEFT_OVER));
+        unknown.retain(|&label, _| Some(label) != study.unknown_label());
         picks.push(study.gap.index);
     }
     picks
