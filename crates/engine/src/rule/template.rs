@@ -93,8 +93,8 @@ impl Display for Rule {
         self.write_plan(out)?;
         out.write_str(" ->")?;
         let mut after_arc = false;
-        for token in &self.form {
-            if !after_arc && !matches!(token, Token::Word { glued: true, .. } | Token::Close) {
+        for (index, token) in self.form.iter().enumerate() {
+            if index == 0 || !after_arc && !matches!(token, Token::Word { glued: true, .. } | Token::Close) {
                 out.write_char(' ')?;
             }
             after_arc = matches!(token, Token::Arc(_));
