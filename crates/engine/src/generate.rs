@@ -15,11 +15,13 @@ use crate::{BackOff, BackOffStep, Derivation, GenerateError, Grammar, LabelMode}
 use crate::{Options, Outcome, Output, ValueReport, rerank};
 
 /// How many more derivations are found for reranking or sampling to choose among.
-const SPARE_DERIVATIONS: usize = 12;
+const SPARE_DERIVATIONS: usize = 7;
 /// The beam for one derivation.
 const LEAST_BEAM: usize = 10;
 /// How far below the best derivation another may score, where only one output is wanted.
 const MARGIN: f32 = 5.0;
+/// Divides scores before a draw. Reranked scores count fluency twice, which would leave little variety.
+const TEMPERATURE: f64 = 2.0;
 /// The most outputs that one request gets.
 const MOST_OUTPUTS: usize = 1000;
 
@@ -60,7 +62,7 @@ impl Grammar {
         if let Some(seed) = options.sample {
             let mut random = ChaCha8Rng::seed_from_u64(seed);
             for place in 0..wanted.min(ranked.len()) {
-                let scores: Vec<f64> = ranked[place..].iter().map(|&(score, _)| score).collect();
+                let scores: Vec<f64> = ranked[place..].iter().map(|&(score, _)| score / TEMPERATURE).collect();
                 ranked.swap(place, place + draw(&scores, &mut random));
             }
         }

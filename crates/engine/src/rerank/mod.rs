@@ -9,9 +9,9 @@ use crate::prepare::{Plan, fold, split_words};
 use crate::symbol::Symbol;
 
 /// The weight of the n-gram model.
-const FLUENCY_WEIGHT: f32 = 0.3;
+const FLUENCY_WEIGHT: f32 = 0.8;
 /// What each word earns back of its cost in that model, which would otherwise prefer short texts.
-const WORD_CREDIT: f32 = 1.0;
+const WORD_CREDIT: f32 = 0.7;
 /// How much more the better texts count in the consensus.
 const SHARPNESS: f64 = 0.5;
 /// The weight of being like the other texts.
@@ -58,7 +58,11 @@ pub(crate) struct ValueWords(Vec<(Vec<Symbol>, Symbol)>);
 
 impl ValueWords {
     pub fn new(plan: &Plan) -> Self {
-        let values = plan.values().map(|(id, value)| (folded(value.display()), plan[id].key.symbol.then(Symbol::NONE)));
+        // A zero stays a word, since texts often have other words for it.
+        let values = plan
+            .values()
+            .filter(|(_, value)| !value.is_zero())
+            .map(|(id, value)| (folded(value.display()), plan[id].key.symbol.then(Symbol::NONE)));
         let mut values: Vec<_> = values.filter(|(words, _)| !words.is_empty()).collect();
         values.sort_by_key(|(words, _)| std::cmp::Reverse(words.len()));
         Self(values)
