@@ -1,6 +1,6 @@
 //! Compares the realizer service with OpenCCG called directly: `cargo bench --bench realizer`.
 //!
-//! It needs `OPENCCG_HOME` and `SENTPLAN_CORPORA`. docs/openccg.md has the figures.
+//! It needs `OPENCCG_HOME` and `SENTPLAN_CORPORA`. docs/performance.md has the figures.
 #![allow(clippy::unwrap_used)]
 
 #[allow(dead_code)]
