@@ -22,7 +22,9 @@ pub(crate) fn rescore(model: &LanguageModel, plan: &Plan, texts: &[&str], scores
     let values = ValueWords::new(plan);
     let texts: Vec<Vec<Symbol>> = texts.iter().map(|text| values.abstracted(text)).collect();
     let fluency = |text: &Vec<Symbol>| {
-        f64::from(FLUENCY_WEIGHT * (model.log_probability(text) + WORD_CREDIT * text.len() as f32))
+        f64::from(
+            FLUENCY_WEIGHT * (model.log_probability(text, !plan.history.is_empty()) + WORD_CREDIT * text.len() as f32),
+        )
     };
     let scores: Vec<f64> = texts.iter().zip(scores).map(|(text, score)| score + fluency(text)).collect();
 
