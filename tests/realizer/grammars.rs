@@ -38,8 +38,8 @@ fn attributes(xml: &str) -> Vec<String> {
 #[tokio::test]
 async fn the_sample_grammars_load_and_their_testbeds_survive() {
     let Some(home) = folder_or_skip("OPENCCG_HOME") else { return };
-    if !home.join("grammars").is_dir() {
-        return report_skip("the folder grammars/ in OPENCCG_HOME");
+    if !home.join("grammars/tiny").is_dir() {
+        return report_skip("the sample grammars of OpenCCG, such as grammars/tiny, in OPENCCG_HOME");
     }
     let rewrite = |xml: &str| {
         write_openccg(&parse_openccg("testbed", xml).unwrap().tree.children, OpenCcgSyntax::NodeRel).unwrap()
