@@ -247,8 +247,11 @@ impl Cutter<'_> {
                 // Only the first class, spelled as it is, makes a slot. Any other predicate is the rule's own.
                 let classes = || item.value.iter().flat_map(|value| value.classes());
                 let is_spelled = |class: &Name| self.nodes[node].tree.label.starts_with(&class.replace(' ', "_"));
-                let rank = classes().position(is_spelled);
-                say.manner = Manner::Described(classes().nth(rank.unwrap_or(0)).filter(|_| rank != Some(0)).cloned());
+                say.manner = Manner::Described(match classes().position(is_spelled) {
+                    Some(0) => None,
+                    Some(rank) => classes().nth(rank).cloned(),
+                    None => classes().next().cloned(),
+                });
             }
             HitKind::Worded => say.manner = worded,
             HitKind::Unnamed | HitKind::Cue => {

@@ -61,11 +61,11 @@ fn mention(value: &Value, node: &Tree) -> Option<(HitKind, f32)> {
     {
         return Some((HitKind::Described(copying), if rank == 0 { 5.0 } else { 4.5 }));
     }
-    let has_class = value.classes().next().is_some_and(|class| node.field(field::TYPE) == Some(class));
+    let class = value.classes().next().filter(|&class| node.field(field::TYPE) == Some(class))?;
     // A predicate may be another form of the class's name, such as its singular.
-    match value.classes().next().is_some_and(|class| is_form_of(class, &node.label, false)) {
-        true => has_class.then(|| (HitKind::Described(Copying::class()), 4.5)),
-        false => has_class.then_some((HitKind::Unnamed, 4.0)),
+    match is_form_of(class, &node.label, false) {
+        true => Some((HitKind::Described(Copying::class()), 4.5)),
+        false => Some((HitKind::Unnamed, 4.0)),
     }
 }
 
