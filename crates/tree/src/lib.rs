@@ -11,6 +11,7 @@
 //! # Ok::<(), sentplan_tree::ParseError>(())
 //! ```
 
+mod cell;
 mod error;
 mod example;
 mod json;
@@ -19,6 +20,7 @@ mod notation;
 mod tree;
 mod unicode;
 
+pub use cell::CellKind;
 pub use error::ParseError;
 pub use example::{Context, Dialect, Entities, Example, LogicalForm, Span};
 pub use limits::LimitError;

@@ -15,6 +15,8 @@ pub mod field {
     pub const GENDER: &str = "gender";
     /// The grammatical number of an entity, such as `plural`, which the words around it must agree with.
     pub const NUMBER: &str = "number";
+    /// The [kind](crate::CellKind) of a value that was saved with its type, such as a number in a workbook.
+    pub const KIND: &str = "$kind";
     /// The name by which a [reference](super::Kind::Reference) finds a node of a logical form.
     pub const ID: &str = "$id";
     /// The semantic type of a node of a logical form: `museum` in OpenCCG's `id="m1:museum"`.
