@@ -23,10 +23,12 @@
 
 mod analogy;
 mod casing;
+pub mod cell;
 mod figures;
 mod form;
 mod list;
 mod locale;
+pub mod moment;
 mod notation;
 mod number;
 mod sound;
@@ -41,6 +43,8 @@ pub use list::ListStyle;
 pub use locale::{Locale, UnknownLanguage};
 pub use notation::{Misread, Notation};
 pub use number::Number;
+pub use rust_decimal::Decimal;
+pub use rust_decimal::prelude::ToPrimitive;
 pub use sound::{ends_in_back_vowel, initial};
 pub use style::Style;
 pub use value::{Date, Kind, Time, Value};

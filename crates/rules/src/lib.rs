@@ -1,0 +1,15 @@
+//! The rule file: what it holds, how it is checked, and how its rules turn a plan into text.
+//!
+//! This crate knows nothing of learning. A [`RuleFile`] is plain data that a person or the learner writes. Its slots,
+//! conditions, forms and computed columns are all [`Expression`]s over [`Value`]s.
+
+mod check;
+mod expression;
+mod file;
+
+pub use check::{Fault, Faults, Place};
+pub use expression::{Expression, ExpressionError, Text, Value, column_name};
+pub use file::{BackOffStep, Column, Omit, RuleFile, RuleId, START, Segment, Wording, escape_braces, segments};
+pub use sentplan_values::cell::{DateOrder, Kind, Misread, Notation};
+pub use sentplan_values::moment::{Date, DateTime, Duration, Time};
+pub use sentplan_values::{Decimal as Number, Locale, UnknownLanguage};
