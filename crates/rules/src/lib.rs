@@ -6,10 +6,17 @@
 mod check;
 mod expression;
 mod file;
+mod generate;
+mod grammar;
 
 pub use check::{Fault, Faults, Place};
 pub use expression::{Expression, ExpressionError, Text, Value, column_name};
 pub use file::{BackOffStep, Column, Omit, RuleFile, RuleId, START, Segment, Wording, escape_braces, segments};
+pub use generate::{
+    BackOff, Derivation, Discourse, Explanation, ExplanationSpan, ExplanationStep, GenerateError, Interrupt,
+    MissingField, Options, Outcome, Output, PastMention, Probability, Ranker, Trust, ValueReport,
+};
+pub use grammar::{AltoGrammar, AltoInput, Grammar};
 pub use sentplan_values::cell::{DateOrder, Kind, Misread, Notation};
 pub use sentplan_values::moment::{Date, DateTime, Duration, Time};
 pub use sentplan_values::{Decimal as Number, Locale, UnknownLanguage};
