@@ -22,21 +22,10 @@ mod workbench;
 pub use cli::run;
 
 /// The messages, clients and servers generated from `proto/sentplan/v1`.
-///
-/// Messages gain fields and enums gain cases, so build the first with `..Default::default()` and match the second with `_`.
 #[allow(missing_docs, clippy::all, rustdoc::all)]
 pub mod proto {
     tonic::include_proto!("sentplan.v1");
 
     /// The encoded `FileDescriptorSet` of the whole contract.
     pub(crate) const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
-
-    // It was released with these, which prost no longer derives now that it has settings with floats.
-    impl Eq for ReadCorpusRequest {}
-
-    impl std::hash::Hash for ReadCorpusRequest {
-        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-            (&self.file_name, &self.chunk, &self.parses_chunk, &self.entities_chunk, &self.fields).hash(state);
-        }
-    }
 }

@@ -9,8 +9,9 @@ use tonic::{Code, Status};
 
 use crate::wire;
 
-/// The engine recurses along a list as well as down a tree. A stack takes memory only as far as it is used.
-pub const STACK_BYTES: usize = 64 << 20;
+/// The decoder recurses along a list as well as down a tree. A stack takes memory only as far as it is used, but all
+/// of it counts against a limit on address space, so no thread is kept for a model.
+const STACK_BYTES: usize = 16 << 20;
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)

@@ -67,9 +67,6 @@ pub async fn run(Arguments { model, out, rows, apply, layout, context, remote }:
     write(&out, &listed.sentences)?;
     let open = listed.sentences.iter().filter(|it| it.verdict() == Verdict::Unspecified).count();
     print::note(format_args!("Listed {}, {open} without a verdict.", counted(listed.sentences.len(), "sentence")));
-    if listed.total_size as usize > listed.sentences.len() {
-        print::note(format_args!("warning: these are only the most used of {} sentences", listed.total_size));
-    }
     let warning = |Record { file, line, .. }: &Record| {
         one_line(&format!("warning: {file}:{line}: the sentences do not say this plan as they stand"))
     };

@@ -6,11 +6,12 @@ use crate::generation::Generator;
 use crate::planner::{self, PlannerOptions};
 use crate::realizer::remote::RealizerOptions;
 use crate::server::{Server, ServerOptions};
+use crate::workbench::Workbench;
 
 /// Serve models over gRPC
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  sentplan serve --data-dir data
+  sentplan serve
   sentplan serve --data-dir data --workbench
   sentplan serve --models-dir exported --listen 0.0.0.0:50051 --read-only-token \"$TOKEN\"")]
 pub struct Arguments {
@@ -32,7 +33,7 @@ pub struct Arguments {
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut server = Server::bind(&arguments.server).await?;
     if let Some(address) = arguments.workbench {
-        server.bind_workbench(address).await?;
+        server.add(Workbench::bind(address).await?);
     }
     planner::serve(server, arguments.planner, Generator::new(arguments.realizer.connect()?)).await
 }

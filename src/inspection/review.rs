@@ -1,6 +1,5 @@
 //! Reviews as they go over the wire.
 
-use prost::Message;
 use sentplan_engine::{Correction, CorrectionError, Grammar, Judgement, Review, Verdict};
 use sentplan_store::Model;
 use tonic::{Code, Status};
@@ -11,17 +10,10 @@ use crate::wire::{self, Invalid};
 
 /// How many refused sentences a failure names. A status travels in headers.
 const NAMED: usize = 5;
-/// It leaves room in a message for the positions of all the plans.
-const LISTED_BYTES: usize = 3 << 20;
 
 fn to_wire(review: Result<Review, CorrectionError>) -> Result<ListSentencesResponse, Status> {
     let Review { lines, uncovered, .. } = review.map_err(|error| wire::correction_failure(&error))?;
-    let mut size = 0;
     let sentences = lines.iter().map(|line| wire::sentence_to_wire(&line.sentence, line.seen, line.verdict));
-    let sentences = sentences.take_while(|sentence| {
-        size += sentence.encoded_len();
-        size <= LISTED_BYTES
-    });
     let uncovered = uncovered.into_iter().map(|at| at as i32).collect();
     Ok(ListSentencesResponse { sentences: sentences.collect(), uncovered, total_size: lines.len() as i32 })
 }

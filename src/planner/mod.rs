@@ -22,6 +22,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
+use clap::builder::BoolishValueParser;
 use tokio::task::block_in_place;
 use tokio_util::sync::CancellationToken;
 use tonic::Status;
@@ -40,9 +41,14 @@ use crate::wire::MAX_MESSAGE_BYTES;
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct PlannerOptions {
-    /// Keep the models in this folder. Without it, nothing is kept
-    #[arg(long, env = "SENTPLAN_DATA_DIR", value_name = "DIR")]
-    data_dir: Option<PathBuf>,
+    /// Keep the models in this folder
+    #[arg(long, env = "SENTPLAN_DATA_DIR", value_name = "DIR", default_value = "sentplan-data")]
+    data_dir: PathBuf,
+
+    /// Keep nothing: all models are lost when the server stops
+    #[arg(long, env = "SENTPLAN_IN_MEMORY", value_parser = BoolishValueParser::new())]
+    #[arg(conflicts_with_all = ["data_dir", "models_dir"])]
+    in_memory: bool,
 
     /// Be a read-only replica: serve each NAME.model in this folder, and follow its changes
     #[arg(long, env = "SENTPLAN_MODELS_DIR", value_name = "DIR", conflicts_with = "data_dir")]
@@ -105,7 +111,8 @@ fn open(registry: Arc<Registry>, options: PlannerOptions) -> anyhow::Result<Opti
         return Ok(None);
     }
     let trainer = Trainer::new(options.threads.map_or_else(cores, usize::from), options.checkpoint_seconds)?;
-    Ok(Some(Arc::new(Primary::open(registry, options.data_dir.as_deref(), trainer, options.max_models)?)))
+    let folder = (!options.in_memory).then_some(options.data_dir.as_path());
+    Ok(Some(Arc::new(Primary::open(registry, folder, trainer, options.max_models)?)))
 }
 
 async fn follow(mut replica: Replica, interval: Duration) {

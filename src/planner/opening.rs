@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 use tonic::{Code, Status};
 
@@ -15,7 +16,11 @@ use crate::wire;
 /// How long a server waits for its models before it listens, so that it is usually ready when it says so.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-pub fn no_thread(cause: impl std::fmt::Display) -> Status {
+/// How many models are opened at once. Each has threads of its own meanwhile.
+const MOST_AT_ONCE: usize = 16;
+static PLACES: Semaphore = Semaphore::const_new(MOST_AT_ONCE);
+
+fn no_thread(cause: impl std::fmt::Display) -> Status {
     wire::status(Code::ResourceExhausted, "TOO_MANY_MODELS", format!("cannot start a thread: {cause}"), [])
 }
 
@@ -46,11 +51,17 @@ impl Registry {
                 }
             }
         };
-        // In a shared pool, a thread could take on another model's work in the middle of this one's.
-        match threads::pool(cores().div_ceil(count)).thread_name(|_| "opening".into()).build() {
-            Ok(pool) => pool.spawn(|| finish(catch_unwind(AssertUnwindSafe(open)).unwrap_or_else(|_| Err(bug())))),
-            Err(error) => finish(Err(no_thread(error))),
-        }
+        tokio::spawn(async move {
+            let place = PLACES.acquire().await;
+            // In a shared pool, a thread could take on another model's work in the middle of this one's.
+            match threads::pool(cores().div_ceil(count)).thread_name(|_| "opening".into()).build() {
+                Ok(pool) => pool.spawn(move || {
+                    finish(catch_unwind(AssertUnwindSafe(open)).unwrap_or_else(|_| Err(bug())));
+                    drop(place);
+                }),
+                Err(error) => finish(Err(no_thread(error))),
+            }
+        });
         over
     }
 

@@ -9,7 +9,6 @@ use futures_util::future::join_all;
 use sentplan_store::{DataDirectory, Database, ModelFile, Stored};
 use tonic::{Code, Status};
 
-use super::opening::no_thread;
 use super::registry::{self, Entry, Registry};
 use super::writer::{Closing, Trainer, WriterHandle};
 use crate::threads::{blocking, bug};
@@ -42,7 +41,7 @@ impl Primary {
         let directory = folder.map(open).transpose()?;
         let primary = Self { registry, directory, trainer, max_models, membership: Mutex::new(()) };
         let Some(directory) = &primary.directory else {
-            tracing::warn!("there is no --data-dir, so nothing is kept: all models are lost when this server stops");
+            tracing::warn!("with --in-memory, nothing is kept: all models are lost when this server stops");
             return Ok(primary);
         };
         let names = directory.names()?;
@@ -90,7 +89,7 @@ impl Primary {
         let database = database.map_err(|error| wire::storage_failure(name, &error))?;
         // The file exists now. Should the writer not start, this entry is what lets a caller delete it.
         let start = AssertUnwindSafe(|| start(name, content, database, self.trainer.clone()));
-        let entry = catch_unwind(start).unwrap_or_else(|_| Err(bug())).unwrap_or_else(Entry::Unusable);
+        let entry = catch_unwind(start).unwrap_or_else(|_| Entry::Unusable(bug()));
         self.registry.insert(name, entry.clone());
         tracing::info!(model = name, "model created");
         Ok(entry.view(name)?.describe())
@@ -144,13 +143,13 @@ fn load(name: &str, mut database: Database, trainer: Trainer) -> Result<Entry, S
     let content = database.load().map_err(|error| wire::storage_failure(name, &error))?;
     let (examples, revision) = (content.model.example_count(), content.model.revision);
     tracing::info!(model = name, examples, revision, relearned = content.is_relearned, "model opened");
-    start(name, content, database, trainer)
+    Ok(start(name, content, database, trainer))
 }
 
-fn start(name: &str, content: Stored, database: Database, trainer: Trainer) -> Result<Entry, Status> {
+fn start(name: &str, content: Stored, database: Database, trainer: Trainer) -> Entry {
     let request_id = content.request_id.clone();
-    let (writer, view) = WriterHandle::start(name, content, database, trainer).map_err(no_thread)?;
-    Ok(Entry::Writable { view, writer, request_id })
+    let (writer, view) = WriterHandle::start(name, content, database, trainer);
+    Entry::Writable { view, writer, request_id }
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use futures_util::TryFutureExt;
-use futures_util::future::{try_join, try_join_all};
+use futures_util::future::{BoxFuture, try_join, try_join_all};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tonic::server::NamedService;
@@ -32,7 +32,20 @@ use self::shutdown::InFlight;
 pub(crate) use self::shutdown::Watching;
 use crate::client::read_pem;
 use crate::proto;
-use crate::workbench::Workbench;
+
+/// A second way in to a server's service, on an address of its own.
+pub trait Frontend {
+    /// The line that tells where it is, such as `workbench on http://127.0.0.1:50080/`.
+    fn announcement(&self) -> String;
+
+    /// Serves until `stopping`. `grpc` is what serves gRPC callers, so its calls meet the same checks.
+    fn serve(
+        self: Box<Self>,
+        grpc: axum::Router,
+        access: Arc<Access>,
+        stopping: CancellationToken,
+    ) -> BoxFuture<'static, anyhow::Result<()>>;
+}
 
 /// A server that has its address and is not serving yet. A process has at most one.
 pub struct Server {
@@ -40,7 +53,7 @@ pub struct Server {
     listener: TcpListener,
     access: Access,
     metrics_address: Option<SocketAddr>,
-    workbench: Option<Workbench>,
+    frontends: Vec<Box<dyn Frontend>>,
     grace: Duration,
     stopping: CancellationToken,
 }
@@ -75,13 +88,12 @@ impl Server {
             None => None,
         };
         let grace = Duration::from_secs(options.shutdown_seconds);
-        Ok(Self { transport, listener, access, metrics_address, workbench: None, grace, stopping })
+        Ok(Self { transport, listener, access, metrics_address, frontends: Vec::new(), grace, stopping })
     }
 
-    /// Takes a loopback address, at which to serve the planner's workbench too.
-    pub(crate) async fn bind_workbench(&mut self, address: SocketAddr) -> anyhow::Result<()> {
-        self.workbench = Some(Workbench::bind(address).await?);
-        Ok(())
+    /// Has a frontend served too.
+    pub fn add(&mut self, frontend: impl Frontend + 'static) {
+        self.frontends.push(Box::new(frontend));
     }
 
     /// Cancelled by SIGTERM or Ctrl-C. Slow set-up must end then, as must streams that would never end by themselves.
@@ -116,15 +128,16 @@ impl Server {
 
         let mut announcement = format!("listening on {}\n", self.listener.local_addr()?);
         announcement.extend(self.metrics_address.map(|address| format!("metrics on {address}\n")));
-        announcement.extend(self.workbench.as_ref().map(|page| format!("workbench on http://{}/\n", page.address)));
+        announcement.extend(self.frontends.iter().map(|frontend| frontend.announcement() + "\n"));
         // A supervisor that has closed our standard output still wants a server.
         let _ = io::stdout().write_all(announcement.as_bytes());
 
         let incoming = TcpIncoming::from(self.listener).with_nodelay(Some(true));
-        let workbench = self.workbench.map(|workbench| workbench.serve(routes.clone(), access, self.stopping.clone()));
+        let serve = |frontend: Box<dyn Frontend>| frontend.serve(routes.clone(), access.clone(), self.stopping.clone());
+        let frontends = try_join_all(self.frontends.into_iter().map(serve));
         let grpc =
             self.transport.add_routes(routes.into()).serve_with_incoming_shutdown(incoming, self.stopping.cancelled());
-        let serving = try_join(grpc.err_into(), try_join_all(workbench)).map_ok(drop);
+        let serving = try_join(grpc.err_into(), frontends).map_ok(drop);
         let drained = async {
             self.stopping.cancelled().await;
             for name in ["", S::NAME] {

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use axum::Router;
 use axum::routing::{get, post};
+use futures_util::future::BoxFuture;
 use http::header::CONTENT_TYPE;
 use prost_reflect::DescriptorPool;
 use tokio::net::TcpListener;
@@ -24,7 +25,7 @@ use tokio_util::sync::CancellationToken;
 use self::exchange::Planner;
 use self::uploads::Uploads;
 use crate::proto;
-use crate::server::Access;
+use crate::server::{Access, Frontend};
 
 /// The path and content of each of these files of `page/`.
 macro_rules! page_files {
@@ -49,7 +50,7 @@ const FILES: [(&str, &[(&str, &str)]); 4] = [
 /// A workbench that has its address and is not serving yet.
 pub struct Workbench {
     listener: TcpListener,
-    pub address: SocketAddr,
+    address: SocketAddr,
 }
 
 impl Workbench {
@@ -60,8 +61,7 @@ impl Workbench {
         Ok(Self { address: listener.local_addr()?, listener })
     }
 
-    /// Serves until `stopping`. `grpc` is what serves gRPC callers, so the page's calls meet the same checks.
-    pub async fn serve(self, grpc: Router, access: Arc<Access>, stopping: CancellationToken) -> anyhow::Result<()> {
+    async fn run(self, grpc: Router, access: Arc<Access>, stopping: CancellationToken) -> anyhow::Result<()> {
         let planner = Planner { routes: grpc.into(), access, contract: DescriptorPool::decode(proto::DESCRIPTORS)? };
         let uploads = Uploads::new(planner.clone(), stopping.clone());
         let mut routes = Router::new()
@@ -80,6 +80,21 @@ impl Workbench {
         axum::serve(self.listener, routes).with_graceful_shutdown(stopping.cancelled_owned()).await?;
         uploads.ended().await;
         Ok(())
+    }
+}
+
+impl Frontend for Workbench {
+    fn announcement(&self) -> String {
+        format!("workbench on http://{}/", self.address)
+    }
+
+    fn serve(
+        self: Box<Self>,
+        grpc: Router,
+        access: Arc<Access>,
+        stopping: CancellationToken,
+    ) -> BoxFuture<'static, anyhow::Result<()>> {
+        Box::pin(self.run(grpc, access, stopping))
     }
 }
 

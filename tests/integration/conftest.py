@@ -1,6 +1,7 @@
 """Real processes: the planner, the realizer, and the Java client as a peer of the Python one."""
 
 import os
+import re
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
@@ -42,6 +43,8 @@ def cleanup():
 @pytest.fixture
 def start(cleanup):
     def start(*arguments, **options):
+        if arguments[0] == "serve" and not any(re.match("--(data|models)-dir", flag) for flag in arguments):
+            arguments += ("--in-memory",)
         service = Service(*arguments, **options)
         cleanup.callback(service.stop)
         return service

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
 
+mod capacity;
 mod commands;
 mod concurrency;
 mod corrections;

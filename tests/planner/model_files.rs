@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
 use rustix::process::Signal;
@@ -44,6 +45,7 @@ fn a_full_disk_leaves_the_old_file() {
     }
 }
 
+/// By SIGTERM, which ends a command just as Ctrl-C does. A shell's background jobs ignore SIGINT, and so do their children.
 #[test]
 fn an_interrupt_leaves_the_old_file() {
     let (folder, bytes) = trained();
@@ -51,7 +53,7 @@ fn an_interrupt_leaves_the_old_file() {
     let mut training = Process(command.stderr(Stdio::piped()).spawn().unwrap());
     let mut notes = BufReader::new(training.0.stderr.take().unwrap()).lines();
     assert!(notes.any(|line| line.unwrap().contains("passed over")));
-    assert!(!training.signal(Signal::INT).success());
+    assert_eq!(training.signal(Signal::TERM).signal(), Some(Signal::TERM.as_raw()));
     assert_untouched(&folder, &bytes);
 }
 

@@ -99,7 +99,7 @@ fn the_log_escapes_whatever_could_break_its_lines() {
 
 #[tokio::test]
 async fn calls_show_in_the_json_log_and_the_metrics() {
-    let mut serve = command("serve --metrics-listen 127.0.0.1:0");
+    let mut serve = command("serve --in-memory --metrics-listen 127.0.0.1:0");
     serve.env("SENTPLAN_LOG_FORMAT", "json");
     let mut server = Server::spawn(serve);
     let metrics_address = server.announcements.next().unwrap().unwrap().replace("metrics on ", "");

@@ -1,4 +1,4 @@
-//! The one thread that changes a model.
+//! The one task that changes a model. It has a thread only while it works.
 //!
 //! It takes jobs in order and, during a run, does one sampler batch between jobs. A change is made in the learner, then
 //! committed, then published, then acknowledged. If storage fails or the engine panics on the way, the learner is no
@@ -15,14 +15,14 @@ use std::sync::Arc;
 
 use sentplan_engine::Grammar;
 use sentplan_store::{Database, Model, ModelFile, RunRecord, Stored, Summary, Transaction};
-use tokio::sync::mpsc::error::TryRecvError;
 use tokio::sync::{mpsc, oneshot};
 use tonic::{Code, Status};
+use tracing::Instrument;
 
 use self::training::ActiveRun;
 pub use self::training::Trainer;
 use super::view::{Revision, View};
-use crate::threads::{STACK_BYTES, bug};
+use crate::threads::bug;
 use crate::{proto, wire};
 
 type Written = Result<(), sentplan_store::Error>;
@@ -31,6 +31,8 @@ enum Job {
     Work(Box<dyn FnOnce(&mut Writer) + Send>),
     /// Free the alignments, unless a run needs them.
     Rest,
+    /// Only go on with the run.
+    Sample,
     Close(Closing),
 }
 
@@ -73,7 +75,7 @@ impl WriterHandle {
         Stored { model, grammar, run, is_relearned, .. }: Stored,
         database: Database,
         trainer: Trainer,
-    ) -> std::io::Result<(Self, Arc<View>)> {
+    ) -> (Self, Arc<View>) {
         let view = View::new(name, Summary::from(&model), grammar);
         let (sender, jobs) = mpsc::channel(64);
         let mut writer = Writer {
@@ -92,9 +94,8 @@ impl WriterHandle {
             writer.adopt_run(run);
         }
         let span = tracing::info_span!(parent: None, "writer", model = name);
-        let thread = std::thread::Builder::new().name("writer".into()).stack_size(STACK_BYTES);
-        thread.spawn(move || span.in_scope(|| writer.serve(jobs)))?;
-        Ok((Self(sender), view))
+        writer.trainer.runtime.clone().spawn(Box::new(writer).serve(jobs).instrument(span));
+        (Self(sender), view)
     }
 
     /// Has the writer do a job. If the caller has gone by the job's turn, as after a deadline, it is not done.
@@ -143,27 +144,35 @@ pub struct Writer {
 }
 
 impl Writer {
-    fn serve(mut self, mut jobs: mpsc::Receiver<Job>) {
+    /// The database is closed before `jobs` is dropped, which is what tells those who wait.
+    async fn serve(mut self: Box<Self>, mut jobs: mpsc::Receiver<Job>) {
+        let workers = self.trainer.workers.clone();
         loop {
-            let job = if self.is_sampling() {
-                jobs.try_recv()
-            } else {
-                jobs.blocking_recv().ok_or(TryRecvError::Disconnected)
-            };
-            match job {
-                Ok(Job::Work(work)) => work(&mut self),
-                Ok(Job::Rest) if self.active.is_some() || self.needs_reload => {}
-                Ok(Job::Rest) => self.model.learner.rest(),
-                // The database is closed before `jobs` is dropped, which is what tells those who wait.
-                Ok(Job::Close(closing)) => return self.close(closing),
-                Err(TryRecvError::Empty) => {}
-                Err(TryRecvError::Disconnected) => return,
-            }
-            if self.is_sampling() {
-                // A failure has been logged, and has ended the run.
-                let _ = self.guarded(Self::sample);
+            let job = if self.is_sampling() && jobs.is_empty() { Some(Job::Sample) } else { jobs.recv().await };
+            let Some(job) = job else { return drop(self) };
+            match workers.run(move || Ok(self.take_turn(job))).await {
+                Ok(Some(writer)) => self = writer,
+                _ => return,
             }
         }
+    }
+
+    /// Does a job and then, during a run, a batch. A writer that has closed is not given back.
+    fn take_turn(mut self: Box<Self>, job: Job) -> Option<Box<Self>> {
+        match job {
+            Job::Work(work) => work(&mut self),
+            Job::Rest if self.active.is_none() && !self.needs_reload => self.model.learner.rest(),
+            Job::Rest | Job::Sample => {}
+            Job::Close(closing) => {
+                self.close(closing);
+                return None;
+            }
+        }
+        if self.is_sampling() {
+            // A failure has been logged, and has ended the run.
+            let _ = self.guarded(Self::sample);
+        }
+        Some(self)
     }
 
     fn close(mut self, closing: Closing) {

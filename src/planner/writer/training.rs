@@ -13,16 +13,20 @@ use super::residents::Residents;
 use super::{Failure, Job, Writer};
 use crate::planner::run::RunLog;
 use crate::proto;
-use crate::threads;
+use crate::threads::{self, Workers};
 use crate::wire::{self, MAX_EPOCHS, Pace};
 
-/// What the runs of all models share.
+/// How many models can be changed at once, besides those that are being trained.
+const MOST_AT_WORK: usize = 16;
+
+/// What the writers of all models share.
 #[derive(Clone)]
 pub struct Trainer {
     pool: Arc<rayon::ThreadPool>,
     /// One for each thread of the pool. The semaphore is fair, which makes it the queue.
     places: Arc<Semaphore>,
-    runtime: tokio::runtime::Handle,
+    pub(super) runtime: tokio::runtime::Handle,
+    pub(super) workers: Workers,
     checkpoint_interval: Duration,
     pub(super) residents: Residents,
 }
@@ -32,7 +36,8 @@ impl Trainer {
         let pool =
             threads::pool(threads).thread_name(|_| "sampler".into()).start_handler(|_| yield_to_requests()).build()?;
         let (places, runtime) = (Arc::new(Semaphore::new(threads)), tokio::runtime::Handle::current());
-        Ok(Self { pool: Arc::new(pool), places, runtime, checkpoint_interval, residents: Residents::default() })
+        let workers = Workers::new(threads + MOST_AT_WORK);
+        Ok(Self { pool: Arc::new(pool), places, runtime, workers, checkpoint_interval, residents: Residents::default() })
     }
 }
 

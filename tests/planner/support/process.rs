@@ -70,9 +70,14 @@ impl Folder {
 
     /// A command whose writes fail, as on a full disk, once a file has this many blocks of 512 bytes.
     pub fn command_with_room(&self, blocks: u64, arguments: &str) -> Command {
+        self.command_after(&format!("trap '' XFSZ; ulimit -S -f {blocks}"), arguments)
+    }
+
+    /// A command in the process that a line of shell has prepared.
+    pub fn command_after(&self, preparation: &str, arguments: &str) -> Command {
         let mut command = Command::new("/bin/sh");
         command.env_clear().current_dir(&self.0).arg("-c");
-        command.args([r#"trap '' XFSZ; ulimit -S -f "$0"; exec "$@""#, &blocks.to_string(), BINARY]);
+        command.args([&format!(r#"{preparation}; exec "$0" "$@""#), BINARY]);
         command.args(arguments.split_whitespace());
         command
     }
@@ -112,7 +117,7 @@ pub struct Server {
 
 impl Server {
     pub fn start(flags: &str) -> Self {
-        Self::spawn(command(&format!("serve {flags}")))
+        Self::spawn(command(&format!("serve --in-memory {flags}")))
     }
 
     pub fn spawn(mut command: Command) -> Self {

@@ -66,6 +66,8 @@ def start_server(
     command = [program, "serve", "--listen=127.0.0.1:0", "--log=warn", *arguments]
     if data_dir is not None:
         command.append(f"--data-dir={os.fspath(data_dir)}")
+    elif not any(argument.startswith(("--data-dir", "--models-dir", "--in-memory")) for argument in arguments):
+        command.append("--in-memory")
     token = secrets.token_hex()
     # Settings that are meant for another server, such as its data directory, must not reach this one.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("SENTPLAN_")}

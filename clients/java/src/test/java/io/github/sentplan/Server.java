@@ -41,7 +41,7 @@ final class Server implements BeforeAllCallback, AfterAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) throws IOException {
         String binary = Objects.requireNonNullElse(System.getenv("SENTPLAN_BINARY"), "sentplan");
-        ProcessBuilder builder = new ProcessBuilder(binary, "serve", "--listen=127.0.0.1:0", "--log=error");
+        ProcessBuilder builder = new ProcessBuilder(binary, "serve", "--in-memory", "--listen=127.0.0.1:0", "--log=error");
         builder.environment().keySet().removeIf(name -> name.startsWith("SENTPLAN_"));
         process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
         BufferedReader output =
