@@ -115,6 +115,7 @@ fn score(trials: &[Trial], wants_text: bool, worst_count: usize) -> proto::Evalu
         said_count: trials.iter().map(Trial::said_count).sum::<usize>() as i32,
         unexplained_count: wants_text.then(|| unexplained.count() as i32),
         trusts: trusts.map(|(trust, count)| proto::TrustCount { trust, count }).collect(),
+        ..Default::default()
     }
 }
 
@@ -131,6 +132,7 @@ fn worst(trials: &[Trial], has_texts: bool, count: usize) -> Vec<proto::ScoredOu
         error: trial.outcome.as_ref().err().map(Into::into),
         missing: trial.audit.iter().flat_map(|audit| audit.missing.clone()).collect(),
         unexplained: trial.audit.iter().flat_map(|audit| audit.unexplained.clone()).collect(),
+        ..Default::default()
     };
     scored.into_iter().take(count).map(present).collect()
 }

@@ -51,7 +51,7 @@ async fn batch_throughput(server: &Server, plans: &[Example]) {
     let input = |example: &Example| GenerateInput { plan: example.plan.clone(), context: example.context.clone() };
     let options = GenerateOptions { form: OutputForm::LogicalForm.into(), ..Default::default() };
     let inputs = plans.iter().cycle().take(BATCH).map(input).collect();
-    let request = BatchGenerateRequest { model: "m0".into(), inputs, options: Some(options) };
+    let request = BatchGenerateRequest { model: "m0".into(), inputs, options: Some(options), ..Default::default() };
     let caller = async |_| {
         let mut client = server.client();
         for _ in 0..CALLS_A_PERIOD / CALLERS / BATCH {

@@ -106,7 +106,13 @@ impl RemoteModel {
         let (mut stored, mut refused) = (0, Vec::new());
         let sending = async {
             for entities in wire::batches(entities.iter().map(wire::entity_to_wire)) {
-                self.client.put_entities(proto::PutEntitiesRequest { model: self.name.clone(), entities }).await?;
+                self.client
+                    .put_entities(proto::PutEntitiesRequest {
+                        model: self.name.clone(),
+                        entities,
+                        ..Default::default()
+                    })
+                    .await?;
             }
             for batch in wire::batches(examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes))) {
                 let size = batch.len();

@@ -106,6 +106,7 @@ impl SettingsOptions {
             label_modes,
             language: self.language.clone(),
             fields: Vec::new(),
+            ..Default::default()
         })
     }
 

@@ -51,7 +51,7 @@ pub async fn compare(
         before: Some(before),
         after: Some(after),
     });
-    Ok(proto::PreviewResponse { changes: changes.collect(), plan_count, revision: 0 })
+    Ok(proto::PreviewResponse { changes: changes.collect(), plan_count, revision: 0, ..Default::default() })
 }
 
 fn differ(before: &GenerateResult, after: &GenerateResult) -> bool {

@@ -15,7 +15,12 @@ fn to_wire(review: Result<Review, CorrectionError>) -> Result<ListSentencesRespo
     let Review { lines, uncovered, .. } = review.map_err(|error| wire::correction_failure(&error))?;
     let sentences = lines.iter().map(|line| wire::sentence_to_wire(&line.sentence, line.seen, line.verdict));
     let uncovered = uncovered.into_iter().map(|at| at as i32).collect();
-    Ok(ListSentencesResponse { sentences: sentences.collect(), uncovered, total_size: lines.len() as i32 })
+    Ok(ListSentencesResponse {
+        sentences: sentences.collect(),
+        uncovered,
+        total_size: lines.len() as i32,
+        ..Default::default()
+    })
 }
 
 pub fn sentences_for(grammar: &Grammar, inputs: Vec<GenerateInput>) -> Result<ListSentencesResponse, Status> {

@@ -34,7 +34,7 @@ impl Planner {
     }
 
     pub(super) async fn explanations(&self, request: proto::ExplainRequest) -> Result<proto::ExplainResponse, Status> {
-        let proto::ExplainRequest { model, plan, context, options } = request;
+        let proto::ExplainRequest { model, plan, context, options, .. } = request;
         let (options, revision) = (options.unwrap_or_default().try_into()?, self.latest(&model).await?);
         let input = wire::input_from_wire(plan, context, revision.grammar.fields())?;
         let response = inspection::explain(&self.generator, &revision.grammar, input, options).await?;
@@ -104,6 +104,7 @@ impl Planner {
         wire::check_limit("the number of inputs", inputs.len(), MAX_BATCH)?;
         let (before, after) = match after.ok_or_else(|| Invalid("give a correction or another model".into()))? {
             After::OtherModel(other) => (self.latest(&model).await?, self.latest(&other).await?.grammar.clone()),
+            After::DraftRuleFile(_) => return Err(Status::unimplemented("this engine has no rule files")),
             After::Correction(sent) => {
                 let correction = self.correction(&model, Some(sent)).await?;
                 self.ask(&model, |writer| {

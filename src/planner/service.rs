@@ -119,7 +119,7 @@ impl PlannerService for Planner {
     }
 
     async fn put_entities(&self, request: Request<PutEntitiesRequest>) -> Answer<PutEntitiesResponse> {
-        let PutEntitiesRequest { model, entities } = request.into_inner();
+        let PutEntitiesRequest { model, entities, .. } = request.into_inner();
         check_limit("the number of entities", entities.len(), MAX_BATCH)?;
         self.ask(&model, |writer| writer.put_entities(entities)).await.map(Response::new)
     }
@@ -202,12 +202,28 @@ impl PlannerService for Planner {
     }
 
     async fn batch_generate(&self, request: Request<BatchGenerateRequest>) -> Answer<BatchGenerateResponse> {
-        let BatchGenerateRequest { model, inputs, options } = request.into_inner();
+        let BatchGenerateRequest { model, inputs, options, .. } = request.into_inner();
         let options = wire::GenerateOptions::try_from(options.unwrap_or_default())?;
         check_limit("the number of inputs", inputs.len(), wire::largest_batch(options.engine.n_best))?;
         let revision = self.registry.view(&model).await?.revision.load_full();
         let results = self.generator.generate_batch(&revision.grammar, inputs, &options).await;
         Ok(BatchGenerateResponse { results, revision: revision.number() }.into())
+    }
+
+    async fn generate_table(&self, _: Request<GenerateTableRequest>) -> Answer<GenerateTableResponse> {
+        Err(Status::unimplemented("this engine has no rule files"))
+    }
+
+    async fn get_rule_file(&self, _: Request<GetRuleFileRequest>) -> Answer<GetRuleFileResponse> {
+        Err(Status::unimplemented("this engine has no rule files"))
+    }
+
+    async fn apply_rule_file(&self, _: Request<ApplyRuleFileRequest>) -> Answer<ApplyRuleFileResponse> {
+        Err(Status::unimplemented("this engine has no rule files"))
+    }
+
+    async fn check_rule_file(&self, _: Request<Streaming<CheckRuleFileRequest>>) -> Answer<CheckRuleFileResponse> {
+        Err(Status::unimplemented("this engine has no rule files"))
     }
 
     async fn evaluate(&self, request: Request<Streaming<EvaluateRequest>>) -> Answer<EvaluateResponse> {
@@ -267,7 +283,7 @@ impl PlannerService for Planner {
     }
 
     async fn judge_sentences(&self, request: Request<JudgeSentencesRequest>) -> Answer<JudgeSentencesResponse> {
-        let JudgeSentencesRequest { model, sentences } = request.into_inner();
+        let JudgeSentencesRequest { model, sentences, .. } = request.into_inner();
         self.ask(&model, |writer| writer.judge_sentences(sentences)).await.map(Response::new)
     }
 }

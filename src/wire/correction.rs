@@ -37,6 +37,7 @@ pub fn rule_to_wire(rule: &RuleReport, most_examples: usize) -> proto::Rule {
         banned: !rule.banned_by.is_empty(),
         preferred: !rule.preferred_by.is_empty() && rule.banned_by.is_empty(),
         correction_ids: maker.iter().chain(&rule.banned_by).chain(&rule.preferred_by).map(|id| id.0 as i64).collect(),
+        ..Default::default()
     }
 }
 

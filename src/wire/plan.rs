@@ -37,7 +37,7 @@ pub(super) fn plan_from_wire(plan: Option<proto::Plan>, fields: &[String]) -> Re
         Some(Form::Notation(notation)) => Tree::parse_plan(&notation).map_err(misspelt),
         Some(Form::Json(json)) => Tree::from_json(&json).map_err(misspelt),
         Some(Form::Tree(tree)) => plan_from_tree(tree).map_err(|Invalid(cause)| invalid(cause, Vec::new())),
-        Some(Form::Row(proto::Row { cells })) => {
+        Some(Form::Row(proto::Row { cells, .. })) => {
             check_limit("the number of a row's columns", cells.len(), MAX_BATCH)?;
             let cells = cells.iter().map(|(name, cell)| (name.as_str(), cell.as_str()));
             let row = Layout::with_fields(fields).parse_row(cells).map_err(|fault| invalid(fault.cause, Vec::new()))?;

@@ -47,5 +47,6 @@ pub fn report(model: &Model, grammar: &Grammar, limit: usize) -> proto::Report {
         labels: report.labels.iter().map(label).collect(),
         left_out_count: report.left_out.len() as i32,
         left_out: report.left_out.iter().take(limit).map(left_out).collect(),
+        ..Default::default()
     }
 }

@@ -43,6 +43,7 @@ impl From<&Settings> for proto::Settings {
             label_modes: modes.map(|(label, mode)| (label.clone(), to_number(&LABEL_MODES, *mode))).collect(),
             language: settings.language.clone(),
             fields: settings.fields.clone(),
+            ..Default::default()
         }
     }
 }
@@ -111,5 +112,6 @@ pub fn describe(name: &str, summary: &Summary, grammar: &Grammar) -> proto::Mode
         epoch: summary.epoch as i32,
         run: None,
         error: None,
+        ..Default::default()
     }
 }

@@ -112,7 +112,11 @@ impl Upload<'_> {
         for ReadCorpusResponse { entities, examples, .. } in parts {
             if !entities.is_empty() {
                 client
-                    .put_entities(self.caller.request(proto::PutEntitiesRequest { model: model(), entities }))
+                    .put_entities(self.caller.request(proto::PutEntitiesRequest {
+                        model: model(),
+                        entities,
+                        ..Default::default()
+                    }))
                     .await?;
             }
             if examples.is_empty() {

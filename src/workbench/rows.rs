@@ -58,7 +58,7 @@ async fn say_batch(caller: Caller, model: String, rows: Vec<Row>) -> Result<Valu
         proto::GenerateInput { plan: Some((&example.plan).into()), context: example.context.clone() }
     });
     let options = Some(proto::GenerateOptions { form: OutputForm::Text.into(), ..Default::default() });
-    let request = proto::BatchGenerateRequest { model, inputs: inputs.collect(), options };
+    let request = proto::BatchGenerateRequest { model, inputs: inputs.collect(), options, ..Default::default() };
     let mut results = caller.client().batch_generate(caller.request(request)).await?.into_inner().results.into_iter();
 
     let present = |(record, cells): Row| {

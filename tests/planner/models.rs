@@ -86,7 +86,11 @@ async fn an_entity_gives_its_value_a_text_until_it_is_deleted() {
     let model = server.model("m").trained().await;
     let fields = vec![Field { name: "text".into(), value: "Azuri Grill".into() }];
     let entities = vec![Entity { value: "Azuri".into(), fields }];
-    server.client().put_entities(PutEntitiesRequest { model: "m".into(), entities: entities.clone() }).await.unwrap();
+    server
+        .client()
+        .put_entities(PutEntitiesRequest { model: "m".into(), entities: entities.clone(), ..Default::default() })
+        .await
+        .unwrap();
     let listed = server.client().list_entities(ListEntitiesRequest { model: "m".into(), ..Default::default() }).await;
     assert_eq!(listed.unwrap().into_inner().entities, entities);
     assert_eq!(model.say(UNSEEN_PLAN).await.unwrap(), "Azuri Grill costs 18 dollars.");

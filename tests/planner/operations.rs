@@ -52,7 +52,7 @@ async fn a_deadline_or_a_lost_caller_stops_the_plan_in_hand() {
         let prices: Vec<_> = (0..60).map(|n| format!("price(place=P{n}, dollars={n})")).collect();
         let inputs = vec![GenerateInput { plan: plan(&prices.join(", ")), ..Default::default() }; 100];
         let options = Some(GenerateOptions { n_best: 100, ..Default::default() });
-        let batch = BatchGenerateRequest { model: "m".into(), inputs, options };
+        let batch = BatchGenerateRequest { model: "m".into(), inputs, options, ..Default::default() };
         let patience = Duration::from_millis(100);
         let is_abandoned = async || {
             let mut request = tonic::Request::new(batch.clone());

@@ -88,7 +88,15 @@ async fn items_and_streams_have_limits_too() {
     let limit = |status: Status| Error::from(&status).metadata["limit"].parse::<usize>().unwrap();
 
     let entities = vec![Entity { value: "x".repeat(1 << 20), fields: Vec::new() }];
-    assert_eq!(limit(client.put_entities(PutEntitiesRequest { model: name(), entities }).await.unwrap_err()), 1 << 20);
+    assert_eq!(
+        limit(
+            client
+                .put_entities(PutEntitiesRequest { model: name(), entities, ..Default::default() })
+                .await
+                .unwrap_err()
+        ),
+        1 << 20
+    );
     let refused = model.add(vec![example(UNSEEN_PLAN, &"x".repeat(1 << 20))], "").await.unwrap_err();
     assert!(refused.message().contains("the limit is 1048576"), "{refused}");
 

@@ -100,7 +100,7 @@ fn no_output_has_a_raw_line_separator_or_control_character() {
 
 fn row(cells: &[(&str, &str)]) -> Option<proto::Plan> {
     let cells = cells.iter().map(|(name, cell)| (name.to_string(), cell.to_string())).collect();
-    Some(proto::Plan { form: Some(Form::Row(proto::Row { cells })) })
+    Some(proto::Plan { form: Some(Form::Row(proto::Row { cells, ..Default::default() })) })
 }
 
 #[tokio::test]

@@ -181,6 +181,7 @@ impl Planner for Opened {
     ) -> Result<proto::PreviewResponse> {
         let after = Arc::new(match after {
             After::Correction(correction) => self.corrected(correction).await?.0,
+            After::DraftRuleFile(_) => anyhow::bail!("this engine has no rule files"),
             After::OtherModel(path) => model_file::read(Path::new(&path), |file| file.grammar())?,
         });
         let inputs = if inputs.is_empty() { inspection::example_inputs(self.model()?) } else { inputs };

@@ -89,8 +89,12 @@ impl Planner for RemoteModel {
     ) -> Result<Vec<proto::GenerateResult>> {
         let mut results = Vec::new();
         for inputs in wire::batches(inputs) {
-            let request =
-                proto::BatchGenerateRequest { model: self.name.clone(), inputs, options: Some(options.clone()) };
+            let request = proto::BatchGenerateRequest {
+                model: self.name.clone(),
+                inputs,
+                options: Some(options.clone()),
+                ..Default::default()
+            };
             results.extend(self.client.batch_generate(request).await?.into_inner().results);
         }
         Ok(results)
@@ -114,7 +118,13 @@ impl Planner for RemoteModel {
 
     async fn explain(&mut self, input: GenerateInput, options: GenerateOptions) -> Result<proto::ExplainResponse> {
         let GenerateInput { plan, context } = input;
-        let request = proto::ExplainRequest { model: self.name.clone(), plan, context, options: Some(options) };
+        let request = proto::ExplainRequest {
+            model: self.name.clone(),
+            plan,
+            context,
+            options: Some(options),
+            ..Default::default()
+        };
         Ok(self.client.explain(request).await?.into_inner())
     }
 
@@ -189,7 +199,7 @@ impl Planner for RemoteModel {
     }
 
     async fn judge(&mut self, sentences: Vec<proto::Sentence>) -> Result<proto::JudgeSentencesResponse> {
-        let request = proto::JudgeSentencesRequest { model: self.name.clone(), sentences };
+        let request = proto::JudgeSentencesRequest { model: self.name.clone(), sentences, ..Default::default() };
         Ok(self.client.judge_sentences(request).await?.into_inner())
     }
 }

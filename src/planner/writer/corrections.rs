@@ -30,7 +30,7 @@ impl Writer {
             }
             self.commit_corrections(grammar)?;
         }
-        Ok(proto::AddCorrectionResponse { correction: Some(stored), revision: self.revision() })
+        Ok(proto::AddCorrectionResponse { correction: Some(stored), revision: self.revision(), ..Default::default() })
     }
 
     pub fn delete_corrections(&mut self, mut ids: Vec<i64>) -> Result<proto::DeleteCorrectionsResponse, Failure> {

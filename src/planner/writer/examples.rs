@@ -126,7 +126,7 @@ fn answer(results: Results, revision: i64) -> proto::AddExamplesResponse {
             ),
         }),
     };
-    proto::AddExamplesResponse { results: results.into_iter().map(result).collect(), revision }
+    proto::AddExamplesResponse { results: results.into_iter().map(result).collect(), revision, ..Default::default() }
 }
 
 /// Names as many of the bad examples as fit safely in headers.

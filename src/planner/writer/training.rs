@@ -37,7 +37,14 @@ impl Trainer {
             threads::pool(threads).thread_name(|_| "sampler".into()).start_handler(|_| yield_to_requests()).build()?;
         let (places, runtime) = (Arc::new(Semaphore::new(threads)), tokio::runtime::Handle::current());
         let workers = Workers::new(threads + MOST_AT_WORK);
-        Ok(Self { pool: Arc::new(pool), places, runtime, workers, checkpoint_interval, residents: Residents::default() })
+        Ok(Self {
+            pool: Arc::new(pool),
+            places,
+            runtime,
+            workers,
+            checkpoint_interval,
+            residents: Residents::default(),
+        })
     }
 }
 

@@ -23,7 +23,11 @@ async fn fill(model: &Model, format: u32) {
     let (name, settings) = (model.name.clone(), Some(settings(&model.name, format)));
     let request = CreateModelRequest { model: name.clone(), settings, request_id: name.clone() };
     model.client().create_model(request).await.unwrap();
-    model.client().put_entities(PutEntitiesRequest { model: name, entities: entities() }).await.unwrap();
+    model
+        .client()
+        .put_entities(PutEntitiesRequest { model: name, entities: entities(), ..Default::default() })
+        .await
+        .unwrap();
     model.add(examples(model.client(), &model.name).await, ADDING).await.unwrap();
 }
 

@@ -109,8 +109,12 @@ impl Model {
 
     pub async fn batch(&self, plans: &[&str], options: GenerateOptions) -> Result<BatchGenerateResponse, Status> {
         let inputs = plans.iter().map(|notation| GenerateInput { plan: plan(notation), ..Default::default() });
-        let request =
-            BatchGenerateRequest { model: self.name.clone(), inputs: inputs.collect(), options: Some(options) };
+        let request = BatchGenerateRequest {
+            model: self.name.clone(),
+            inputs: inputs.collect(),
+            options: Some(options),
+            ..Default::default()
+        };
         Ok(self.client().batch_generate(request).await?.into_inner())
     }
 }
