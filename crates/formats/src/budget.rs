@@ -6,7 +6,10 @@ use sentplan_tree::Tree;
 use crate::limits::MAX_FILE_BYTES;
 
 /// Real corpora pack by a factor of 5 to 30.
-const UNPACKED: Share = Share { least: 64 << 20, for_each_byte: 100, most: MAX_FILE_BYTES };
+const UNPACKED: Share = Share { least: 16 << 20, for_each_byte: 100, most: MAX_FILE_BYTES };
+
+/// The XML of a workbook, which is several times the size of its cells.
+const MARKUP: Share = Share { least: 32 << 20, ..UNPACKED };
 
 /// Rows of short cells take some 40 times their size, and several texts can share one written plan.
 const MEMORY: Share = Share { least: 320 << 20, for_each_byte: 200, most: 2 << 30 };
@@ -37,6 +40,14 @@ impl Budget {
 
     pub fn check_unpacked(&self, bytes: usize) -> Result<(), String> {
         self.check(&UNPACKED, bytes, "the file holds")
+    }
+
+    pub fn markup_bytes(&self) -> usize {
+        self.limit(&MARKUP)
+    }
+
+    pub fn check_markup(&self, bytes: usize) -> Result<(), String> {
+        self.check(&MARKUP, bytes, "the file holds")
     }
 
     /// Counts memory that is kept until the whole file has been read.
@@ -71,12 +82,9 @@ pub(crate) fn of_pairs<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a Stri
     pairs.into_iter().map(|(name, value)| of_string(name) + of_string(value)).sum()
 }
 
-/// Roughly the memory of a tree.
+/// Roughly the memory of a tree that is within the limits.
 pub(crate) fn of_tree(tree: &Tree) -> usize {
-    let node = |tree: &Tree| {
-        let texts: usize = tree.key.iter().chain([&tree.label]).map(|text| OVERHEAD + text.len()).sum();
-        let fields = of_pairs(tree.fields.iter().map(|(name, value)| (name, value)));
-        tree.children.capacity() * size_of::<Tree>() + texts + fields
-    };
-    tree.descendants().map(node).sum()
+    let texts = 2 * OVERHEAD + tree.label.len() + tree.key.as_ref().map_or(0, String::len);
+    let fields = of_pairs(tree.fields.iter().map(|(name, value)| (name, value)));
+    tree.children.capacity() * size_of::<Tree>() + texts + fields + tree.children.iter().map(of_tree).sum::<usize>()
 }

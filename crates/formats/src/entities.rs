@@ -8,7 +8,7 @@ use crate::budget;
 use crate::fault::{Fault, Faults, Flaw};
 use crate::limits::MAX_RECORDS;
 use crate::source::Source;
-use crate::table::{Row, Table};
+use crate::table::{Header, Row, Table};
 use crate::text::{composed, excerpt, tidy};
 
 /// The names of the column that holds the value.
@@ -17,7 +17,7 @@ const VALUE_COLUMNS: [&str; 3] = ["id", "value", "entity"];
 /// The columns that become [`field::CLASS`], nearest class first.
 const CLASS_COLUMNS: [&str; 3] = ["type", field::CLASS, "parents"];
 
-/// Reads an entity table in CSV, TSV or an Excel workbook.
+/// Reads an entity table in CSV, TSV or a workbook.
 ///
 /// The column `id` (or `value`, or `entity`) holds the value as plans spell it. `type`, `class` and `parents` hold
 /// comma-separated classes and become repeated `class` fields, in that order. Every other column becomes a field of its
@@ -32,8 +32,8 @@ pub fn parse_entities(name: &str, bytes: &[u8]) -> Result<Entities, Faults> {
 }
 
 fn entities(source: &Source) -> Result<Entities, Faults> {
-    let no_header = || source.file_fault("an entity table needs a header with the column `id`, for the value");
-    let score = |header: &[String]| usize::from(header.iter().any(|name| VALUE_COLUMNS.contains(&name.as_str())));
+    let no_header = || source.wrong_table("an entity table needs a header with the column `id`, for the value");
+    let score = |header: &Header| usize::from(VALUE_COLUMNS.iter().any(|name| header.has(name)));
     let table = Table::find(source, score).ok_or_else(no_header)?;
     let header = &table.header;
     let value_column = header.column(&VALUE_COLUMNS).map_err(|flaw| source.fault(flaw))?.ok_or_else(no_header)?;
@@ -43,10 +43,12 @@ fn entities(source: &Source) -> Result<Entities, Faults> {
         if count == MAX_RECORDS {
             return Err(source.file_fault(format!("the table has more than {MAX_RECORDS} rows")).into());
         }
-        let value = composed(&row.cells[value_column].text);
+        let value = composed(row.text(value_column));
         let fields = fields(&header.names, &row, value_column);
         let memory = budget::of_string(&value) + budget::of_pairs(fields.iter().map(|(name, value)| (name, value)));
-        let flaw = row.flaw.take().or_else(|| {
+        let mut cells = row.cells.iter().zip(&header.names).filter(|(_, name)| !name.is_empty());
+        let error = cells.find_map(|(cell, name)| cell.checked(name).err());
+        let flaw = row.flaw.take().or(error).or_else(|| {
             if value.is_empty() {
                 Some(Flaw::new(row.offset, format!("this row has no `{}`", header.names[value_column])))
             } else if *entities.entry(value.clone()).or_insert_with(|| fields.clone()) != fields {
@@ -62,13 +64,13 @@ fn entities(source: &Source) -> Result<Entities, Faults> {
     Faults::check(faults).map(|()| entities)
 }
 
-fn fields(header: &[String], row: &Row, value_column: usize) -> Fields {
+fn fields(header: &[String], row: &Row<'_>, value_column: usize) -> Fields {
     let named = header
         .iter()
         .zip(&row.cells)
         .enumerate()
         .filter(|(column, (name, _))| *column != value_column && !name.is_empty());
-    let cells: Vec<(&str, &str)> = named.map(|(_, (name, cell))| (name.as_str(), cell.text.as_str())).collect();
+    let cells: Vec<(&str, &str)> = named.map(|(_, (name, cell))| (name.as_str(), &*cell.text)).collect();
     let classes = CLASS_COLUMNS.iter().flat_map(|column| cells.iter().filter(move |(name, _)| name == column));
     let classes = classes.flat_map(|(_, classes)| classes.split(',')).map(|class| (field::CLASS, class));
     let others = cells.iter().copied().filter(|(name, _)| !CLASS_COLUMNS.contains(name));

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::fault::{Fault, Faults};
 use crate::limits::MAX_RECORDS;
 use crate::source::Source;
-use crate::table::Table;
+use crate::table::{Header, Table};
 
 const COLUMNS: [&str; 5] = ["id", "pattern", "when", "example", "verdict"];
 
@@ -27,12 +27,11 @@ pub struct ReviewRow {
     pub verdict: String,
 }
 
-/// Reads a review in CSV, TSV or an Excel workbook. It needs the columns `id` and `verdict`, and may have any others.
+/// Reads a review in CSV, TSV or a workbook. It needs the columns `id` and `verdict`, and may have any others.
 pub fn read_review(path: impl AsRef<Path>) -> Result<Vec<ReviewRow>, Faults> {
     let source = Source::read(path.as_ref())?;
-    let score =
-        |header: &[String]| usize::from(["id", "verdict"].iter().all(|it| header.iter().any(|name| name == it)));
-    let no_header = || source.file_fault("a review needs a header with the columns `id` and `verdict`");
+    let score = |header: &Header| usize::from(header.has("id") && header.has("verdict"));
+    let no_header = || source.wrong_table("a review needs a header with the columns `id` and `verdict`");
     let table = Table::find(&source, score).ok_or_else(no_header)?;
     let [id, pattern, when, example, verdict] =
         COLUMNS.map(|it| table.header.column(&[it]).map_err(|flaw| source.fault(flaw)));
@@ -44,7 +43,7 @@ pub fn read_review(path: impl AsRef<Path>) -> Result<Vec<ReviewRow>, Faults> {
             return Err(source.file_fault(format!("the table has more than {MAX_RECORDS} rows")).into());
         }
         faults.extend(row.flaw.take().map(|flaw| source.fault(flaw)));
-        let [id, pattern, when, example, verdict] = columns.map(|it| Some(row.cells[it?].text.trim().to_owned()));
+        let [id, pattern, when, example, verdict] = columns.map(|it| Some(row.text(it?).to_owned()));
         let [id, example, verdict] = [id, example, verdict].map(Option::unwrap_or_default);
         rows.push(ReviewRow { line: source.line(row.offset), id, pattern, when, example, verdict });
     }

@@ -11,17 +11,14 @@ use flate2::read::MultiGzDecoder;
 use crate::budget::Budget;
 use crate::fault::{Fault, Flaw};
 use crate::limits::MAX_FILE_BYTES;
-use crate::text::unix_lines;
+use crate::text::{excerpt, unix_lines};
 use crate::workbook::{self, Sheet};
 use crate::xml;
 
 const GZIP: &[u8] = b"\x1f\x8b";
-const ZIP: &[u8] = b"PK\x03\x04";
-/// The container of Excel's older format, and of a workbook with a password.
-const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// How many bytes lie between the positions that a [`Source`] remembers.
-const STRIDE: usize = 256;
+const STRIDE: usize = 128;
 
 /// The text of a file. Its lines end in `\n`.
 pub(crate) struct Source {
@@ -40,22 +37,27 @@ enum Places {
 /// Whether bytes that start in this way can be cut at any `\n`.
 pub(crate) fn is_plain_text(start: &[u8]) -> bool {
     let is_wide = Encoding::for_bom(start).is_some_and(|(encoding, _)| encoding != UTF_8);
-    !is_wide && ![GZIP, ZIP, COMPOUND_FILE].iter().any(|magic| start.starts_with(magic))
+    !is_wide && !start.starts_with(GZIP) && !workbook::is_workbook(start)
 }
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Fault> {
+        Self::read_sheet(path, None)
+    }
+
+    /// [`Self::read`], where the file must be a workbook if a sheet is named.
+    pub fn read_sheet(path: &Path, sheet: Option<&str>) -> Result<Self, Fault> {
         let name = path.display().to_string();
         let bytes = File::open(path).and_then(|file| read_to_limit(file, MAX_FILE_BYTES));
-        Self::decode(&name, &bytes.map_err(|error| Fault::new(&name, None, error))?)
+        Self::decode_piece(&name, &bytes.map_err(|error| Fault::new(&name, None, error))?, sheet, 0)
     }
 
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, Fault> {
-        Self::decode_from_line(name, bytes, 0)
+        Self::decode_piece(name, bytes, None, 0)
     }
 
-    /// [`Self::decode`] for a piece of a file that comes after this many lines.
-    pub fn decode_from_line(name: &str, bytes: &[u8], lines_before: usize) -> Result<Self, Fault> {
+    /// [`Self::decode`] for a sheet of a workbook, or for a piece of a file that comes after this many lines.
+    pub fn decode_piece(name: &str, bytes: &[u8], sheet: Option<&str>, lines_before: usize) -> Result<Self, Fault> {
         let fault = |cause: String| Fault::new(name, None, cause);
         let (budget, mut bytes) = (Budget::new(bytes.len()), Cow::Borrowed(bytes));
         if bytes.starts_with(GZIP) && bytes.len() <= MAX_FILE_BYTES {
@@ -63,12 +65,11 @@ impl Source {
             bytes = unpacked.map_err(|error| fault(format!("the gzip data is damaged or cut short: {error}")))?.into();
         }
         budget.check_unpacked(bytes.len()).map_err(fault)?;
-        if bytes.starts_with(ZIP) {
-            let (sheet, text) = workbook::read(&bytes, budget).map_err(fault)?;
+        if workbook::is_workbook(&bytes) {
+            let (sheet, text) = workbook::read(&bytes, sheet, budget).map_err(fault)?;
             return Self { name: name.to_owned(), text, budget, places: Places::Sheet(sheet) }.unless_garbled(None);
-        } else if bytes.starts_with(COMPOUND_FILE) {
-            let cause = "this is an .xls workbook, or one with a password; save it as .xlsx without a password";
-            return Err(fault(cause.to_owned()));
+        } else if let Some(sheet) = sheet {
+            return Err(fault(format!("this is no workbook, so it has no sheet {}", excerpt(sheet))));
         }
         let declared = xml::declared_encoding(&bytes).map(|label| {
             let encoding = Encoding::for_label(label.as_bytes()).map(Encoding::output_encoding);
@@ -97,9 +98,11 @@ impl Source {
 
     /// `malformed` is the encoding that the bytes should have had, if some did not.
     fn unless_garbled(self, malformed: Option<&'static Encoding>) -> Result<Self, Fault> {
-        let is_garbled =
-            |character| character == '\0' || malformed.is_some() && character == char::REPLACEMENT_CHARACTER;
-        let Some(offset) = self.text.find(is_garbled) else { return Ok(self) };
+        let garbled = match malformed {
+            Some(_) => self.text.find(['\0', char::REPLACEMENT_CHARACTER]),
+            None => self.text.find('\0'),
+        };
+        let Some(offset) = garbled else { return Ok(self) };
         let remedy = "save the file as UTF-8 (\"CSV UTF-8\" in a spreadsheet)";
         let cause = match malformed.filter(|_| !self.text[offset..].starts_with('\0')) {
             Some(encoding) => format!("this is not {} text; {remedy}", encoding.name()),
@@ -108,8 +111,11 @@ impl Source {
         Err(self.fault(Flaw::new(offset, cause)))
     }
 
-    pub fn is_sheet(&self) -> bool {
-        matches!(self.places, Places::Sheet(_))
+    pub fn sheet(&self) -> Option<&Sheet> {
+        match &self.places {
+            Places::Text(_) => None,
+            Places::Sheet(sheet) => Some(sheet),
+        }
     }
 
     /// The name in lower case, without any `.gz`.
@@ -144,6 +150,16 @@ impl Source {
         }
     }
 
+    /// [`Self::file_fault`] for a table that is not the one needed, which may be in another sheet.
+    pub fn wrong_table(&self, cause: impl std::fmt::Display) -> Fault {
+        self.file_fault(format_args!("{cause}{}", self.sheet().map(Sheet::alternatives).unwrap_or_default()))
+    }
+
+    /// [`Self::fault`] likewise.
+    pub fn header_fault(&self, flaw: Flaw) -> Fault {
+        self.fault(Flaw { cause: flaw.cause + &self.sheet().map(Sheet::alternatives).unwrap_or_default(), ..flaw })
+    }
+
     fn position(&self, offset: usize) -> (usize, usize) {
         let offset = offset.min(self.text.len());
         match &self.places {
@@ -155,15 +171,12 @@ impl Source {
     }
 }
 
-fn advance((mut line, mut column): (usize, usize), bytes: &[u8]) -> (usize, usize) {
-    for byte in bytes {
-        match byte {
-            b'\n' => (line, column) = (line + 1, 1),
-            0x80..=0xbf => {} // The rest of a character.
-            _ => column += 1,
-        }
-    }
-    (line, column)
+/// The line and column after at most [`STRIDE`] bytes. Counts this narrow are taken many bytes at a time.
+fn advance((line, column): (usize, usize), bytes: &[u8]) -> (usize, usize) {
+    let characters = |bytes: &[u8]| usize::from(bytes.iter().map(|byte| u8::from(byte & 0xc0 != 0x80)).sum::<u8>());
+    let Some(last) = bytes.iter().rposition(|&byte| byte == b'\n') else { return (line, column + characters(bytes)) };
+    let lines = bytes.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+    (line + usize::from(lines), 1 + characters(&bytes[last + 1..]))
 }
 
 /// Reads one byte past the limit at most, so that the caller can tell that it was passed.

@@ -19,8 +19,18 @@ pub(crate) fn tidy(text: &str) -> String {
     composed(&tidy)
 }
 
-/// Like [`tidy`], but a space that does not break stays so beside a figure or a mark, as in French "18 km !".
+/// Each line tidied, with the breaks, blank lines and indents between them as they are.
 pub(crate) fn tidy_prose(text: &str) -> String {
+    let text = unix_lines(text.trim());
+    let line = |line: &str| {
+        let indent = line.trim_end().chars().take_while(|character| character.is_whitespace());
+        String::from_iter(indent.map(|space| if space == '\t' { space } else { ' ' })) + &tidy_line(line)
+    };
+    Vec::from_iter(text.split(['\n', '\u{b}', '\u{2028}', '\u{2029}']).map(line)).join("\n")
+}
+
+/// Like [`tidy`], but a space that does not break stays so beside a figure or a mark, as in French "18 km !".
+fn tidy_line(text: &str) -> String {
     let (mut tidy, mut end) = (String::with_capacity(text.len()), 0);
     for word in text.split_whitespace() {
         let gap = &text[std::mem::replace(&mut end, offset_in(text, word) + word.len())..offset_in(text, word)];

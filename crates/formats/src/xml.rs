@@ -141,7 +141,7 @@ impl Iterator for Records<'_> {
     }
 }
 
-fn start(tag: &BytesStart<'_>, offset: usize) -> Result<Element, Flaw> {
+pub(crate) fn start(tag: &BytesStart<'_>, offset: usize) -> Result<Element, Flaw> {
     let mut element = Element { name: tag.local_name().as_ref().to_owned(), offset, ..Element::default() };
     for attribute in tag.attributes() {
         let attribute = attribute.map_err(|error| malformed(offset, error))?;
@@ -153,7 +153,7 @@ fn start(tag: &BytesStart<'_>, offset: usize) -> Result<Element, Flaw> {
     Ok(element)
 }
 
-fn resolve(reference: &BytesRef<'_>, offset: usize) -> Result<String, Flaw> {
+pub(crate) fn resolve(reference: &BytesRef<'_>, offset: usize) -> Result<String, Flaw> {
     if let Some(character) = reference.resolve_char_ref().map_err(|error| malformed(offset, error))? {
         return Ok(character.to_string());
     }

@@ -6,7 +6,7 @@
 //! use sentplan_tree::Tree;
 //!
 //! let plan = Tree::parse_plan("price(place=Komodo, dollars=29.50)")?;
-//! assert_eq!(plan, Tree::from_json(r#"{"price": {"place": "Komodo", "dollars": 29.50}}"#)?);
+//! assert_eq!(plan, Tree::from_json(r#"{"price": {"place": "Komodo", "dollars": "29.50"}}"#)?);
 //! assert_eq!(plan.to_string(), "price(place=Komodo, dollars=29.50)");
 //! # Ok::<(), sentplan_tree::ParseError>(())
 //! ```

@@ -25,27 +25,27 @@ impl Tree {
     /// The most bytes in all of a tree's labels, keys and fields. A field counts for one byte more than it holds.
     pub const MAX_BYTES: usize = 1 << 20;
 
-    /// Checks the limits, without recursion.
+    /// Checks the limits. It recurses no deeper than [`Tree::MAX_DEPTH`].
     ///
-    /// Cloning, comparing, printing and dropping a tree do recurse, so code that builds one from untrusted input must
-    /// stop at [`Tree::MAX_DEPTH`] as it builds.
+    /// Cloning, comparing, printing and dropping a tree recurse all the way, so code that builds one from untrusted
+    /// input must stop at that depth as it builds.
     pub fn check_limits(&self) -> Result<(), LimitError> {
-        let (mut nodes, mut bytes) = (1, 0);
-        let mut pending = vec![(self, 1)];
-        while let Some((tree, depth)) = pending.pop() {
-            nodes += tree.children.len();
-            bytes += tree.label.len() + tree.key.as_ref().map_or(0, String::len);
-            bytes += tree.fields.iter().map(|(name, value)| name.len() + value.len() + 1).sum::<usize>();
-            if depth > Self::MAX_DEPTH {
-                return Err(LimitError::Depth);
-            } else if nodes > Self::MAX_NODES {
-                return Err(LimitError::Nodes);
-            } else if bytes > Self::MAX_BYTES {
-                return Err(LimitError::Bytes);
-            }
-            pending.extend(tree.children.iter().map(|child| (child, depth + 1)));
+        self.add_size(1, &mut 1, &mut 0)
+    }
+
+    fn add_size(&self, depth: usize, nodes: &mut usize, bytes: &mut usize) -> Result<(), LimitError> {
+        *nodes += self.children.len();
+        *bytes += self.label.len() + self.key.as_ref().map_or(0, String::len);
+        *bytes += self.fields.iter().map(|(name, value)| name.len() + value.len() + 1).sum::<usize>();
+        if depth > Self::MAX_DEPTH {
+            Err(LimitError::Depth)
+        } else if *nodes > Self::MAX_NODES {
+            Err(LimitError::Nodes)
+        } else if *bytes > Self::MAX_BYTES {
+            Err(LimitError::Bytes)
+        } else {
+            self.children.iter().try_for_each(|child| child.add_size(depth + 1, nodes, bytes))
         }
-        Ok(())
     }
 }
 

@@ -23,13 +23,14 @@ pub fn escape_controls(json: String) -> String {
 impl Tree {
     /// Puts every label, key and field in Unicode normalisation form C, as the readers of plans do.
     pub fn normalize(&mut self) {
-        let mut pending = vec![self];
-        while let Some(Tree { key, label, fields, children, .. }) = pending.pop() {
-            let fields = fields.iter_mut().flat_map(|(name, value)| [name, value]);
-            for text in fields.chain(key).chain([label]).filter(|text| !is_nfc(text)) {
+        let compose = |text: &mut String| {
+            if !text.is_ascii() && !is_nfc(text) {
                 *text = text.nfc().collect();
             }
-            pending.extend(children);
-        }
+        };
+        compose(&mut self.label);
+        self.key.iter_mut().for_each(compose);
+        self.fields.iter_mut().flat_map(|(name, value)| [name, value]).for_each(compose);
+        self.children.iter_mut().for_each(Self::normalize);
     }
 }

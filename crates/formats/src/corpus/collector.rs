@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use indexmap::IndexSet;
 use sentplan_tree::{Context, Example, Tree};
 
 use super::{Layout, PlanRows, Record};
@@ -9,7 +10,7 @@ use crate::budget::{self, Budget};
 use crate::fault::{Fault, Flaw};
 use crate::limits::{MAX_RECORDS, MAX_TEXT_BYTES};
 use crate::source::Source;
-use crate::table::{Row, Table};
+use crate::table::{Cell, Row, Table};
 use crate::text::{tidy, tidy_prose};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,10 +40,10 @@ impl Draft {
     }
 
     /// Keeps the cells of a row that were not read as metadata.
-    pub fn keep_other_cells(&mut self, header: &[String], row: &Row, was_read: impl Fn(usize) -> bool) {
-        for (column, (name, cell)) in header.iter().zip(&row.cells).enumerate() {
+    pub fn keep_other_cells(&mut self, header: &[String], cells: &[Cell<'_>], was_read: impl Fn(usize) -> bool) {
+        for (column, (name, cell)) in header.iter().zip(cells).enumerate() {
             if !was_read(column) && !name.is_empty() && !cell.text.is_empty() {
-                self.metadata.insert(name.clone(), cell.text.clone());
+                self.metadata.insert(name.clone(), cell.text.to_string());
             }
         }
     }
@@ -54,7 +55,9 @@ impl Draft {
         }
         example.plan.check_limits().map_err(|limit| Flaw::new(self.offset, format!("in the plan, {limit}")))?;
         example.plan.normalize();
-        example.context = example.context.iter().map(|(name, value)| (tidy(name), tidy(value))).collect();
+        if !example.context.is_empty() {
+            example.context = example.context.iter().map(|(name, value)| (tidy(name), tidy(value))).collect();
+        }
         Ok(self)
     }
 
@@ -80,14 +83,20 @@ pub(super) struct Collector<'a> {
     pub layout: &'a Layout,
     pub wanted: Wanted,
     pub said: Said,
+    /// The columns that the plans were made of, if they were.
+    pub fields: IndexSet<String>,
     rows: PlanRows,
     budget: Budget,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(source: &'a Source, layout: &'a Layout, wanted: Wanted) -> Self {
-        let rows = PlanRows { header: vec!["plan".to_owned()], ..PlanRows::default() };
-        Self { source, layout, wanted, said: Said::new(), rows, budget: source.budget }
+        let rows = PlanRows {
+            header: vec!["plan".to_owned()],
+            sheet: source.sheet().map(|sheet| sheet.name.clone()),
+            ..PlanRows::default()
+        };
+        Self { source, layout, wanted, said: Said::new(), fields: IndexSet::new(), rows, budget: source.budget }
     }
 
     /// Takes a record, or the flaw in one. An error is a limit on the whole file.
@@ -96,13 +105,17 @@ impl<'a> Collector<'a> {
     }
 
     /// [`Self::push`] for each row of a table.
-    pub fn push_table(&mut self, table: &Table<'_>, read: impl Fn(&Row) -> Result<Draft, Flaw>) -> Result<(), Fault> {
+    pub fn push_table(
+        &mut self,
+        table: &Table<'_>,
+        read: impl Fn(&Row<'_>) -> Result<Draft, Flaw>,
+    ) -> Result<(), Fault> {
         self.rows.header = table.header.titles.clone();
         let keeps_every_row = self.layout.keeps_cells;
         table.rows().try_for_each(|mut row| {
             let draft = row.flaw.take().map_or_else(|| read(&row), Err);
             let draft = draft.map(|draft| Draft { is_reference: draft.is_reference && !keeps_every_row, ..draft });
-            self.push_with(draft, |_| row.texts())
+            self.push_with(draft, |_| row.texts(table.header.names.len()))
         })
     }
 
@@ -142,7 +155,7 @@ impl<'a> Collector<'a> {
         if self.rows.plans.is_empty() && self.wanted == Wanted::Examples {
             return Err(self.source.file_fault("the file holds no examples"));
         }
-        Ok(self.rows)
+        Ok(PlanRows { fields: self.fields.into_iter().collect(), ..self.rows })
     }
 }
 

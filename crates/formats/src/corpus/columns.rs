@@ -3,7 +3,7 @@
 use sentplan_tree::{Context, Kind, Tree};
 
 use super::collector::{Collector, Draft, Wanted};
-use super::{acts, tree_nlg};
+use super::{Layout, acts, tree_nlg};
 use crate::fault::{Fault, Flaw};
 use crate::openccg;
 use crate::source::Source;
@@ -13,12 +13,12 @@ use crate::table::{Header, Row, Table};
 const PLAN_COLUMNS: [&str; 4] = ["plan", "mr", "da", "meaning_representation"];
 pub(super) const TEXT_COLUMNS: [&str; 4] = ["text", "ref", "target", "human_reference"];
 
-pub(super) fn find_table(source: &Source, named_as_table: bool) -> Option<Table<'_>> {
+pub(super) fn find_table<'a>(source: &'a Source, layout: &Layout, named_as_table: bool) -> Option<Table<'a>> {
     Table::find(source, |header| {
-        let has = |names: &[&str]| header.iter().any(|name| names.contains(&name.as_str()));
-        match (has(&PLAN_COLUMNS), has(&TEXT_COLUMNS)) {
+        let has = |names: &[&str]| names.iter().any(|name| header.names_a_column(name));
+        match (has(&PLAN_COLUMNS), has(&layout.text_columns())) {
             (true, true) => 2,
-            (true, false) => usize::from(named_as_table || are_plain(header)),
+            (true, false) => usize::from(named_as_table || are_plain(&header.names)),
             (false, _) => 0,
         }
     })
@@ -37,23 +37,25 @@ struct Columns {
 }
 
 impl Columns {
-    fn new(header: &Header, wanted: Wanted) -> Result<Self, Flaw> {
-        let missing = |name| Flaw::new(header.offset, format!("the header has no column `{name}`"));
+    fn new(header: &Header, layout: &Layout, wanted: Wanted) -> Result<Self, Flaw> {
+        let missing = |name: &str| Flaw::new(header.offset, format!("the header has no column `{name}`"));
         let columns = Self {
             plan: header.column(&PLAN_COLUMNS)?.ok_or_else(|| missing("plan"))?,
-            text: header.column(&TEXT_COLUMNS)?,
+            text: header.column(&layout.text_columns())?,
             logical_form: header.column(&["lf"])?,
             context: header.column(&["context"])?,
         };
         match (wanted, columns.text, columns.logical_form) {
-            (Wanted::Examples, None, None) => Err(missing("text")),
+            (Wanted::Examples, None, None) => Err(missing(layout.text_columns()[0])),
             _ => Ok(columns),
         }
     }
 
-    fn draft(&self, header: &[String], row: &Row, wanted: Wanted) -> Result<Draft, Flaw> {
+    fn draft(&self, header: &[String], row: &Row<'_>, wanted: Wanted) -> Result<Draft, Flaw> {
         let filled = |column: Option<usize>| row.filled(column?);
-        let (plan, text) = (&row.cells[self.plan], filled(self.text));
+        let plan = row.filled(self.plan).ok_or_else(|| Flaw::new(row.offset, "the plan is empty"))?;
+        plan.checked(&header[self.plan])?;
+        let text = filled(self.text);
         let is_tree_nlg = tree_nlg::is_bracketed(&plan.text);
         let is_ours = header[self.plan] == PLAN_COLUMNS[0] && !is_tree_nlg;
         let tree = match (is_tree_nlg, is_ours) {
@@ -71,7 +73,7 @@ impl Columns {
                 Some(cell) if is_tree_nlg => {
                     tree_nlg::set_response(&mut draft, &cell.text).map_err(|flaw| cell.place(flaw))?
                 }
-                Some(cell) => draft.set_text(&cell.text),
+                Some(cell) => draft.set_text(cell.checked(self.text.map_or("", |column| &header[column]))?),
                 None => {}
             }
             if let Some(cell) = filled(self.logical_form) {
@@ -79,14 +81,15 @@ impl Columns {
             }
         }
         let known = [Some(self.plan), self.text, self.logical_form, self.context.filter(|_| is_ours)];
-        draft.keep_other_cells(header, row, |column| known.contains(&Some(column)));
+        draft.keep_other_cells(header, &row.cells, |column| known.contains(&Some(column)));
         Ok(draft)
     }
 }
 
 pub(super) fn read(table: &Table<'_>, collector: &mut Collector<'_>) -> Result<(), Fault> {
     let wanted = collector.wanted;
-    let columns = Columns::new(&table.header, wanted).map_err(|flaw| collector.source.fault(flaw))?;
+    let columns =
+        Columns::new(&table.header, collector.layout, wanted).map_err(|flaw| collector.source.header_fault(flaw))?;
     collector.push_table(table, |row| columns.draft(&table.header.names, row, wanted))
 }
 

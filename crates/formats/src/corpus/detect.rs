@@ -4,7 +4,7 @@ use super::collector::{Collector, Wanted};
 use super::{Layout, PlanRows, columns, fields, json, lines, methodius, tree_nlg, web_nlg};
 use crate::fault::Fault;
 use crate::source::Source;
-use crate::table::Table;
+use crate::table::{Header, Table};
 use crate::text::excerpt;
 use crate::xml::Records;
 
@@ -32,9 +32,9 @@ impl<'a> Format<'a> {
     pub fn of(source: &'a Source, layout: &Layout, wanted: Wanted) -> Result<Self, Fault> {
         let Some((_, first_line)) = source.lines().next() else { return Ok(Self::Blank) };
         let (name, names) = (source.plain_name(), layout.fields());
-        let is_table = source.is_sheet() || name.ends_with(".csv") || name.ends_with(".tsv");
-        let has = |table: &Table<'_>, name: &String| table.header.names.contains(name);
-        let sheet = if names.is_empty() { None } else { fields::find_table(source, names) };
+        let is_table = source.sheet().is_some() || name.ends_with(".csv") || name.ends_with(".tsv");
+        let has = |table: &Table<'_>, name: &String| table.header.has(name);
+        let sheet = if names.is_empty() { None } else { fields::find_table(source, layout) };
 
         // With every field in its header a table is a spreadsheet, even if one of them is named `plan`.
         let is_whole = sheet.as_ref().is_some_and(|table| names.iter().all(|name| has(table, name)));
@@ -44,34 +44,47 @@ impl<'a> Format<'a> {
             1 => is_table || columns::are_plain(table.header.names.iter().filter(|name| !names.contains(name))),
             _ => true,
         };
-        if layout.needs_fields() {
+        // A line of plans has commas too, but also brackets or equals signs, which few titles have.
+        let every_column = || {
+            let table =
+                (layout.takes_every_column && names.is_empty()).then(|| fields::find_table(source, layout))??;
+            let Header { names, .. } = &table.header;
+            let is_plain =
+                wanted == Wanted::Examples && table.header.has(layout.text_columns()[0]) || columns::are_plain(names);
+            (is_table || names.len() > 1 && is_plain).then_some(table)
+        };
+        let is_json = json::looks_like_json(&source.text) || name.ends_with(".json") || name.ends_with(".jsonl");
+        if layout.needs_fields() && !is_json {
             sheet.map(Self::Fields).ok_or_else(|| fields::no_header(source, names))
         } else if first_line.trim_start().starts_with('<') {
             Ok(Self::Xml)
-        } else if json::looks_like_json(&source.text) || name.ends_with(".json") || name.ends_with(".jsonl") {
+        } else if is_json {
             Ok(Self::Json)
-        } else if let Some(table) = columns::find_table(source, is_table).filter(|_| !is_whole) {
+        } else if let Some(table) = columns::find_table(source, layout, is_table).filter(|_| !is_whole) {
             Ok(Self::Columns(table))
         } else if let Some(table) = sheet.filter(is_header) {
             Ok(Self::Fields(table))
         } else if tree_nlg::looks_like_rows(source) {
             Ok(Self::TreeNlg)
+        } else if let Some(table) = every_column() {
+            Ok(Self::Fields(table))
         } else if !is_table && (wanted == Wanted::Plans || lines::split_off_text(first_line).1.is_some()) {
             Ok(Self::Lines)
         } else if !names.is_empty() {
             Err(fields::no_header(source, names))
         } else {
             let cause = "found no header with the columns `plan` and `text` (or `mr` and `ref`)";
-            let others = if source.is_sheet() { "" } else { ", and the file is neither JSON Lines, XML nor TreeNLG" };
+            let others =
+                if source.sheet().is_some() { "" } else { ", and the file is neither JSON Lines, XML nor TreeNLG" };
             let remedy = "for a spreadsheet without a plan column, name its fields (--fields)";
-            Err(source.file_fault(format!("{cause}{others}; it starts with {}; {remedy}", excerpt(first_line))))
+            Err(source.wrong_table(format!("{cause}{others}; it starts with {}; {remedy}", excerpt(first_line))))
         }
     }
 
     pub fn read(&self, collector: &mut Collector<'_>) -> Result<(), Fault> {
         match self {
             Self::Blank => Ok(()),
-            Self::Fields(table) => fields::read(table, collector.layout.fields(), collector),
+            Self::Fields(table) => fields::read(table, collector),
             Self::Columns(table) => columns::read(table, collector),
             Self::Xml => read_xml(collector),
             Self::Json => json::read(collector),

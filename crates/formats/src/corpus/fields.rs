@@ -1,154 +1,178 @@
 //! Spreadsheets without a plan column, where each row's cells make a flat plan.
 
+use std::collections::{BTreeMap, HashSet};
+
 use sentplan_tree::Tree;
 
+use super::Layout;
 use super::collector::{Collector, Draft, Wanted};
-use super::columns::{self, TEXT_COLUMNS};
+use super::columns;
 use crate::fault::{Fault, Flaw};
 use crate::source::Source;
-use crate::table::{Cell, Header, Row, Table};
+use crate::table::{Cell, Header, Table};
 
 const CONTEXT_COLUMN: &str = "context";
 
+/// What `generate` writes after each row's text. A file with all three is one of its own, being learned from.
+const OUTPUT_COLUMNS: [&str; 3] = ["trust", "doubt", "error"];
+
 /// A column that holds values of the plan.
 struct Field {
+    name: String,
     column: usize,
     /// The columns such as `town.locative` that describe its value, each with the name after the dot.
     descriptions: Vec<(String, usize)>,
 }
 
-struct Columns<'a> {
-    header: &'a Header,
+/// What each column of a table is for.
+pub(super) struct Columns {
+    names: Vec<String>,
     fields: Vec<Field>,
     text: Option<usize>,
     context: Option<usize>,
+    /// For each column, whether it is any of these.
+    is_read: Vec<bool>,
 }
 
-/// The table whose header has the most of these fields and of the columns for texts.
-pub(super) fn find_table<'a>(source: &'a Source, names: &[String]) -> Option<Table<'a>> {
-    let is_known = |name: &&String| names.contains(name) || TEXT_COLUMNS.contains(&name.as_str());
-    Table::find(source, |header| header.iter().filter(is_known).count())
+/// The table whose header has the most of the layout's fields and of the columns for texts.
+///
+/// Without fields, it is the first row with the column for texts, or else the widest row that holds no figure.
+pub(super) fn find_table<'a>(source: &'a Source, layout: &Layout) -> Option<Table<'a>> {
+    let texts = layout.text_columns();
+    Table::find(source, |header| {
+        let text_count = texts.iter().filter(|name| header.has(name)).count();
+        let is_figure = |name: &String| name.trim_start_matches('-').starts_with(|it: char| it.is_ascii_digit());
+        match header.names.len() {
+            _ if !layout.fields().is_empty() => text_count + layout.fields().iter().filter(|it| header.has(it)).count(),
+            2.. if header.has(texts[0]) => usize::MAX,
+            width @ 2.. if !header.names.iter().any(is_figure) => usize::MAX / 2 + width,
+            width => width,
+        }
+    })
 }
 
 pub(super) fn no_header(source: &Source, names: &[String]) -> Fault {
-    let format = if source.is_sheet() { "" } else { "CSV or TSV " };
-    source.file_fault(format!("found no {format}header with the columns {}", quoted(names)))
+    let format = if source.sheet().is_some() { "" } else { "CSV or TSV " };
+    source.wrong_table(format!("found no {format}header with the columns {}", quoted(names)))
 }
 
-pub(super) fn read(table: &Table<'_>, names: &[String], collector: &mut Collector<'_>) -> Result<(), Fault> {
-    let columns = Columns::new(&table.header, names, collector.wanted).map_err(|flaw| collector.source.fault(flaw))?;
-    collector.push_table(table, |row| columns.draft(row))
+pub(super) fn read(table: &Table<'_>, collector: &mut Collector<'_>) -> Result<(), Fault> {
+    let (source, wanted) = (collector.source, collector.wanted);
+    let columns = Columns::new(&table.header, collector.layout, wanted).map_err(|flaw| source.header_fault(flaw))?;
+    collector.fields.extend(columns.field_names());
+    collector.push_table(table, |row| columns.draft(&row.cells, row.offset, wanted))
 }
 
-/// A row that comes alone, as the names and contents of its cells. A field that it lacks is blank. Without any
-/// `names`, each column is a field unless it has another meaning.
-pub(super) fn single_row(names: &[String], cells: &[(&str, &str)]) -> Result<Draft, Flaw> {
-    let mut header = Header::new(cells.iter().map(|(title, _)| (*title).to_owned()).collect(), 0);
-    let names = if names.is_empty() { &plain_columns(&header.names) } else { names };
-    let lacking: Vec<_> = names.iter().filter(|name| !header.names.contains(name)).cloned().collect();
-    header.names.extend(lacking);
-    let contents = cells.iter().map(|(_, content)| *content).chain(std::iter::repeat(""));
-    let cells = contents.take(header.names.len()).map(|content| Cell::new(content, 0)).collect();
-    Columns::new(&header, names, Wanted::Plans)?.draft(&Row { offset: 0, cells, flaw: None })
-}
-
-fn plain_columns(names: &[String]) -> Vec<String> {
+/// Every column that has a name and no other meaning.
+fn plain_columns(header: &Header, text: &str) -> Vec<String> {
+    let is_output = OUTPUT_COLUMNS.iter().all(|name| header.has(name));
     let has_meaning = |name: &str| {
-        let describes = |other: &String| description(other, name).is_some();
-        name.is_empty() || name == CONTEXT_COLUMN || name == TEXT_COLUMNS[0] || names.iter().any(describes)
+        ["", CONTEXT_COLUMN, text].contains(&name)
+            || is_output && OUTPUT_COLUMNS.contains(&name)
+            || descriptions(name).any(|(field, _)| header.names_a_column(field))
     };
-    names.iter().filter(|name| !has_meaning(name)).cloned().collect()
+    header.names.iter().filter(|name| !has_meaning(name)).cloned().collect()
 }
 
-/// `locative`, of the field `town` and the column `town.locative`.
-fn description<'a>(field: &str, column: &'a str) -> Option<&'a str> {
-    column.strip_prefix(field)?.strip_prefix('.')
+/// The ways to read a column's name as a field and a description of it: `town` and `locative` of `town.locative`.
+fn descriptions(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    /// No real name has more, and each costs a look-up.
+    const MOST_DOTS: usize = 8;
+    let parts = name.match_indices('.').take(MOST_DOTS).map(|(dot, _)| (&name[..dot], &name[dot + 1..]));
+    parts.filter(|(field, part)| !field.is_empty() && !part.is_empty())
 }
 
-impl<'a> Columns<'a> {
-    fn new(header: &'a Header, names: &[String], wanted: Wanted) -> Result<Self, Flaw> {
-        let missing = |name: &str| {
-            let cause = format!("the header has no column `{name}`; its columns are {}", quoted(&header.names));
+impl Columns {
+    /// Without fields in the layout, each column is one unless it has another meaning.
+    pub fn new(header: &Header, layout: &Layout, wanted: Wanted) -> Result<Self, Flaw> {
+        let (texts, is_every_column) = (layout.text_columns(), layout.fields().is_empty());
+        let texts = if is_every_column { &texts[..1] } else { &texts };
+        let names = if is_every_column { &plain_columns(header, texts[0]) } else { layout.fields() };
+        let missing = |name: &str, remedy: &str| {
+            let cause = format!("the header has no column `{name}`{remedy}; its columns are {}", quoted(&header.names));
             Flaw::new(header.offset, cause)
         };
-        let find = |name: &str| header.column(&[name])?.ok_or_else(|| missing(name));
-        let field = |name: &String| {
-            let described = header.names.iter().filter_map(|other| Some((description(name, other)?, other)));
-            let descriptions = described.filter(|(_, other)| !names.contains(other));
-            let descriptions = descriptions.map(|(part, other)| Ok((part.to_owned(), find(other)?)));
-            Ok(Field { column: find(name)?, descriptions: descriptions.collect::<Result<_, Flaw>>()? })
-        };
+        let find = |name: &str| header.column(&[name])?.ok_or_else(|| missing(name, ""));
+        let field = |name: &String| Ok(Field { name: name.clone(), column: find(name)?, descriptions: Vec::new() });
+        let mut fields = names.iter().map(field).collect::<Result<Vec<_>, Flaw>>()?;
+
+        let mut read = HashSet::<usize>::from_iter(fields.iter().map(|field| field.column));
+        let by_name =
+            BTreeMap::from_iter(fields.iter().enumerate().map(|(index, it)| (&*header.names[it.column], index)));
+        for (column, name) in header.names.iter().enumerate() {
+            let described = descriptions(name).find_map(|(field, part)| Some((*by_name.get(field)?, part)));
+            if let Some((index, part)) = described.filter(|_| read.insert(column)) {
+                fields[index].descriptions.push((part.to_owned(), find(name)?));
+            }
+        }
         let unless_a_field = |candidates: &[&str]| {
             let free = candidates.iter().copied().filter(|candidate| names.iter().all(|name| name != candidate));
             header.column(&Vec::from_iter(free))
         };
-        let columns = Self {
-            header,
-            fields: names.iter().map(field).collect::<Result<_, Flaw>>()?,
-            text: unless_a_field(&TEXT_COLUMNS)?,
-            context: unless_a_field(&[CONTEXT_COLUMN])?,
-        };
-        match (wanted, columns.text) {
-            (Wanted::Examples, None) if header.names.iter().any(|name| name == "text") => {
-                Err(Flaw::new(header.offset, "the column `text` holds the texts, so it cannot be a field"))
-            }
-            (Wanted::Examples, None) => Err(missing("text")),
-            _ => Ok(columns),
+        let (text, context) = (unless_a_field(texts)?, unless_a_field(&[CONTEXT_COLUMN])?);
+        if wanted == Wanted::Examples && text.is_none() {
+            let is_field = format!("the column `{}` holds the texts, so it cannot be a field", texts[0]);
+            let is_missing = missing(texts[0], " for the texts (--text names another)");
+            return Err(if header.has(texts[0]) { Flaw::new(header.offset, is_field) } else { is_missing });
         }
+        read.extend(text.into_iter().chain(context));
+        let is_read = (0..header.names.len()).map(|column| read.contains(&column)).collect();
+        Ok(Self { names: header.names.clone(), fields, text, context, is_read })
     }
 
-    fn draft(&self, row: &Row) -> Result<Draft, Flaw> {
-        let names = &self.header.names;
+    pub fn field_names(&self) -> Vec<String> {
+        self.fields.iter().map(|field| field.name.clone()).collect()
+    }
+
+    /// Cells that are lacking at the end of the row are blank.
+    pub fn draft(&self, cells: &[Cell<'_>], offset: usize, wanted: Wanted) -> Result<Draft, Flaw> {
         let mut values = Vec::with_capacity(self.fields.len());
         for field in &self.fields {
-            values.extend(field.value(&names[field.column], row)?);
+            values.extend(field.value(cells)?);
         }
         if values.is_empty() {
-            let fields = Vec::from_iter(self.fields.iter().map(|field| names[field.column].clone()));
-            let cause = format!("the plan is empty, since the row has none of its fields {}", quoted(&fields));
-            return Err(Flaw::new(row.offset, cause.trim_end()));
+            let cause =
+                format!("the plan is empty, since the row has none of its fields {}", quoted(&self.field_names()));
+            return Err(Flaw::new(offset, cause.trim_end()));
         }
-        let mut draft = Draft::new(row.offset, Tree::list(values));
-        if let Some(cell) = self.text.and_then(|column| row.filled(column)) {
-            draft.set_text(&cell.text);
-        }
-        if let Some(cell) = self.context.and_then(|column| row.filled(column)) {
+        let mut draft = Draft::new(offset, Tree::list(values));
+        if let Some(cell) = self.context.and_then(|column| filled(cells, column)) {
             draft.example.context = columns::context(&cell.text).map_err(|flaw| within(CONTEXT_COLUMN, cell, flaw))?;
         }
-        draft.keep_other_cells(names, row, |column| {
-            [self.text, self.context].contains(&Some(column)) || self.fields.iter().any(|field| field.reads(column))
-        });
+        if wanted == Wanted::Examples {
+            if let Some((column, cell)) = self.text.and_then(|column| Some((column, filled(cells, column)?))) {
+                draft.set_text(cell.checked(&self.names[column])?);
+            }
+            draft.keep_other_cells(&self.names, cells, |column| self.is_read[column]);
+        }
         Ok(draft)
     }
 }
 
 impl Field {
-    fn reads(&self, column: usize) -> bool {
-        self.column == column || self.descriptions.iter().any(|&(_, described)| described == column)
-    }
-
     /// A cell is one value as it stands, unless it is a list in square brackets.
-    fn value(&self, key: &str, row: &Row) -> Result<Option<Tree>, Flaw> {
-        let mut descriptions = self.descriptions.iter().filter_map(|(name, column)| Some((name, row.filled(*column)?)));
-        let value = match row.filled(self.column) {
-            Some(cell) if cell.text.starts_with('[') && cell.text.ends_with(']') => {
+    fn value(&self, cells: &[Cell<'_>]) -> Result<Option<Tree>, Flaw> {
+        let (key, is_list) = (&self.name, |text: &str| text.starts_with('[') && text.ends_with(']'));
+        let mut value = match filled(cells, self.column) {
+            Some(cell) if is_list(cell.checked(key)?) && cell.saved.kind.is_none() => {
                 list(&cell.text).map_err(|flaw| within(key, cell, flaw))?
             }
-            Some(cell) => Some(
-                descriptions
-                    .by_ref()
-                    .fold(Tree::value(&cell.text), |value, (name, it)| value.with_field(name, &it.text)),
-            ),
-            None => None,
+            cell => cell.map(Cell::to_value),
         };
-        match descriptions.next() {
-            Some((name, cell)) => {
-                Err(cell
-                    .place(Flaw::new(0, format!("`{key}.{name}` describes one value, but `{key}` is blank or a list"))))
-            }
-            None => Ok(value.map(|value| value.with_key(key))),
+        for (name, cell) in self.descriptions.iter().filter_map(|(name, column)| Some((name, filled(cells, *column)?)))
+        {
+            let Some(value) = value.as_mut().filter(|value| value.children.is_empty()) else {
+                let cause = format!("`{key}.{name}` describes one value, but `{key}` is blank or a list");
+                return Err(cell.place(Flaw::new(0, cause)));
+            };
+            value.fields.push((name.clone(), cell.checked(&format!("{key}.{name}"))?.to_owned()));
         }
+        Ok(value.map(|value| value.with_key(key)))
     }
+}
+
+fn filled<'a, 'b>(cells: &'a [Cell<'b>], column: usize) -> Option<&'a Cell<'b>> {
+    cells.get(column).filter(|cell| !cell.text.is_empty())
 }
 
 /// An empty list is absent, as a blank cell is.
@@ -158,10 +182,12 @@ fn list(written: &str) -> Result<Option<Tree>, Flaw> {
     Ok(Some(list).filter(|list| !list.children.is_empty()))
 }
 
-fn within(column: &str, cell: &Cell, flaw: Flaw) -> Flaw {
+fn within(column: &str, cell: &Cell<'_>, flaw: Flaw) -> Flaw {
     cell.place(Flaw::new(flaw.offset, format!("in `{column}`, {}", flaw.cause)))
 }
 
+/// The first hundred names, for a message.
 fn quoted(names: &[String]) -> String {
-    Vec::from_iter(names.iter().filter(|name| !name.is_empty()).map(|name| format!("`{name}`"))).join(", ")
+    let named = names.iter().filter(|name| !name.is_empty()).take(100);
+    Vec::from_iter(named.map(|name| format!("`{}`", String::from_iter(name.chars().take(60))))).join(", ")
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::collector::{Collector, Draft, Wanted, too_many_records};
-use super::{acts, columns};
+use super::{acts, columns, json_row};
 use crate::fault::{Fault, Flaw};
 use crate::limits::{MAX_RECORDS, MAX_ROW_BYTES};
 use crate::text::{code_point_offsets, offset_in};
@@ -71,7 +71,7 @@ fn without_comments(text: &str) -> &str {
 
 pub(super) fn read(collector: &mut Collector<'_>) -> Result<(), Fault> {
     let source = collector.source;
-    let reader = Reader { file: &source.text, wanted: collector.wanted };
+    let reader = Reader::new(collector);
     let body = without_comments(&source.text);
     if body.starts_with('[') {
         // These take no memory, however many there are.
@@ -79,20 +79,20 @@ pub(super) fn read(collector: &mut Collector<'_>) -> Result<(), Fault> {
             return Err(too_many_records(source));
         }
         let records: Vec<&RawValue> = reader.parse(body).map_err(|flaw| source.fault(flaw))?;
-        return records.into_iter().try_for_each(|record| collector.push(reader.record(record.get())));
+        return records.into_iter().try_for_each(|record| reader.read(record.get(), collector));
     }
     // Records that are spread over several lines can be told apart only if all of them are sound JSON.
     let values = || serde_json::Deserializer::from_str(body).into_iter::<&RawValue>();
     if values().all(|value| value.is_ok()) {
-        return values().flatten().try_for_each(|record| collector.push(reader.record(record.get())));
+        return values().flatten().try_for_each(|record| reader.read(record.get(), collector));
     }
     read_lines(collector)
 }
 
 pub(super) fn read_lines(collector: &mut Collector<'_>) -> Result<(), Fault> {
-    let reader = Reader { file: &collector.source.text, wanted: collector.wanted };
+    let reader = Reader::new(collector);
     let mut lines = without_comments(reader.file).lines().map(str::trim).filter(|line| !line.is_empty());
-    lines.try_for_each(|line| collector.push(reader.record(line)))
+    lines.try_for_each(|line| reader.read(line, collector))
 }
 
 /// Reads slices of `file`, and gives flaws their offsets in it.
@@ -102,6 +102,15 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn new(collector: &Collector<'a>) -> Self {
+        Self { file: &collector.source.text, wanted: collector.wanted }
+    }
+
+    fn read(&self, json: &'a str, collector: &mut Collector<'_>) -> Result<(), Fault> {
+        let draft = json_row::read(json, offset_in(self.file, json), collector).unwrap_or_else(|| self.record(json));
+        collector.push(draft)
+    }
+
     fn record(&self, json: &'a str) -> Result<Draft, Flaw> {
         if json.len() > MAX_ROW_BYTES {
             Err(self.flaw(json, format!("this record is longer than {} MiB", MAX_ROW_BYTES >> 20)))

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sentplan_tree::{Context, Dialect, Example, escape_controls};
+use sentplan_tree::{Context, Dialect, Example, Tree, escape_controls};
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::json::JsonSpan;
 use crate::text::code_point_offsets;
@@ -11,7 +12,7 @@ use crate::{OpenCcgSyntax, WriteError, write_conllu, write_openccg};
 
 #[derive(Serialize)]
 struct Line<'a> {
-    plan: String,
+    plan: Box<RawValue>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,7 +40,7 @@ pub fn write_json_line(example: &Example, metadata: &BTreeMap<String, String>) -
         end: code_point(span.bytes.end),
     });
     let line = Line {
-        plan: example.plan.to_string(),
+        plan: plan(&example.plan).map_err(WriteError::new)?,
         text: example.text.as_deref(),
         lf: sentences(Dialect::OpenCcg)
             .map(|sentences| write_openccg(sentences, OpenCcgSyntax::NodeRel))
@@ -50,4 +51,13 @@ pub fn write_json_line(example: &Example, metadata: &BTreeMap<String, String>) -
         metadata,
     };
     serde_json::to_string(&line).map(escape_controls).map_err(WriteError::new)
+}
+
+/// The notation is easier to read, but only JSON keeps every value's kind.
+fn plan(plan: &Tree) -> serde_json::Result<Box<RawValue>> {
+    if plan.descendants().any(|node| node.cell_kind().is_some()) {
+        RawValue::from_string(plan.to_json())
+    } else {
+        to_raw_value(&plan.to_string())
+    }
 }

@@ -5,8 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 use super::collector::Wanted;
+use super::columns::TEXT_COLUMNS;
+use super::detect::Format;
 use super::stream::Stream;
-use super::{Corpus, PlanRows, Record, detect, fields, lines};
+use super::{Corpus, Piece, PlanRows, Record, detect, lines};
 use crate::fault::Fault;
 use crate::source::Source;
 use crate::text::column_name;
@@ -16,6 +18,9 @@ use crate::text::column_name;
 pub struct Layout {
     fields: Vec<String>,
     takes_plans: bool,
+    pub(super) takes_every_column: bool,
+    sheet: Option<String>,
+    text_column: Option<String>,
     pub(super) language: Option<String>,
     pub(super) keeps_cells: bool,
 }
@@ -32,6 +37,25 @@ impl Layout {
     #[must_use]
     pub fn or_plans(self) -> Self {
         Self { takes_plans: true, ..self }
+    }
+
+    /// Where there are no fields and a table has no plans of its own, makes a field of every column but the text's,
+    /// `context` and those that describe another. [`Corpus::fields`] tells which they were.
+    #[must_use]
+    pub fn or_every_column(self) -> Self {
+        Self { takes_every_column: true, ..self }
+    }
+
+    /// Reads the sheet of this name, in any letter case, and not the one that was active.
+    #[must_use]
+    pub fn in_sheet(self, name: Option<&str>) -> Self {
+        Self { sheet: name.filter(|name| !name.is_empty()).map(str::to_owned), ..self }
+    }
+
+    /// Takes a table's texts from the column of this name, and not from `text`.
+    #[must_use]
+    pub fn with_text_column(self, name: Option<&str>) -> Self {
+        Self { text_column: name.map(column_name).filter(|name| !name.is_empty()), ..self }
     }
 
     /// Where a file says which language each text is in, reads only the texts of this BCP 47 tag's language.
@@ -51,13 +75,18 @@ impl Layout {
         &self.fields
     }
 
+    /// The names that the column of texts may have, the likeliest first. There is at least one.
+    pub(super) fn text_columns(&self) -> Vec<&str> {
+        self.text_column.as_deref().map_or(TEXT_COLUMNS.into(), |name| vec![name])
+    }
+
     pub(super) fn needs_fields(&self) -> bool {
         !self.fields.is_empty() && !self.takes_plans
     }
 
     /// [`read_corpus`](crate::read_corpus) with this layout.
     pub fn read_corpus(&self, path: impl AsRef<Path>) -> Result<Corpus, Fault> {
-        let source = Source::read(path.as_ref())?;
+        let source = self.source(path.as_ref())?;
         match lines::path_of_texts(path.as_ref()).filter(|_| !self.needs_fields()) {
             Some(texts) => lines::read_with_texts(&source, &Source::read(&texts)?),
             None => detect::read(&source, self, Wanted::Examples),
@@ -67,7 +96,7 @@ impl Layout {
 
     /// [`parse_corpus`](crate::parse_corpus) with this layout.
     pub fn parse_corpus(&self, name: &str, bytes: &[u8]) -> Result<Corpus, Fault> {
-        detect::read(&Source::decode(name, bytes)?, self, Wanted::Examples).map(Corpus::new)
+        detect::read(&self.decode(name, bytes, 0)?, self, Wanted::Examples).map(Corpus::new)
     }
 
     /// [`read_plans`](crate::read_plans) with this layout.
@@ -82,12 +111,12 @@ impl Layout {
 
     /// [`Self::read_plans`], with the rows that the plans come from.
     pub fn read_plan_rows(&self, path: impl AsRef<Path>) -> Result<PlanRows, Fault> {
-        detect::read(&Source::read(path.as_ref())?, self, Wanted::Plans)
+        detect::read(&self.source(path.as_ref())?, self, Wanted::Plans)
     }
 
     /// [`Self::read_plan_rows`] for bytes.
     pub fn parse_plan_rows(&self, name: &str, bytes: &[u8]) -> Result<PlanRows, Fault> {
-        detect::read(&Source::decode(name, bytes)?, self, Wanted::Plans)
+        detect::read(&self.decode(name, bytes, 0)?, self, Wanted::Plans)
     }
 
     /// [`Self::read_plan_rows`] for input that may stay open, such as a pipe. Lines of plans, JSON Lines and the rows
@@ -97,15 +126,62 @@ impl Layout {
         name: &str,
         input: R,
     ) -> impl Iterator<Item = Result<PlanRows, Fault>> + use<R> {
+        let mut has_failed = false;
+        self.stream_pieces(name, input).map_while(move |piece| {
+            let rows = (!has_failed).then(|| piece.and_then(Piece::read))?;
+            has_failed = rows.is_err();
+            Some(rows)
+        })
+    }
+
+    /// [`Self::stream_plan_rows`], with most of the work left to [`Piece::read`], which other threads can do.
+    pub fn stream_pieces<R: Read>(&self, name: &str, input: R) -> impl Iterator<Item = Result<Piece, Fault>> + use<R> {
         Stream::new(self.clone(), name, input)
     }
 
-    /// Reads one row of a spreadsheet from the names and contents of its cells. A field that it lacks is blank. If
-    /// there are no fields, every column is one but `text`, `context` and those that describe another.
-    pub fn parse_row<'a>(&self, cells: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Record, Fault> {
-        const NAME: &str = "row";
-        let draft = fields::single_row(&self.fields, &Vec::from_iter(cells)).and_then(|draft| draft.normalized());
-        let draft = draft.map_err(|flaw| Fault::new(NAME, None, flaw.cause))?;
-        Ok(Record { example: draft.example, file: NAME.to_owned(), line: 1, metadata: draft.metadata })
+    /// The sheets of a file, and the columns of the table that this layout would read. No row is checked.
+    pub fn read_outline(&self, path: impl AsRef<Path>) -> Result<Outline, Fault> {
+        self.source(path.as_ref()).map(|source| Outline::new(&source, self))
+    }
+
+    /// [`Self::read_outline`] for bytes.
+    pub fn parse_outline(&self, name: &str, bytes: &[u8]) -> Result<Outline, Fault> {
+        self.decode(name, bytes, 0).map(|source| Outline::new(&source, self))
+    }
+
+    fn source(&self, path: &Path) -> Result<Source, Fault> {
+        Source::read_sheet(path, self.sheet.as_deref())
+    }
+
+    pub(super) fn decode(&self, name: &str, bytes: &[u8], lines_before: usize) -> Result<Source, Fault> {
+        Source::decode_piece(name, bytes, self.sheet.as_deref(), lines_before)
+    }
+}
+
+/// What a file holds, for a user to choose from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The sheets that a workbook shows. Empty for any other file.
+    pub sheets: Vec<String>,
+    /// The one that is read.
+    pub sheet: Option<String>,
+    /// The titles of the table's columns, as they are written. Empty if the file is no table.
+    pub columns: Vec<String>,
+}
+
+impl Outline {
+    fn new(source: &Source, layout: &Layout) -> Self {
+        let any_table = Layout { fields: Vec::new(), ..layout.clone() }.or_every_column();
+        let columns =
+            [layout, &any_table].into_iter().find_map(|layout| match Format::of(source, layout, Wanted::Plans) {
+                Ok(Format::Fields(table) | Format::Columns(table)) => Some(table.header.titles),
+                _ => None,
+            });
+        Self {
+            sheets: source.sheet().map(|sheet| sheet.all.clone()).unwrap_or_default(),
+            sheet: source.sheet().map(|sheet| sheet.name.clone()),
+            columns: columns.into_iter().flatten().filter(|title| !title.is_empty()).collect(),
+        }
     }
 }

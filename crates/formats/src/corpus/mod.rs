@@ -6,10 +6,13 @@ mod columns;
 mod detect;
 mod fields;
 mod json;
+mod json_row;
 mod json_writer;
 mod layout;
 mod lines;
 mod methodius;
+mod piece;
+mod row_reader;
 mod stream;
 mod tree_nlg;
 mod web_nlg;
@@ -20,7 +23,9 @@ use std::path::Path;
 use sentplan_tree::Example;
 
 pub use self::json_writer::write_json_line;
-pub use self::layout::Layout;
+pub use self::layout::{Layout, Outline};
+pub use self::piece::Piece;
+pub use self::row_reader::RowReader;
 use crate::fault::{Fault, Faults};
 
 /// An example, and where it came from.
@@ -45,6 +50,10 @@ pub struct Corpus {
     pub records: Vec<Record>,
     /// One fault for each record that was left out.
     pub faults: Vec<Fault>,
+    /// The columns that the plans were made of. Empty if the file has plans of its own.
+    pub fields: Vec<String>,
+    /// The name of the sheet that was read, if the file is a workbook.
+    pub sheet: Option<String>,
 }
 
 impl Corpus {
@@ -54,7 +63,7 @@ impl Corpus {
     }
 
     fn new(rows: PlanRows) -> Self {
-        let mut corpus = Self::default();
+        let mut corpus = Self { fields: rows.fields, sheet: rows.sheet, ..Self::default() };
         for result in rows.plans {
             match result {
                 Ok(record) => corpus.records.push(record),
@@ -75,6 +84,10 @@ pub struct PlanRows {
     pub header: Vec<String>,
     /// For each plan, a cell for each column. Empty unless the layout is [`Layout::keeping_cells`].
     pub cells: Vec<Vec<String>>,
+    /// The columns that the plans were made of. Empty if the file has plans of its own.
+    pub fields: Vec<String>,
+    /// The name of the sheet that was read, if the file is a workbook.
+    pub sheet: Option<String>,
 }
 
 /// Reads a corpus in any format. An error means that the file as a whole cannot be read, or holds no example.

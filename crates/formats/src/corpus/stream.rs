@@ -1,35 +1,24 @@
 //! Plans from input that may stay open. Whatever has arrived whole is read as a small file of its own.
 
 use std::io::{ErrorKind, Read};
+use std::sync::Arc;
 
-use super::collector::{Collector, Said, Wanted};
+use memchr::memchr_iter;
+
+use super::collector::{Said, Wanted};
 use super::detect::Format;
-use super::{Layout, PlanRows, json};
+use super::piece::{Content, Origin, Piece, Shape, TableTop, Unread};
+use super::{Layout, json};
 use crate::fault::Fault;
 use crate::limits::{MAX_FILE_BYTES, MAX_ROW_BYTES};
-use crate::source::{self, Source};
+use crate::source;
 use crate::table::{self, HEADER_BYTES};
 
 /// As much as a pipe holds.
 const READ_BYTES: usize = 64 << 10;
 
-/// What the input has shown itself to be.
-enum Shape {
-    Unknown,
-    /// Each record has a line.
-    Lines(Format<'static>),
-    /// `top` ends with the header, and is put above each piece.
-    Table {
-        top: String,
-        separator: u8,
-    },
-    /// It can be read only at its end.
-    Whole,
-}
-
 pub(super) struct Stream<R> {
-    layout: Layout,
-    name: String,
+    origin: Arc<Origin>,
     /// `None` after its end or an error.
     input: Option<R>,
     shape: Shape,
@@ -41,8 +30,8 @@ pub(super) struct Stream<R> {
 
 impl<R: Read> Stream<R> {
     pub fn new(layout: Layout, name: &str, input: R) -> Self {
-        let (name, input) = (name.to_owned(), Some(input));
-        Self { layout, name, input, shape: Shape::Unknown, pending: Vec::new(), lines: 0, said: Said::new() }
+        let origin = Arc::new(Origin { layout, name: name.to_owned() });
+        Self { origin, input: Some(input), shape: Shape::Unknown, pending: Vec::new(), lines: 0, said: Said::new() }
     }
 
     /// Waits for a piece that can be read, and gives its length.
@@ -51,7 +40,7 @@ impl<R: Read> Stream<R> {
         while let Some(input) = self.input.as_mut() {
             match input.read(&mut buffer) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => return Err(Fault::new(&self.name, None, error)),
+                Err(error) => return Err(Fault::new(&self.origin.name, None, error)),
                 Ok(0) => break,
                 Ok(count) => self.pending.extend(&buffer[..count]),
             }
@@ -64,8 +53,8 @@ impl<R: Read> Stream<R> {
                 self.find_shape();
             }
             let length = match &self.shape {
-                Shape::Lines(_) => whole_lines(&self.pending),
-                Shape::Table { separator, .. } => table::whole_rows(&self.pending, *separator),
+                Shape::JsonLines | Shape::TreeNlg | Shape::Lines => whole_lines(&self.pending),
+                Shape::Table(table) => table::whole_rows(&self.pending, table.separator),
                 Shape::Unknown | Shape::Whole => 0,
             };
             if length > 0 {
@@ -78,60 +67,64 @@ impl<R: Read> Stream<R> {
 
     fn find_shape(&mut self) {
         let start = &self.pending[..whole_lines(&self.pending)];
-        let source = source::is_plain_text(start).then(|| Source::decode(&self.name, start));
+        let source = source::is_plain_text(start).then(|| self.origin.layout.decode(&self.origin.name, start, 0));
         let Some(Ok(source)) = source else {
             self.shape = Shape::Whole;
             return;
         };
-        self.shape = match Format::of(&source, &self.layout, Wanted::Plans) {
+        let format = Format::of(&source, &self.origin.layout, Wanted::Plans);
+        let has_plans = matches!(format, Ok(Format::Columns(_)));
+        self.shape = match format {
             Ok(Format::Fields(table) | Format::Columns(table)) => {
                 let top = table.top().to_owned();
                 let lines = start.split_inclusive(|&byte| byte == b'\n').take(top.matches('\n').count());
-                if source.text.matches('\n').count() != count_lines(start) {
+                if count_line_breaks(start) != count(start, b'\n') {
                     // Lines that end in a lone CR cannot be counted off.
                     Shape::Whole
                 } else {
                     self.pending.drain(..lines.map(<[u8]>::len).sum::<usize>());
-                    Shape::Table { top, separator: table.separator }
+                    Shape::Table(Arc::new(TableTop {
+                        top,
+                        header: table.header,
+                        has_plans,
+                        separator: table.separator,
+                    }))
                 }
             }
-            Ok(Format::Json) if json::starts_with_whole_record(&source.text) => Shape::Lines(Format::Json),
-            Ok(Format::TreeNlg) => Shape::Lines(Format::TreeNlg),
-            Ok(Format::Lines) if !json::could_start(&source.text) => Shape::Lines(Format::Lines),
+            Ok(Format::Json) if json::starts_with_whole_record(&source.text) => Shape::JsonLines,
+            Ok(Format::TreeNlg) => Shape::TreeNlg,
+            Ok(Format::Lines) if !json::could_start(&source.text) => Shape::Lines,
             Ok(Format::Blank | Format::Lines) | Err(_) if start.len() < HEADER_BYTES => Shape::Unknown,
             _ => Shape::Whole,
         };
     }
 
-    fn read(&mut self, length: usize) -> Result<PlanRows, Fault> {
-        let top = if let Shape::Table { top, .. } = &self.shape { top.as_str() } else { "" };
-        let piece = [top.as_bytes(), &self.pending[..length]].concat();
+    fn cut(&mut self, length: usize) -> Result<Piece, Fault> {
+        let top = if let Shape::Table(table) = &self.shape { table.top.as_str() } else { "" };
+        let bytes = [top.as_bytes(), &self.pending[..length]].concat();
+        let lines_before = self.lines;
+        self.lines += count_line_breaks(&self.pending[..length]);
         self.pending.drain(..length);
-        let source = Source::decode_from_line(&self.name, &piece, self.lines)?;
-        self.lines += source.text.matches('\n').count() - top.matches('\n').count();
-
-        let mut collector = Collector::new(&source, &self.layout, Wanted::Plans);
-        std::mem::swap(&mut collector.said, &mut self.said);
-        match &self.shape {
-            Shape::Lines(Format::Json) => json::read_lines(&mut collector)?,
-            Shape::Lines(format) => format.read(&mut collector)?,
-            _ => Format::of(&source, &self.layout, Wanted::Plans)?.read(&mut collector)?,
-        }
-        std::mem::swap(&mut collector.said, &mut self.said);
-        collector.finish()
+        let (origin, shape) = (self.origin.clone(), self.shape.clone());
+        let unread = Unread { origin, shape, bytes, lines_before };
+        Ok(Piece(match &self.shape {
+            Shape::Table(table) if !table.has_plans => Content::Unread(unread),
+            // Here a plan may repeat one of an earlier piece, so pieces must be read in turn.
+            _ => Content::Read(unread.read(&mut self.said)?),
+        }))
     }
 }
 
 impl<R: Read> Iterator for Stream<R> {
-    type Item = Result<PlanRows, Fault>;
+    type Item = Result<Piece, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.input.as_ref()?;
-        let rows = self.fill().and_then(|length| self.read(length));
-        if rows.is_err() {
+        let piece = self.fill().and_then(|length| self.cut(length));
+        if piece.is_err() {
             self.input = None;
         }
-        Some(rows)
+        Some(piece)
     }
 }
 
@@ -140,6 +133,12 @@ fn whole_lines(bytes: &[u8]) -> usize {
     bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1)
 }
 
-fn count_lines(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte == b'\n').count()
+/// How many lines end in LF, CRLF or a lone CR.
+fn count_line_breaks(bytes: &[u8]) -> usize {
+    let is_lone = |at: &usize| bytes.get(at + 1) != Some(&b'\n');
+    count(bytes, b'\n') + memchr_iter(b'\r', bytes).filter(is_lone).count()
+}
+
+fn count(bytes: &[u8], byte: u8) -> usize {
+    memchr_iter(byte, bytes).count()
 }

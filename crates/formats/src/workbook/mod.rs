@@ -1,85 +1,90 @@
-//! Excel workbooks. A sheet is written out as tab-separated text, so that it reads just as any other table does.
+//! Workbooks: `.xlsx`, `.ods` and `.xls`. A sheet is written out as tab-separated text, so that it reads just as any
+//! other table does, and the kinds of its cells are kept beside that text.
 
-mod cells;
+mod biff;
 mod cost;
+mod grid;
+mod number_format;
+mod ods;
+mod sheet;
+mod values;
+mod xls;
+mod xlsx;
 
-use std::io::Cursor;
-
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
-
+use self::grid::Grid;
+pub(crate) use self::sheet::Sheet;
+pub(crate) use self::values::decimal;
 use crate::budget::Budget;
-use crate::text::{excerpt, unix_lines};
+use crate::text::{column_name, excerpt};
 
-/// Where the text of a sheet came from.
-pub(crate) struct Sheet {
+const ZIP: &[u8] = b"PK\x03\x04";
+/// The container of Excel's older format, and of a workbook with a password.
+const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
+
+/// Far more than a person makes. Each sheet costs a look at its part, even if many share one.
+const MAX_SHEETS: usize = 4096;
+/// How many blank sheets are passed over in search of a table.
+const MAX_BLANK_SHEETS: usize = 4;
+
+/// A sheet as the workbook lists it.
+struct Tab {
     name: String,
-    /// Each row's offset in the text and its number in the sheet, from 1. Blank rows are left out.
-    rows: Vec<(usize, usize)>,
+    /// Whether it is a grid of cells that is not hidden.
+    is_shown: bool,
 }
 
-impl Sheet {
-    /// The row and column, from 1, of an offset in the sheet's text.
-    pub fn position(&self, text: &str, offset: usize) -> (usize, usize) {
-        let (start, row) = self.rows[self.rows.partition_point(|&(start, _)| start <= offset) - 1];
-        let outside_quotes = text.as_bytes()[start..offset].split(|&byte| byte == b'"').step_by(2);
-        (row, 1 + outside_quotes.flatten().filter(|&&byte| byte == b'\t').count())
-    }
+/// What each format provides.
+trait Book {
+    fn tabs(&self) -> &[Tab];
 
-    pub fn title(&self) -> String {
-        format!("sheet {}", excerpt(&self.name))
-    }
+    /// The index of the sheet that was in front when the workbook was saved.
+    fn active(&self) -> usize;
 
-    /// `sheet "Sales", cell AB12`.
-    pub fn cell_title(&self, row: usize, column: usize) -> String {
-        let digits = std::iter::successors(Some(column - 1), |rest| (rest / 26).checked_sub(1));
-        let letters: Vec<char> = digits.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
-        format!("{}, cell {}{row}", self.title(), String::from_iter(letters.iter().rev()))
-    }
+    fn read(&mut self, index: usize, grid: &mut Grid) -> Result<(), String>;
 }
 
-/// The first visible sheet that holds anything, and its text, in which every cell that is not blank is quoted.
-pub(crate) fn read(bytes: &[u8], budget: Budget) -> Result<(Sheet, String), String> {
-    cost::check(bytes, budget)?;
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
-            let (sheet, text) = write_out(&mut workbook, sheet.name, budget)?;
-            if !sheet.rows.is_empty() {
-                return Ok((sheet, text));
-            }
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
+/// A sheet and its text. Unless one is named, it is the active sheet, or the first that is shown if that is blank.
+pub(crate) fn read(bytes: &[u8], name: Option<&str>, budget: Budget) -> Result<(Sheet, String), String> {
+    let mut book: Box<dyn Book> = if bytes.starts_with(COMPOUND_FILE) {
+        Box::new(xls::Xls::open(bytes, budget)?)
+    } else if let Some(book) = ods::Ods::open(bytes, budget)? {
+        Box::new(book)
+    } else {
+        Box::new(xlsx::Xlsx::open(bytes, budget)?)
+    };
+    let tabs = book.tabs();
+    if tabs.len() > MAX_SHEETS {
+        return Err(format!("this workbook has more than {MAX_SHEETS} sheets"));
+    }
+    let mut candidates = Vec::from_iter((0..tabs.len()).filter(|&index| tabs[index].is_shown));
+    let shown = Vec::from_iter(candidates.iter().map(|&index| tabs[index].name.clone()));
+    candidates.sort_by_key(|&index| index != book.active());
+    if let Some(name) = name {
+        let index = tabs.iter().position(|tab| column_name(&tab.name) == column_name(name));
+        let missing = || format!("there is no sheet {}; the sheets are {}", excerpt(name), sheet::list(&shown));
+        candidates = vec![index.ok_or_else(missing)?];
+    }
+    for index in candidates.into_iter().take(MAX_BLANK_SHEETS + 1) {
+        let mut grid = Grid::new(budget);
+        book.read(index, &mut grid)?;
+        if !grid.is_blank() {
+            return grid.write_out(Sheet::new(book.tabs()[index].name.clone(), shown));
         }
     }
-    Err("no visible sheet of this workbook holds anything".to_owned())
-}
-
-/// Cells are taken one at a time: a grid of them would be as large as the farthest one makes it.
-fn write_out(workbook: &mut Xlsx<Cursor<&[u8]>>, name: String, budget: Budget) -> Result<(Sheet, String), String> {
-    let mut reader = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
-    let (mut sheet, mut text, mut last) = (Sheet { name, rows: Vec::new() }, String::new(), (0, 0));
-    while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
-        let (row, column) = (cell.pos.0 as usize + 1, cell.pos.1 as usize + 1);
-        let content = match cell.value {
-            // A program wrote this formula, and no spreadsheet has worked it out. It must not pass for a blank.
-            DataRef::Empty if cell.formula.is_some() => "#N/A".into(),
-            value => cells::spelling(value),
-        };
-        if content.is_empty() {
-            continue;
-        } else if (row, column) <= last {
-            return Err(unreadable(format_args!("{} is out of order", sheet.cell_title(row, column))));
-        } else if row > last.0 {
-            text.extend((!text.is_empty()).then_some('\n'));
-            sheet.rows.push((text.len(), row));
-            last = (row, 1);
-        }
-        text.extend(std::iter::repeat_n('\t', column - last.1));
-        text.extend(["\"", &unix_lines(&content).replace('"', "\"\""), "\""]);
-        last = (row, column);
-        budget.check_unpacked(text.len())?;
-    }
-    Ok((sheet, text))
+    Err(match name {
+        Some(name) => format!("the sheet {} is blank", excerpt(name)),
+        None => "no visible sheet of this workbook holds anything".to_owned(),
+    })
 }
 
 fn unreadable(error: impl std::fmt::Display) -> String {
-    format!("this is no .xlsx workbook, or a damaged one ({error}); save the sheet as .xlsx or \"CSV UTF-8\"")
+    format!("this is no workbook, or a damaged one ({error}); save the sheet as .xlsx or \"CSV UTF-8\"")
+}
+
+fn has_password() -> String {
+    "this workbook has a password; save it without one".to_owned()
 }

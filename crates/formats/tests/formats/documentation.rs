@@ -26,6 +26,6 @@ fn the_json_of_each_row_means_its_notation() {
         table.map_while(|row| row.strip_prefix("| `")?.strip_suffix("` |")?.split_once("` | `")).collect();
     assert_eq!(rows.len(), 9);
     for (json, notation) in rows {
-        assert_eq!(Tree::from_json(json).unwrap(), Tree::parse_plan(notation).unwrap(), "{json}");
+        assert_eq!(Tree::from_json(json).unwrap().to_string(), notation);
     }
 }

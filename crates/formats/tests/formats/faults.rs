@@ -52,7 +52,7 @@ fn xml() {
 fn bytes_that_are_no_text() {
     check("c.csv", b"plan,text\nf(),Caf\xe9\n", ":2:8: this is not UTF-8 text; save the file as UTF-8");
     check("c.csv", "plan,text\nf(),Hi\0\n", ":2:7: there is a NUL character here");
-    check("c.xlsx", b"PK\x03\x04", ": this is no .xlsx workbook");
+    check("c.xlsx", b"PK\x03\x04", ": this is no workbook");
     check("c.csv.gz", &gzip(sample("own.csv").as_bytes())[..40], ": the gzip data is damaged or cut short");
     assert_mentions(read_corpus("no-such.csv").unwrap_err(), "no-such.csv: ");
 }

@@ -77,3 +77,72 @@ fn a_single_row_means_what_it_does_in_a_table() {
     assert_mentions(layout.parse_row([("twon", "Brno")]).unwrap_err(), "none of its fields `town`");
     assert_mentions(layout.parse_row([("town", "a"), ("TOWN", "b")]).unwrap_err(), "two columns");
 }
+
+#[test]
+fn without_fields_every_other_column_is_one() {
+    let read = |layout: Layout, name, file: &str| layout.or_every_column().parse_corpus(name, file.as_bytes());
+    let table = "Sales, by town\n;Town;town.gender;Target;Blurb;context\n0;Brno;n;1,5;Hi, Brno.;user=child\n";
+    let corpus = read(Layout::default().with_text_column(Some("BLURB")), "upload", table).unwrap();
+    assert_eq!(corpus.fields, ["town", "target"]);
+    assert_eq!(corpus.records[0].example.plan.to_string(), "town=Brno{gender=n}, target=\"1,5\"");
+    assert_eq!(corpus.records[0].example.text.as_deref(), Some("Hi, Brno."));
+    assert_mentions(read(Layout::default(), "c.csv", table).unwrap_err(), "no column `text` for the texts (--text");
+
+    let own_output = "town,text,trust,doubt,error\nBrno,Hi.,attested,0.01,\n";
+    assert_eq!(read(Layout::default(), "c.csv", own_output).unwrap().fields, ["town"]);
+    assert_eq!(read(Layout::default(), "c.csv", "plan,text,id\nhi(),Hi.,1\n").unwrap().fields, [""; 0]);
+}
+
+#[test]
+fn a_name_from_a_rule_file_finds_its_column() {
+    assert_eq!(plans("price__eur_,_2027,in_", "Price (EUR),2027,In\n3,4,5\n"), ["price__eur_=3, _2027=4, in_=5"]);
+}
+
+#[test]
+fn errors_of_any_language_fail_their_row_and_tags_do_not() {
+    for error in ["#N/A", "#NV", "#N/D", "#WERT!", "#¿NOMBRE?", "#ЗНАЧ!", "Err:502", "Fehler:522", "#####"] {
+        let faults = read("a", &format!("a,text\n{error},Hi.\nx,{error}\n")).unwrap().faults;
+        assert_mentions(&faults[0], &format!("c.csv:2:1: `a` holds the spreadsheet error \"{error}\""));
+        assert_mentions(&faults[1], "`text` holds the spreadsheet error");
+    }
+    assert_eq!(plans("a", "a\n#NYC\n#1\n#FF0000\n#Wow!\n1:502\n").len(), 5);
+}
+
+#[test]
+fn the_apostrophe_that_marks_a_text_is_dropped() {
+    assert_eq!(plans("a", "a\n'@Home\n's-Hertogenbosch\n"), ["a=@Home", "a='s-Hertogenbosch"]);
+}
+
+#[test]
+fn a_text_keeps_its_lines_in_every_format() {
+    let (written, kept) = (" Title \r\n\r\n- one  two\r\n  - three\n", "Title\n\n- one two\n  - three");
+    let layout = Layout::with_fields(["a"]).or_plans();
+    for file in [
+        format!("a,text\nx,\"{written}\"\n"),
+        format!("plan,text\na=x,\"{written}\"\n"),
+        format!(r#"{{"plan": "a=x", "text": {written:?}}}"#),
+        format!(r#"{{"a": "x", "text": {written:?}}}"#),
+    ] {
+        assert_eq!(
+            layout.parse_corpus("upload", file.as_bytes()).unwrap().records[0].example.text.as_deref(),
+            Some(kept)
+        );
+    }
+    assert_eq!(layout.parse_row([("a", "x"), ("text", written)]).unwrap().example.text.as_deref(), Some(kept));
+}
+
+#[test]
+fn a_json_record_without_a_plan_is_a_row() {
+    let lines =
+        r#"{"Town": "Brno", "price": 349.125, "new": true, "dishes": ["a", "b, c"], "gap": null, "text": "Hi."}"#;
+    let corpus = Layout::default().or_every_column().parse_corpus("c.jsonl", lines.as_bytes()).unwrap();
+    assert_eq!(corpus.fields, ["town", "price", "new", "dishes", "gap"]);
+    let plan = r#"town=Brno, price=349.125{$kind=number}, new=yes, dishes=[a, "b, c"]"#;
+    assert_eq!(corpus.records[0].example.plan.to_string(), plan);
+}
+
+#[test]
+fn rows_in_memory_must_have_every_field() {
+    let lacking = Layout::with_fields(["town", "rooms"]).row_reader(["town", "room"]).err().unwrap();
+    assert_mentions(lacking, "no column `rooms`; its columns are `town`, `room`");
+}

@@ -67,7 +67,10 @@ fn packed(header: &str, rows: &str, times: usize) -> Vec<u8> {
 #[test]
 fn a_small_file_may_take_only_so_much_memory() {
     let large_plan = format!("{}\tHi.\n", ["a"; 9000].join(","));
-    assert_mentions(complaint("c.gz", packed("plan\ttext\n", &large_plan.repeat(100), 140)), "holds more than 64 MiB");
+    assert_mentions(
+        complaint("c.gz", packed("plan\ttext\n", &large_plan.repeat(100), 140)),
+        "MiB, over 100 times its size",
+    );
 
     // Each record has its own copy of this name.
     let name = "n".repeat(60_000);

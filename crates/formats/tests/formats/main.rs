@@ -14,6 +14,7 @@ mod limits;
 mod openccg;
 mod readers;
 mod streams;
+mod typed_cells;
 mod workbooks;
 
 use std::path::{Path, PathBuf};

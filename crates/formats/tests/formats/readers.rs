@@ -27,7 +27,8 @@ fn our_own_formats_agree() {
     let csv = examples("own.csv", sample("own.csv"));
     assert_eq!(csv[0].context["user"], "adult");
     assert_eq!(csv, examples("own.tsv", sample("own.tsv")));
-    assert_eq!(csv, examples("own.jsonl", sample("own.jsonl")));
+    // Only JSON tells a number from a text.
+    assert_eq!(csv, examples("own.jsonl", sample("own.jsonl").replace(": 29.50", ": \"29.50\"")));
     assert_eq!(plans("plans.txt"), plans("own.csv"));
 }
 

@@ -9,6 +9,7 @@
 //! | `{"name": "Komodo", "food": ["Thai", "Lao"]}` | `name=Komodo, food=[Thai, Lao]` |
 //! | `{"rain": {"location": {"city": "Oslo"}}}` | `rain(location={city=Oslo})` |
 //! | `{"$value": "Acme", "gender": "n"}` | `Acme{gender=n}` |
+//! | `{"$value": "2027-03-04", "$kind": "date"}` | `2027-03-04{$kind=date}` |
 //! | `{"$node": "f", "$children": ["a", {"$key": "k", "$value": "b"}]}` | `f(a, k=b)` |
 //! | `{"$list": [...]}`, `{"$group": [...]}` | `[...]`, `{...}` |
 //!

@@ -10,12 +10,12 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::RESERVED;
-use crate::{Kind, LimitError, ParseError, Tree};
+use crate::{CellKind, Kind, LimitError, ParseError, Tree, field};
 
 impl Tree {
     /// Reads a plan in its JSON form. The result is a list of its top-level items, normalised and within limits.
     ///
-    /// Numbers keep their spelling, members keep their order, and `null` is absent.
+    /// Numbers and booleans are [typed](CellKind), members keep their order, and `null` is absent.
     pub fn from_json(json: &str) -> Result<Tree, ParseError> {
         Self::read_plan(json, || Reader { source: json }.top_level())
     }
@@ -47,7 +47,7 @@ impl<'de> Visitor<'de> for Members<'de> {
 
 /// One level of a JSON value.
 enum Json<'a> {
-    Scalar(String),
+    Scalar,
     Array(Vec<&'a RawValue>),
     Object(Vec<(String, &'a RawValue)>),
     /// An object with a reserved member, which spells a tree out.
@@ -79,13 +79,13 @@ impl<'a> Reader<'a> {
                     items
                 }
             }
-            Json::Scalar(_) | Json::Explicit(_) => vec![self.tree(root, Place::Item, 2)?],
+            Json::Scalar | Json::Explicit(_) => vec![self.tree(root, Place::Item, 2)?],
         })
     }
 
     fn tree(&self, raw: &'a RawValue, place: Place, depth: usize) -> Result<Tree, ParseError> {
         Ok(match (self.open(raw, depth)?, place) {
-            (Json::Scalar(spelling), _) => Tree::value(spelling),
+            (Json::Scalar, _) => self.value(raw)?,
             (Json::Array(elements), _) => Tree::list(self.items(elements, depth + 1)?),
             (Json::Explicit(members), _) => self.explicit(raw, members, depth)?,
             (Json::Object(members), Place::Argument) => Tree::group(self.arguments(members, depth + 1)?),
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
         let is_kind = |name: &str| matches!(name, "$value" | "$node" | "$list" | "$group");
         let (kinds, others): (Vec<_>, Vec<_>) = members.into_iter().partition(|(name, _)| is_kind(name));
         let mut tree = match kinds.as_slice() {
-            [(name, raw)] if name == "$value" => Tree::value(self.scalar(raw)?),
+            [(name, raw)] if name == "$value" => self.value(raw)?,
             [(name, raw)] if name == "$node" => Tree::node(self.scalar(raw)?, Vec::new()),
             [(name, raw)] if name == "$list" => Tree::list(self.items(self.array(raw)?, depth + 1)?),
             [(_, raw)] => Tree::group(self.items(self.array(raw)?, depth + 1)?),
@@ -159,6 +159,13 @@ impl<'a> Reader<'a> {
             match (name.as_str(), tree.kind) {
                 ("$key", _) if tree.key.is_none() => tree.key = Some(self.scalar(raw)?),
                 ("$children", Kind::Node) => tree.children.extend(self.items(self.array(raw)?, depth + 1)?),
+                (field::KIND, Kind::Value) => {
+                    let kind = CellKind::from_name(&self.scalar(raw)?).ok_or_else(|| {
+                        self.error(raw, "the kinds are number, date, time, datetime, duration, flag and text")
+                    })?;
+                    tree.fields.retain(|(name, _)| name != field::KIND);
+                    tree.fields.insert(0, (field::KIND.to_owned(), kind.name().to_owned()));
+                }
                 ("$fields", Kind::Value) => {
                     for pair in self.array(raw)? {
                         let [name, value] = self.array(pair)?[..] else {
@@ -190,7 +197,7 @@ impl<'a> Reader<'a> {
         } else if text.starts_with('[') {
             Json::Array(self.array(raw)?)
         } else {
-            Json::Scalar(self.scalar(raw)?)
+            Json::Scalar
         })
     }
 
@@ -200,6 +207,20 @@ impl<'a> Reader<'a> {
         }
         let elements: Vec<_> = self.parse::<Vec<Option<&RawValue>>>(raw.get())?.into_iter().flatten().collect();
         if elements.len() > Tree::MAX_NODES { Err(self.error(raw, LimitError::Nodes)) } else { Ok(elements) }
+    }
+
+    /// A number or a boolean is typed, and a string is text that its column will parse.
+    fn value(&self, raw: &'a RawValue) -> Result<Tree, ParseError> {
+        Ok(match raw.get() {
+            "true" => Tree::typed(CellKind::Flag, "yes"),
+            "false" => Tree::typed(CellKind::Flag, "no"),
+            text if text.starts_with(['"', '[', '{']) => Tree::value(self.scalar(raw)?),
+            number if number.contains(['e', 'E']) => match number.parse::<f64>() {
+                Ok(number) if number.is_finite() => Tree::typed(CellKind::Number, number.to_string()),
+                _ => return Err(self.error(raw, "this number is too large")),
+            },
+            number => Tree::typed(CellKind::Number, number),
+        })
     }
 
     fn scalar(&self, raw: &'a RawValue) -> Result<String, ParseError> {

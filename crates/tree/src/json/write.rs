@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::RESERVED;
-use crate::{Kind, Tree};
+use crate::{CellKind, Kind, Tree};
 
 impl Tree {
     /// The JSON form, on one line. [`Tree::from_json`] reads a plan back as it was.
     ///
-    /// Every value is written as a string, so that no other JSON library respells a number. What only logical forms
-    /// have (`$reference`, `$head`, `$label`, fields on nodes) is written too, but is not read back as a plan.
+    /// Only typed numbers and flags are not strings, so that no other JSON library respells the rest. What only logical
+    /// forms have (`$reference`, `$head`, `$label`, fields on nodes) is written too, but is not read back as a plan.
     pub fn to_json(&self) -> String {
         if self.kind != Kind::List || self.key.is_some() {
             return item(self);
@@ -69,7 +69,12 @@ fn arguments(trees: &[Tree]) -> Option<String> {
 
 /// A tree without its key.
 fn argument(tree: &Tree) -> String {
+    let is_only_typed = |kind| tree.fields.len() == 1 && tree.children.is_empty() && tree.cell_kind() == Some(kind);
     match tree.kind {
+        Kind::Value if is_only_typed(CellKind::Number) && is_plain_number(&tree.label) => tree.label.clone(),
+        Kind::Value if is_only_typed(CellKind::Flag) && matches!(&*tree.label, "yes" | "no") => {
+            (tree.label == "yes").to_string()
+        }
         Kind::Value if tree.fields.is_empty() && tree.children.is_empty() => string(&tree.label),
         Kind::List if is_bare(tree) => items(&tree.children),
         Kind::Group if is_bare(tree) => arguments(&tree.children).unwrap_or_else(|| explicit(tree, None)),
@@ -100,6 +105,12 @@ fn explicit(tree: &Tree, key: Option<&str>) -> String {
         members.push(("$fields", array(tree.fields.iter().map(|(name, value)| array([string(name), string(value)])))));
     }
     object(members)
+}
+
+/// Whether JSON reads this as a number with the same spelling.
+fn is_plain_number(spelling: &str) -> bool {
+    spelling.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte))
+        && spelling.parse::<serde_json::Number>().is_ok()
 }
 
 fn is_bare(collection: &Tree) -> bool {

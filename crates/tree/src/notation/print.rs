@@ -4,9 +4,10 @@ use std::fmt::{Display, Formatter, Result};
 
 use super::{CURLY_QUOTES, DELIMITERS};
 use crate::unicode::{escape_controls, is_control};
-use crate::{Kind, Tree};
+use crate::{CellKind, Kind, Tree, field};
 
-/// The plan notation, on one line. [`Tree::parse_plan`] reads a plan back as it was.
+/// The plan notation, on one line. [`Tree::parse_plan`] reads a plan back as it was, except that a
+/// value's [kind](CellKind) is left out where its spelling tells it.
 ///
 /// A list without a key is taken to be a whole plan, and has no brackets. What only logical forms have is shown for
 /// people to read, and does not parse: `node{feature=x}(...)`, `<label>{...}` for a labelled group, `<@id>` for a
@@ -40,16 +41,23 @@ fn write_item(out: &mut Formatter<'_>, tree: &Tree) -> Result {
         Kind::Reference => write!(out, "<@{}>", Atom(&tree.label))?,
         Kind::Head => out.write_str("<head>")?,
     }
-    for (index, (name, value)) in tree.fields.iter().enumerate() {
+    let fields = Vec::from_iter(tree.fields.iter().filter(|(name, _)| name != field::KIND || !shows_its_kind(tree)));
+    for (index, (name, value)) in fields.iter().enumerate() {
         write!(out, "{}{}={}", if index == 0 { "{" } else { ", " }, Atom(name), Atom(value))?;
     }
-    out.write_str(if tree.fields.is_empty() { "" } else { "}" })?;
+    out.write_str(if fields.is_empty() { "" } else { "}" })?;
     match tree.kind {
         Kind::List => write_items(out, "[", &tree.children, "]"),
         Kind::Group => write_items(out, "{", &tree.children, "}"),
         _ if tree.kind == Kind::Node || !tree.children.is_empty() => write_items(out, "(", &tree.children, ")"),
         _ => Ok(()),
     }
+}
+
+/// Whether a typed value would be read the same as text. `349.125` would not, where points group thousands.
+fn shows_its_kind(value: &Tree) -> bool {
+    let decimals = value.label.trim_end_matches('%').split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    value.cell_kind().is_some_and(|kind| kind != CellKind::Text && (kind != CellKind::Number || decimals != 3))
 }
 
 /// A label, key or value, in quotes only where it needs them.

@@ -1,4 +1,4 @@
-use sentplan_tree::Tree;
+use sentplan_tree::{CellKind, Tree};
 
 #[track_caller]
 fn check_read(json: &str, notation: &str) {
@@ -32,12 +32,22 @@ fn reserved_members_cover_the_rest() {
 }
 
 #[test]
-fn scalars_keep_their_spelling_and_null_is_absent() {
+fn scalars_keep_their_digits_and_null_is_absent() {
     check_read(
         r#"{"z": 1.50, "a": 1E5, "z": 123456789012345678901234567890, "n": null, "t": [true, null]}"#,
-        "z=1.50, a=1E5, z=123456789012345678901234567890, t=[true]",
+        "z=1.50, a=100000, z=123456789012345678901234567890, t=[yes]",
     );
     check_read(r#"{"x": "e\u0301"}"#, "x=é");
+}
+
+#[test]
+fn numbers_and_booleans_are_typed_and_strings_are_not() {
+    let plan = Tree::from_json(r#"{"a": 349.125, "b": "349.125", "c": false, "d": {"$value": "7", "$kind": "text"}}"#);
+    let plan = plan.unwrap();
+    let kinds = Vec::from_iter(plan.children.iter().map(Tree::cell_kind));
+    assert_eq!(kinds, [Some(CellKind::Number), None, Some(CellKind::Flag), Some(CellKind::Text)]);
+    assert_eq!(plan.to_string(), "a=349.125{$kind=number}, b=349.125, c=no, d=7{$kind=text}");
+    assert_eq!(Tree::from_json(&plan.to_json()), Ok(plan));
 }
 
 #[test]

@@ -50,7 +50,9 @@ fn a_damaged_plan_is_refused_or_round_trips() {
             characters.splice(start..end, PIECES[random.random_range(0..PIECES.len())].chars());
             let damaged = String::from_iter(characters);
             for read in [Tree::parse_plan(&damaged), Tree::from_json(&damaged)].into_iter().flatten() {
-                assert_eq!(Tree::parse_plan(&read.to_string()), Ok(read), "{damaged}");
+                let notation = read.to_string();
+                assert_eq!(Tree::parse_plan(&notation).map(|again| again.to_string()), Ok(notation), "{damaged}");
+                assert_eq!(Tree::from_json(&read.to_json()), Ok(read), "{damaged}");
             }
         }
     }
