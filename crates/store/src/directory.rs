@@ -30,7 +30,7 @@ impl DataDirectory {
         })?;
         let directory = Self { folder: folder.to_owned(), _lock: lock };
         for file in directory.file_names()? {
-            if file.starts_with('.') && file.ends_with(atomic::DRAFT_SUFFIX) {
+            if atomic::is_draft(&file) {
                 let _ = fs::remove_file(folder.join(file));
             }
         }

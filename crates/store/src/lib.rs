@@ -16,6 +16,7 @@ mod error;
 mod file;
 mod format;
 mod format1;
+mod format2;
 mod model;
 mod records;
 mod schema;

@@ -148,7 +148,10 @@ impl ModelFile {
     /// Writes the file, gzipped if its name says so. Whatever happens, `path` holds its old content or all of the new.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
         let path = &resolve(path)?;
+        atomic::remove_stale_drafts(path, |draft| open_after_magic(draft).is_ok());
         let mut draft = atomic::draft(path)?;
+        // Where files cannot be locked, no other process can take the draft for stale either.
+        let _ = draft.as_file().lock();
         if let Ok(old) = fs::metadata(path) {
             draft.as_file().set_permissions(old.permissions())?;
         }

@@ -7,7 +7,7 @@ use super::example::Example;
 use super::rule::Lesson;
 use super::wording::Wording;
 use crate::Error;
-use crate::schema::{self, Change};
+use crate::format2::{self, Change};
 
 #[derive(Deserialize)]
 pub(crate) struct Corrections {
@@ -31,13 +31,13 @@ enum Effect {
     Teach(#[expect(dead_code, reason = "it is decoded to be passed over")] Lesson),
 }
 
-impl Upgraded for schema::Corrections {
+impl Upgraded for format2::Corrections {
     type Old = Corrections;
 
     fn upgrade(old: Corrections) -> Result<Self, Error> {
         let held = old.held.into_iter().map(|(id, correction, effect)| {
             let misfit = || Error::damaged(format!("the parts of correction {id} do not fit together"));
-            Ok(schema::Correction { id, change: change(correction, effect).ok_or_else(misfit)? })
+            Ok(format2::Correction { id, change: change(correction, effect).ok_or_else(misfit)? })
         });
         Ok(Self { held: held.collect::<Result<_, Error>>()?, last_id: old.last_id })
     }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 
 use super::rule::{Rule, Step, Text, Token};
-use crate::schema::{self, Term};
+use crate::format2::{self, Term};
 
 /// How many bytes of a template may be compared in all. The search is quadratic for a real rule, but not for a forged one.
 const MOST_WORK: usize = 1 << 26;
@@ -22,7 +22,7 @@ pub(super) struct Wording {
 
 impl Wording {
     /// Fails if the parts cannot make the rule of the template.
-    pub fn upgrade(self) -> Option<schema::Wording> {
+    pub fn upgrade(self) -> Option<format2::Wording> {
         let parts: Vec<_> = self.parts.iter().enumerate().map(|(index, rule)| Outline::new(index, rule)).collect();
         let whole = join(&parts, &self.template)?;
         let labels = whole.plan.iter().filter_map(|(_, step)| step.label()).map(str::to_owned).collect();
@@ -31,7 +31,7 @@ impl Wording {
             Piece::Slot(label) => Term::Value(label.to_owned()),
             Piece::Site(_) => Term::Gap,
         });
-        Some(schema::Wording { labels, terms: terms.collect(), template: self.template })
+        Some(format2::Wording { labels, terms: terms.collect(), template: self.template })
     }
 }
 

@@ -1,77 +1,10 @@
 //! Corrections as they are stored: by their words, which any engine can obey.
 
 use sentplan_engine::{self as engine, CorrectionId, RuleId, StoredCorrection};
-use serde::{Deserialize, Serialize};
 
-use super::{Example, is_default, unstorable};
+use super::{Example, unstorable};
 use crate::Error;
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Corrections {
-    pub held: Vec<Correction>,
-    pub last_id: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Correction {
-    pub id: u64,
-    pub change: Change,
-}
-
-/// `rule` is the id by which the user named the wording. It is only shown.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "snake_case")]
-pub(crate) enum Change {
-    BanRule { rule: u64, wording: Wording },
-    BanPhrase(String),
-    PreferRule { rule: u64, wording: Wording },
-    Say(Example),
-    SayOnly(Example),
-    Approve(Sentence),
-    Reject(Sentence),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Sentence {
-    id: String,
-    pattern: String,
-    when: String,
-    example: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    replaces: Option<String>,
-    opens: bool,
-    parts: Vec<Part>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Part {
-    action: String,
-    label: String,
-    #[serde(default, skip_serializing_if = "is_default")]
-    value: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    traits: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Wording {
-    pub template: String,
-    pub labels: Vec<String>,
-    pub terms: Vec<Term>,
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Term {
-    Word(String),
-    Value(String),
-    Gap,
-}
+use crate::format2::{Change, Correction, Corrections, Part, Sentence, Term, Wording};
 
 impl Corrections {
     pub fn new(corrections: &engine::Corrections) -> Result<Self, Error> {

@@ -11,11 +11,11 @@ mod settings;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::correction::{Change, Correction, Corrections, Term, Wording};
 pub(crate) use self::example::{Annotated, Dialect, Example, Kind, LogicalForm, Node, Span};
 pub(crate) use self::server::{Receipt, Stamp};
 pub(crate) use self::settings::{Concentrations, Initialisation, LabelMode, Prior, Settings, Source};
 use crate::Error;
+pub(crate) use crate::format2::Corrections;
 
 /// What must be stored with every change.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub(crate) fn check_ids(ids: impl IntoIterator<Item = u64>, last: u64) -> Result
     }
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 

@@ -1,3 +1,5 @@
+use std::time::{Duration, SystemTime};
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use sentplan_engine::ExampleId;
@@ -33,6 +35,29 @@ fn nothing_but_a_model_file_is_written_over() {
         assert!(matches!(file_of(&trained()).write(path), Err(Error::Occupied)));
     }
     assert_eq!(std::fs::read(&corpus).unwrap(), b"plan,text");
+}
+
+#[test]
+fn a_write_clears_away_the_drafts_of_killed_writers_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let make = |name: &str, content: &str, age_seconds: u64| {
+        std::fs::write(folder.path().join(name), content).unwrap();
+        let file = std::fs::File::options().write(true).open(folder.path().join(name)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(age_seconds)).unwrap();
+        file
+    };
+    make(".Killed.partial", "SENTPLAN, cut sho", 0);
+    make(".Empty1.partial", "", 3600);
+    make(".Empty2.partial", "", 0);
+    make(".Others.partial", "a download", 3600);
+    make("backup.partial", "SENTPLAN, kept by the user", 3600);
+    let in_use = make(".Active.partial", "SENTPLAN, still being writ", 3600);
+    in_use.lock().unwrap();
+
+    file_of(&trained()).write(&folder.path().join("m")).unwrap();
+    let mut left = Vec::from_iter(std::fs::read_dir(folder.path()).unwrap().map(|it| it.unwrap().file_name()));
+    left.sort();
+    assert_eq!(left, [".Active.partial", ".Empty2.partial", ".Others.partial", "backup.partial", "m"]);
 }
 
 #[test]
