@@ -8,6 +8,7 @@ mod expression;
 mod file;
 mod generate;
 mod grammar;
+pub mod form;
 
 pub use check::{Fault, Faults, Place};
 pub use expression::{Expression, ExpressionError, Text, Value, column_name};

@@ -29,6 +29,8 @@ pub struct RuleFile {
     pub rules: IndexMap<String, Vec<Wording>>,
     /// Phrases that no finished text may have.
     pub bans: Vec<String>,
+    /// How words hang in a dependency tree: see [`Attachments`](crate::form::Attachments).
+    pub attachments: IndexMap<String, String>,
 }
 
 impl RuleFile {
