@@ -6,9 +6,9 @@
 mod check;
 mod expression;
 mod file;
+pub mod form;
 mod generate;
 mod grammar;
-pub mod form;
 
 pub use check::{Fault, Faults, Place};
 pub use expression::{Expression, ExpressionError, Text, Value, column_name};

@@ -16,6 +16,7 @@
 //! | `<one-of>(...)` | Structure that is no predicate |
 //! | `{x.class}-np`, `"a, b"` | Slots, bare text and quoted text run together into one name |
 //! | `{Noun(x)}[prep=in]` | Features, types and children may follow in any order, so a wording can add to a site |
+//! | `{Clause(a)}&(Mod=x)` | What follows `&` is added to the last node so far that has a slot or a quote |
 //! | `is(nsubj=it, ^, punct=~.)` | In a dependency tree, `^` is the head's place, and `~` has no space before it |
 
 mod attachments;
@@ -34,7 +35,7 @@ pub use self::words::{Word, words};
 use crate::{RuleFile, Segment, segments};
 
 /// The characters that have a meaning outside quotes. Braces are those of slots.
-const SIGNS: [char; 16] = ['(', ')', '[', ']', '<', '>', '{', '}', ',', '=', '"', ':', '#', '@', '^', '~'];
+const SIGNS: [char; 17] = ['(', ')', '[', ']', '<', '>', '{', '}', ',', '=', '"', ':', '#', '@', '^', '~', '&'];
 
 /// A logical form, and where its nodes came from.
 #[derive(Clone, Debug, PartialEq)]

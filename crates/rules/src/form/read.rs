@@ -9,6 +9,8 @@ pub(super) struct Node {
     pub tree: Tree,
     pub offset: usize,
     pub children: Vec<Node>,
+    /// Where its last slot or quote is.
+    quoted: Option<usize>,
 }
 
 pub(super) struct Trees {
@@ -19,7 +21,7 @@ pub(super) struct Trees {
 
 impl Node {
     pub fn new(kind: Kind, label: String, offset: usize) -> Self {
-        Self { tree: Tree::new(kind, label, Vec::new()), offset, children: Vec::new() }
+        Self { tree: Tree::new(kind, label, Vec::new()), offset, children: Vec::new(), quoted: None }
     }
 
     /// In preorder.
@@ -30,6 +32,14 @@ impl Node {
     pub fn into_tree(mut self) -> Tree {
         self.tree.children = self.children.into_iter().map(Self::into_tree).collect();
         self.tree
+    }
+
+    /// The way down to the node with the last slot or quote, with where that is.
+    fn last_quoted(&self) -> Option<(usize, Vec<usize>)> {
+        let below = self.children.iter().enumerate().filter_map(|(index, child)| {
+            child.last_quoted().map(|(at, path)| (at, std::iter::once(index).chain(path).collect()))
+        });
+        below.chain(self.quoted.map(|at| (at, Vec::new()))).max()
     }
 
     /// A later value wins, so that a wording can overrule what fills its site.
@@ -120,19 +130,37 @@ impl Reader<'_> {
         self.rest = if key.is_some() { self.rest.trim_start() } else { start };
         let mut node = self.head()?;
         node.tree.key = key;
+        node.quoted = self.quote_since(node.offset);
+        self.additions(&mut node, depth)?;
+        while self.eat('&') {
+            let (_, path) = node.last_quoted().ok_or_else(|| self.error("no node before this `&` has a slot"))?;
+            let depth = depth + path.len();
+            self.additions(path.into_iter().fold(&mut node, |node, index| &mut node.children[index]), depth)?;
+        }
+        Ok(node)
+    }
+
+    fn quote_since(&self, start: usize) -> Option<usize> {
+        self.source[start..self.offset()].contains('"').then_some(start)
+    }
+
+    /// The types, marks, features and children that follow a node.
+    fn additions(&mut self, node: &mut Node, depth: usize) -> Result<(), FormError> {
         loop {
+            let start = self.offset();
             if self.eat(':') {
                 node.set(field::TYPE, self.name("a type")?);
+                node.quoted = self.quote_since(start).or(node.quoted);
             } else if self.eat('#') {
                 node.set(field::ID, self.optional_name()?.unwrap_or_default());
             } else if self.eat('[') {
-                self.features(&mut node, depth == 1)?;
+                self.features(node, depth == 1)?;
             } else if self.eat('(') {
                 while self.is_inside(')')? {
                     node.children.push(self.item(depth + 1)?);
                 }
             } else {
-                return Ok(node);
+                return Ok(());
             }
         }
     }

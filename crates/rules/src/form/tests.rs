@@ -13,6 +13,13 @@ fn features_types_and_children_may_be_added_to_a_node() {
 }
 
 #[test]
+fn a_wording_may_add_to_the_last_value_of_a_site() {
+    let form = read(Dialect::Dependency, r#"be(A="x", B=in(C="y"), D=now)&(Mod=z)"#).unwrap();
+    assert_eq!(form.logical_form.tree.to_string(), "be(A=x(), B=in(C=y(Mod=z())), D=now())");
+    assert!(check("be(A=x)&(Mod=z)").unwrap_err().cause.contains("no node before"));
+}
+
+#[test]
 fn a_root_feature_is_dropped_below_the_root() {
     assert_eq!(show(Dialect::OpenCcg, "and[^mood=dcl](A=be[^mood=dcl])"), "and{mood=dcl, $id=n1}(A=be{$id=n2}())");
 }
