@@ -1,0 +1,49 @@
+//! Pairing each part of an example's text with the part of its plan that it says.
+
+mod passage;
+pub(crate) mod script;
+pub(crate) mod sentences;
+mod slots;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use sentplan_rules::{Omit, START, Wording};
+use sentplan_tree::Kind;
+
+pub(crate) use self::passage::{Head, Passage, Site, Slot, Term, Token, rule_name, unused};
+pub(crate) use self::slots::Slots;
+use crate::corpus::{ColumnId, Corpus, Entry};
+
+/// All that the aligner makes of a corpus.
+#[derive(Debug, Default)]
+pub(crate) struct Alignment {
+    /// By entry: the passages that it teaches, or why it teaches none. A sound text is one passage of the rule `Text`.
+    pub passages: Vec<Result<Vec<Passage>, String>>,
+    /// Wordings that no example has, such as back-offs. They go into the file as they are, after the learned ones.
+    pub wordings: IndexMap<String, Vec<Wording>>,
+    /// When columns go unsaid, where the aligner has found that out.
+    pub omissions: Vec<(ColumnId, Omit)>,
+}
+
+pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
+    let passage = |(entry, tokens): (&Entry, &Vec<Token>)| {
+        one_row(corpus, entry, tokens.clone()).map(|it| vec![it]).ok_or_else(|| "its plan is nested".to_owned())
+    };
+    Alignment { passages: corpus.entries.iter().zip(&slots.tokens).map(passage).collect(), ..Alignment::default() }
+}
+
+/// The whole text as one passage, if the plan is a row or one fact with cells.
+fn one_row(corpus: &Corpus, entry: &Entry, tokens: Vec<Token>) -> Option<Passage> {
+    let (row, plan) = match (entry.rows.as_slice(), entry.example.plan.children.as_slice()) {
+        (&[row], _) => (row, None),
+        (&[_, row], [fact]) if fact.kind == Kind::Node && fact.children.iter().all(|child| child.key.is_some()) => {
+            let label = &corpus.tables[row.table].label;
+            let is_plain = label.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+            (row, Some(if is_plain { format!("{label}(...)") } else { format!("{label:?}(...)") }))
+        }
+        _ => return None,
+    };
+    let head = Arc::new(Head { plan, is_text: true, ..Head::default() });
+    Some(Passage { rule: START.into(), row, head, tokens, children: Vec::new() })
+}

@@ -1,0 +1,38 @@
+//! Endings that texts give to values. One counts only if several values take it, so "LAB" is not found in "Labour".
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::corpus::{ColumnId, Corpus};
+
+const LONGEST_CHANGE: usize = 3;
+const SHORTEST_STEM: usize = 3;
+
+/// The letters that follow a place in a text.
+pub(super) fn rest_of_word(text: &str, at: usize) -> &str {
+    let rest = &text[at..];
+    &rest[..rest.find(|letter: char| !letter.is_alphabetic()).unwrap_or(rest.len())]
+}
+
+/// Filters such as `ending('a', 'e')`, for the values of a column whose last letters the texts replace.
+pub(super) fn changes(corpus: &Corpus, column: ColumnId) -> Vec<String> {
+    let mut changes: BTreeMap<(&str, &str), BTreeSet<&str>> = BTreeMap::new();
+    for table in &corpus.tables {
+        for row in &table.rows {
+            let text = corpus.entries[row.entry].text();
+            let Some(value) = row.value(column).and_then(|it| it.as_text()).filter(|it| !text.contains(it)) else {
+                continue;
+            };
+            let cuts = value.char_indices().rev().take(LONGEST_CHANGE).take_while(|(_, letter)| letter.is_lowercase());
+            let mut stems =
+                cuts.map(|(at, _)| value.split_at(at)).filter(|(stem, _)| stem.chars().count() >= SHORTEST_STEM);
+            if let Some((old, at)) = stems.find_map(|(stem, old)| Some((old, text.find(stem)? + stem.len()))) {
+                let new = rest_of_word(text, at);
+                if new.chars().count() <= LONGEST_CHANGE + 1 {
+                    changes.entry((old, new)).or_default().insert(value);
+                }
+            }
+        }
+    }
+    let shared = changes.into_iter().filter(|(_, values)| values.len() > 1);
+    shared.map(|((old, new), _)| format!("ending('{old}', '{new}')")).collect()
+}

@@ -1,0 +1,93 @@
+//! Choosing among a value's written forms. It is a choice like any other, and may have conditions.
+
+use rustc_hash::FxHashMap;
+
+use super::places::Place;
+use crate::conditions::{Conditions, Question};
+use crate::corpus::{ColumnId, Corpus, RowSet};
+
+/// A form with a condition must be right in this share of the rows that meet it.
+const RELIABLE: f64 = 0.85;
+/// A form that nothing explains is a slip, unless this share of texts have it.
+const COMMON: f64 = 0.15;
+
+/// How the texts write one value.
+#[derive(Debug, Default)]
+pub(super) struct Style {
+    /// The form that serves unless a condition holds.
+    pub usual: usize,
+    /// Other forms, each with its condition.
+    pub conditional: Vec<(usize, String)>,
+    /// For each place, the form that belongs to its surroundings or to its writer instead.
+    pub own: Vec<Option<usize>>,
+}
+
+/// The form that most of these places allow, and of those the earliest.
+fn commonest<'a>(places: impl Iterator<Item = &'a &'a Place> + Clone) -> Option<usize> {
+    let count = |form: usize| {
+        let fitting = places.clone().filter(|it| fits(it, form));
+        (fitting.count(), std::cmp::Reverse(form))
+    };
+    let any = places.clone().fold(0, |any, place| any | place.sighting.forms);
+    (0..128).filter(|form| any >> form & 1 == 1).max_by_key(|&form| count(form))
+}
+
+fn fits(place: &Place, form: usize) -> bool {
+    place.sighting.forms >> form & 1 == 1
+}
+
+impl Style {
+    /// `conditions` gives those of a table.
+    pub fn learn<'a>(
+        corpus: &Corpus,
+        places: &[&Place],
+        columns: &[ColumnId],
+        conditions: impl Fn(usize) -> &'a Conditions,
+    ) -> Self {
+        let mut style =
+            Self { usual: commonest(places.iter()).unwrap_or(0), own: vec![None; places.len()], ..Self::default() };
+        let is_odd = |place: &Place| place.sighting.forms != 0 && !fits(place, style.usual);
+        let mut left: Vec<&Place> = places.iter().copied().filter(|place| is_odd(place)).collect();
+        while let Some(form) = commonest(left.iter()) {
+            let (covered, rest): (Vec<&Place>, _) = left.into_iter().partition(|place| fits(place, form));
+            left = rest;
+            let table = covered[0].sighting.row.table;
+            let rows = |places: &mut dyn Iterator<Item = &&Place>| {
+                let rows = places.map(|place| place.sighting.row).filter(|row| row.table == table);
+                RowSet::of(corpus.tables[table].rows.len(), rows.map(|row| row.index))
+            };
+            let with = rows(&mut covered.iter());
+            let without = rows(&mut places.iter().filter(|it| it.sighting.forms != 0 && !fits(it, form)));
+            let condition =
+                conditions(table).explain(&Question { with: &with, without: &without, near: columns, margin: -2.0 });
+            let (right, wrong) = (with.shared(&condition.rows) as f64, without.shared(&condition.rows) as f64);
+            let is_own = condition.tests.iter().flat_map(|test| &test.columns).all(|column| columns.contains(column));
+            let is_one_table = places.iter().all(|place| place.sighting.row.table == table);
+            match condition.text() {
+                Some(text) if right > RELIABLE * (right + wrong) && (is_own || (is_one_table && right > 2.0)) => {
+                    style.conditional.push((form, text));
+                }
+                _ => style.tie_to_places(places, &covered, form),
+            }
+        }
+        style
+    }
+
+    fn tie_to_places(&mut self, places: &[&Place], covered: &[&Place], form: usize) {
+        let mut beside: FxHashMap<u64, (usize, usize)> = FxHashMap::default();
+        for place in places {
+            for key in place.surroundings {
+                let (needing, refusing) = beside.entry(key).or_default();
+                *needing += usize::from(fits(place, form) && !fits(place, self.usual));
+                *refusing += usize::from(place.sighting.forms != 0 && !fits(place, form));
+            }
+        }
+        let is_common = covered.len() as f64 >= COMMON * places.len() as f64;
+        for (own, place) in self.own.iter_mut().zip(places).filter(|(own, place)| own.is_none() && fits(place, form)) {
+            let belongs = place.surroundings.iter().any(|key| matches!(beside[key], (2.., 0)));
+            if belongs || (is_common && !fits(place, self.usual)) {
+                *own = Some(form);
+            }
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Looking for a candidate in the texts. It is kept if it is found more often in its own text than in other rows'.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sentplan_rules::{Kind, Value};
+
+use super::text::{Haystack, fold};
+use super::vocabulary::Candidate;
+use crate::corpus::{ColumnId, Corpus, Filter, Formula, Row, RowId};
+
+/// A candidate and its forms are tried on this many rows before the rest are searched.
+const TRIAL_ROWS: usize = 300;
+/// The log odds that a candidate needs: for a column, and for each step of cost.
+const NEEDED: (f64, f64) = (0.5, 2.5);
+/// Spaces that a locale puts into figures, and that texts have as one another.
+const SPACES: [char; 3] = ['\u{202f}', '\u{a0}', ' '];
+
+/// A place where a text may write a candidate.
+#[derive(Clone, Debug)]
+pub(super) struct Sighting {
+    pub row: RowId,
+    pub bytes: Range<usize>,
+    /// A bit for each form that gives these very letters. There is none if only their case differs.
+    pub forms: u128,
+    /// Those that do so only with a capital for the start of a sentence.
+    pub capitalised: u128,
+}
+
+/// A candidate that the texts have.
+#[derive(Debug)]
+pub(super) struct Found {
+    pub candidate: Candidate,
+    pub columns: Vec<ColumnId>,
+    pub sightings: Vec<Sighting>,
+    /// The share of the rows with a value whose texts have it.
+    pub rate: f64,
+}
+
+pub(super) struct Search<'a> {
+    pub corpus: &'a Corpus,
+    pub texts: Vec<Haystack<'a>>,
+    cap: Filter,
+    /// The words for the numbers from 0.
+    number_words: Vec<String>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(corpus: &'a Corpus) -> Self {
+        let words = Filter::new("words");
+        let word = |number: i32| words.apply(&Value::Number(number.into()), &corpus.locale);
+        Self {
+            corpus,
+            texts: corpus.entries.iter().map(|entry| Haystack::new(entry.text())).collect(),
+            cap: Filter::new("cap"),
+            number_words: (0..=20).map_while(word).map(|word| fold(&word)).collect(),
+        }
+    }
+
+    /// A text that has nothing to do with a row. Neighbours in a sorted table are too alike.
+    fn other_text(&self, row: &Row) -> &Haystack<'a> {
+        &self.texts[(row.entry + 1 + self.texts.len() / 3) % self.texts.len()]
+    }
+
+    pub fn find(&self, mut candidate: Candidate) -> Option<Found> {
+        let value = self.corpus.formula(candidate.expression(&candidate.value, 0))?;
+        let columns = value.columns.clone();
+        let has_value = |(_, row): &(RowId, &Row)| columns.iter().any(|&column| row.value(column).is_some());
+        let rows: Vec<_> = self.corpus.rows_with(&columns).filter(has_value).collect();
+        let trial: Vec<_> = rows.iter().copied().step_by(rows.len().div_ceil(TRIAL_ROWS).max(1)).collect();
+        if candidate.is_screened && !self.has_its_digits(&candidate, &trial) {
+            return None;
+        }
+        self.vary_spaces(&mut candidate, &trial);
+        let formula = |form| self.corpus.formula(candidate.expression(&candidate.value, form));
+        let mut forms: Vec<_> = (0..candidate.forms.len().min(128)).filter_map(|it| Some((it, formula(it)?))).collect();
+
+        let (mut sightings, mut given, mut chance) = (Vec::new(), 0, 0);
+        for &(id, row) in &trial {
+            let written = self.write(&forms, row);
+            given += usize::from(!written.is_empty());
+            chance += usize::from(self.look(id, &written, self.other_text(row)).iter().any(|(_, it)| it.is_empty()));
+            sightings.extend(self.look(id, &written, &self.texts[row.entry]));
+        }
+        let found = count_rows(&self.without_fused(sightings.clone(), &columns));
+        let is_column = candidate.cost == 0.0 && self.is_plainly_copied(&columns, &trial, found, given);
+        if found == 0 || !(is_column || surprise(found, chance, given) > NEEDED.0 + NEEDED.1 * candidate.cost) {
+            return None;
+        }
+        if trial.len() < rows.len() {
+            let seen = sightings.iter().fold(1, |seen, (sighting, _)| seen | sighting.forms);
+            forms.retain(|(form, _)| seen >> form & 1 == 1);
+            let look = |&(id, row): &(RowId, &Row)| self.look(id, &self.write(&forms, row), &self.texts[row.entry]);
+            sightings = rows.iter().flat_map(look).collect();
+        }
+        let sightings = self.without_fused(sightings, &columns);
+        Some(Found { candidate, columns, sightings, rate: found as f64 / given as f64 })
+    }
+
+    /// A column's own words need no statistics, which one example or a column of one value would not give.
+    fn is_plainly_copied(&self, columns: &[ColumnId], rows: &[(RowId, &Row)], found: usize, given: usize) -> bool {
+        let values = || rows.iter().filter_map(|(_, row)| row.value(columns[0]));
+        let is_long = |value: &Value| value.to_string().chars().count() > 1;
+        match self.corpus.column(columns[0]).kind {
+            Kind::Number => 10 * found >= 9 * given && (given < 5 || values().collect::<FxHashSet<_>>().len() > 2),
+            _ => values().all(is_long) || found == given,
+        }
+    }
+
+    fn has_its_digits(&self, candidate: &Candidate, rows: &[(RowId, &Row)]) -> bool {
+        let Some(formula) = self.corpus.formula(&candidate.value) else { return false };
+        let has = |text: &Haystack, number: f64| {
+            let word = self.number_words.get(number.abs() as usize).filter(|_| number.fract() == 0.0);
+            text.has_digits_of(number) || word.is_some_and(|word| text.find(word).any(|(_, ending)| ending.is_empty()))
+        };
+        let (mut found, mut chance, mut given) = (0, 0, 0);
+        for (_, row) in rows {
+            let Some(number) = formula.evaluate(row, &self.corpus.locale).and_then(|it| it.to_f64()) else { continue };
+            given += 1;
+            found += usize::from(has(&self.texts[row.entry], number));
+            chance += usize::from(has(self.other_text(row), number));
+        }
+        surprise(found, chance, given) > NEEDED.0 + candidate.cost
+    }
+
+    fn vary_spaces(&self, candidate: &mut Candidate, rows: &[(RowId, &Row)]) {
+        if self
+            .corpus
+            .formula(&candidate.value)
+            .is_none_or(|it| it.columns.iter().all(|&it| self.corpus.column(it).kind == Kind::Text))
+        {
+            return;
+        }
+        for form in 0..candidate.forms.len() {
+            let Some(formula) = self.corpus.formula(candidate.expression(&candidate.value, form)) else { continue };
+            let written = rows.iter().take(40).filter_map(|(_, row)| formula.write(row, &self.corpus.locale));
+            let Some(space) = written.flat_map(|it| it.chars().find(|it| SPACES[..2].contains(it))).next() else {
+                continue;
+            };
+            for other in SPACES.into_iter().filter(|&other| other != space) {
+                candidate.forms.push(format!("{}|replace('{space}', '{other}')", candidate.forms[form]));
+            }
+        }
+    }
+
+    /// Each way to write a row's value, with the forms that give it.
+    fn write(&self, forms: &[(usize, Formula)], row: &Row) -> Vec<(String, u128)> {
+        let mut written: Vec<(String, u128)> = Vec::new();
+        for (form, formula) in forms {
+            let Some(text) = formula.write(row, &self.corpus.locale).filter(|it| !it.trim().is_empty()) else {
+                continue;
+            };
+            match written.iter_mut().find(|(known, _)| *known == text) {
+                Some((_, forms)) => *forms |= 1 << form,
+                None => written.push((text, 1 << form)),
+            }
+        }
+        written
+    }
+
+    fn look(&self, row: RowId, written: &[(String, u128)], text: &Haystack<'a>) -> Vec<(Sighting, &'a str)> {
+        let mut found: Vec<(Sighting, &str)> = Vec::new();
+        for (bytes, ending) in written.iter().flat_map(|(it, _)| text.find(&fold(it)).collect::<Vec<_>>()) {
+            if found.iter().any(|(known, _)| known.bytes == bytes) {
+                continue;
+            }
+            let (letters, may_be_capital) = (&text.text[bytes.clone()], text.starts_sentence(bytes.start));
+            let (mut forms, mut capitalised) = (0, 0);
+            for (it, its_forms) in written {
+                if it == letters {
+                    forms |= its_forms;
+                } else if may_be_capital && self.cap.on_text(it, &self.corpus.locale).as_deref() == Some(letters) {
+                    capitalised |= its_forms;
+                }
+            }
+            // One or two letters in another case are another word.
+            let is_as_given = written.first().is_some_and(|(it, _)| it == letters);
+            if is_as_given || letters.chars().count() > 2 || letters.contains(|it: char| it.is_ascii_digit()) {
+                found.push((Sighting { row, bytes, forms: forms | capitalised, capitalised }, ending));
+            }
+        }
+        found
+    }
+
+    /// Drops the sightings that run on into a word, unless other values take the same ending.
+    fn without_fused(&self, sightings: Vec<(Sighting, &str)>, columns: &[ColumnId]) -> Vec<Sighting> {
+        let letters = |it: &Sighting| fold(&self.texts[self.corpus.row(it.row).entry].text[it.bytes.clone()]);
+        let mut stems: FxHashMap<&str, FxHashSet<String>> = FxHashMap::default();
+        for (sighting, ending) in sightings.iter().filter(|(it, ending)| !ending.is_empty() && it.bytes.len() > 2) {
+            stems.entry(ending).or_default().insert(letters(sighting));
+        }
+        let is_text = columns.iter().all(|&column| self.corpus.column(column).kind == Kind::Text);
+        let is_shared = |ending: &str| stems.get(ending).is_some_and(|stems| stems.len() > 1);
+        // Where several endings are shared, the column inflects, and a short rare one is no accident either.
+        let inflects = stems.keys().filter(|ending| is_shared(ending)).count() > 1;
+        let is_ending = |ending: &str| is_text && (is_shared(ending) || (inflects && ending.chars().count() <= 2));
+        sightings.into_iter().filter(|(_, ending)| ending.is_empty() || is_ending(ending)).map(|(it, _)| it).collect()
+    }
+}
+
+fn count_rows(sightings: &[Sighting]) -> usize {
+    sightings.chunk_by(|first, second| first.row == second.row).count()
+}
+
+/// The log of how much likelier `found` of `given` rows are at their own rate than at that of `chance`.
+fn surprise(found: usize, chance: usize, given: usize) -> f64 {
+    let (found, given) = (found as f64, given as f64);
+    let (own, usual) = (found / given, (chance as f64 + 0.3) / (given + 1.0));
+    if found == 0.0 || own <= usual {
+        return 0.0;
+    }
+    found * (own / usual).ln() + if own < 1.0 { (given - found) * ((1.0 - own) / (1.0 - usual)).ln() } else { 0.0 }
+}

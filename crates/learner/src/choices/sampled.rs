@@ -1,0 +1,72 @@
+//! Between the derivations and the sampler, which decides where they are cut.
+//!
+//! A site where the sampler cuts takes any wording of its rule. One that it keeps joined to its frame has shown that the
+//! frame goes with certain wordings, and takes only those.
+
+use rustc_hash::FxHashMap;
+
+use super::derivations::Derivations;
+use crate::align::Term;
+use crate::corpus::Corpus;
+use crate::sample::{Candidate, Piece, Sampler, Side, Symbol};
+
+/// A frame needs this many uses to show that it goes with only some of a choice's wordings.
+const LEAST_USES: usize = 8;
+/// A site is joined if at most this share of samples cut there.
+const JOINED: f64 = 0.1;
+
+impl Derivations {
+    /// An entry's pieces in preorder, under one root that stands for the whole example.
+    pub fn candidate(&self, corpus: &Corpus, entry: usize) -> Candidate {
+        let order = self.preorder(entry);
+        let positions: FxHashMap<usize, usize> = order.iter().copied().zip(1..).collect();
+        let root =
+            Piece { children: self.roots[entry].iter().map(|root| positions[root]).collect(), ..Piece::default() };
+        let piece = |index: &usize| {
+            let piece = &self.pieces[*index];
+            let head = self.head(piece.location);
+            let word = |&symbol: &_| match self.term(symbol) {
+                Term::Site(_) => Symbol::SITE,
+                term => Symbol::of(term),
+            };
+            Piece {
+                location: Symbol::of(self.name(piece.location.rule)),
+                scope: Symbol::of(&corpus.tables[piece.location.table].label),
+                plan: Side::of_words(head.plan.iter().chain(&head.when).chain(&head.says).map(Symbol::of)),
+                form: Side::of_words(piece.symbols.iter().map(word)),
+                children: piece.children.iter().map(|child| positions[child]).collect(),
+                may_join: self.is_choice(piece.location.rule),
+            }
+        };
+        Candidate { pieces: std::iter::once(root).chain(order.iter().map(piece)).collect(), weight: 0.0 }
+    }
+
+    fn preorder(&self, entry: usize) -> Vec<usize> {
+        self.roots[entry].iter().flat_map(|&root| self.below(root)).collect()
+    }
+
+    /// These derivations, with a choice of its own for each site that the sampler keeps joined.
+    pub fn as_sampled(&self, corpus: &Corpus, sampler: &Sampler) -> Self {
+        let mut cut_shares = vec![1.0; self.pieces.len()];
+        for (index, entry) in corpus.entries.iter().enumerate() {
+            let Some(posterior) = sampler.posterior(entry.id) else { continue };
+            self.preorder(index)
+                .into_iter()
+                .zip(1..)
+                .for_each(|(piece, at)| cut_shares[piece] = posterior.cut_share(at));
+        }
+        let mut sampled = self.clone();
+        for wording in self.alternatives().into_iter().filter(|wording| wording.pieces.len() >= LEAST_USES) {
+            let sites = wording.symbols.iter().enumerate().filter_map(|(at, &symbol)| Some((at, self.site(symbol)?)));
+            for (site, (at, rule)) in sites.enumerate() {
+                let cuts: f64 = wording.pieces.iter().map(|&piece| cut_shares[self.pieces[piece].children[site]]).sum();
+                if self.is_choice(rule) && cuts <= JOINED * wording.pieces.len() as f64 {
+                    let own = sampled.new_choice();
+                    wording.pieces.iter().for_each(|&piece| sampled.refer(piece, at, own));
+                }
+            }
+        }
+        sampled.tidy();
+        sampled
+    }
+}

@@ -1,0 +1,233 @@
+//! What each word depends on, wherever it occurs.
+//!
+//! "Rose" may stand in a dozen sentences, each too rare to show that it needs `change > 0`. Its uses in all of them do.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::quantity::{BLANK, Selection, Shape};
+use super::{Condition, Conditions, Question, Test};
+use crate::align::Term;
+use crate::corpus::{ColumnId, RowSet, Table};
+
+/// The log odds that a word's condition needs in each round. Later rounds know which quantities matter.
+const MARGINS: [f64; 3] = [2.5, 1.5, 1.0];
+/// A word in fewer rows than this says little about how often words depend on a quantity.
+const TELLING: usize = 4;
+/// How many words the prior over quantities is worth.
+const PRIOR_WORDS: f64 = 10.0;
+
+/// A word or a slot, or two that follow each other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Feature(Term, Option<Term>);
+
+impl Feature {
+    /// Those of a wording. A word counts as it is written and in lower case, and a mark only beside something else.
+    pub fn all<'a>(terms: impl Iterator<Item = &'a Term>) -> Vec<Self> {
+        let (mut features, mut last) = (Vec::new(), None);
+        for term in terms {
+            let folded = match term {
+                Term::Site(_) => None,
+                Term::Word(word) if word.chars().any(char::is_uppercase) => {
+                    Some(Term::Word(word.to_lowercase().into()))
+                }
+                _ => Some(term.clone()),
+            };
+            let is_mark = matches!(term, Term::Word(word) if !word.chars().any(char::is_alphanumeric));
+            if let Some(folded) = &folded {
+                features.extend((!is_mark).then(|| Self(folded.clone(), None)));
+                features.extend((folded != term).then(|| Self(term.clone(), None)));
+                features.extend(last.map(|last| Self(last, Some(folded.clone()))));
+            }
+            last = folded;
+        }
+        features
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        std::iter::once(&self.0).chain(&self.1)
+    }
+
+    pub fn of(term: Term) -> Self {
+        Self(term, None)
+    }
+
+    fn columns(&self) -> impl Iterator<Item = ColumnId> {
+        let slots = self.terms().filter_map(|term| if let Term::Slot(slot) = term { Some(slot) } else { None });
+        slots.flat_map(|slot| slot.columns.iter().chain(&slot.sources).copied())
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Entry {
+    /// The rows whose texts have it.
+    pub rows: RowSet,
+    /// The rows that have the values for its slots.
+    able: RowSet,
+    /// The columns that it is always about.
+    near: Vec<ColumnId>,
+    pub condition: Condition,
+}
+
+/// The features of one table's texts.
+#[derive(Debug, Default)]
+pub(crate) struct Lexicon {
+    entries: IndexMap<Feature, Entry, FxBuildHasher>,
+    /// The tests that words are known to depend on, with their opposites.
+    established: Vec<Test>,
+    /// The rows in which each column has a value.
+    given: FxHashMap<ColumnId, RowSet>,
+}
+
+impl Lexicon {
+    /// Each sentence comes with its row, and with the columns that it is about. `conditions` learns its priors here.
+    pub fn new(table: &Table, conditions: &mut Conditions, sentences: &[(usize, Vec<&Term>, Vec<ColumnId>)]) -> Self {
+        let size = table.rows.len();
+        let given: FxHashMap<_, _> = table.columns.iter().map(|&column| (column, table.given(column))).collect();
+        let mut lexicon = Self::default();
+        for (row, terms, near) in sentences {
+            for feature in Feature::all(terms.iter().copied()) {
+                let entry = lexicon.entries.entry(feature).or_insert_with_key(|feature| {
+                    let sets = feature.columns().filter_map(|column| given.get(&column));
+                    let able = sets.fold(RowSet::all(size), |able, given| able.and(given));
+                    Entry { rows: RowSet::empty(size), able, near: near.clone(), condition: Condition::always(size) }
+                });
+                entry.rows.insert(*row);
+                entry.near.retain(|column| near.contains(column));
+            }
+        }
+        for margin in MARGINS {
+            lexicon.explain(conditions, margin, false);
+            lexicon.explain(conditions, margin, true);
+            lexicon.learn_priors(conditions);
+        }
+        lexicon.establish(conditions);
+        Self { given, ..lexicon }
+    }
+
+    pub fn given(&self, column: ColumnId) -> Option<&RowSet> {
+        self.given.get(&column)
+    }
+
+    pub fn get(&self, feature: &Feature) -> Option<&Entry> {
+        self.entries.get(feature)
+    }
+
+    /// A pair of words needs a condition only for what the conditions of its two words leave open.
+    fn explain(&mut self, conditions: &Conditions, margin: f64, of_pairs: bool) {
+        let explain = |index: usize| {
+            let (feature, entry) = self.entries.get_index(index)?;
+            if feature.1.is_some() != of_pairs || entry.rows.len() < 2 {
+                return None;
+            }
+            let parts = feature.terms().filter(|_| of_pairs).filter_map(|term| self.get(&Feature(term.clone(), None)));
+            let mut without = entry.able.without(&entry.rows);
+            for part in parts {
+                if part.rows == entry.rows && !part.condition.tests.is_empty() {
+                    return Some((index, Condition::always(conditions.size)));
+                }
+                without = without.and(&part.condition.rows);
+            }
+            Some((
+                index,
+                conditions.explain(&Question { with: &entry.rows, without: &without, near: &entry.near, margin }),
+            ))
+        };
+        let found: Vec<_> = (0..self.entries.len()).into_par_iter().filter_map(explain).collect();
+        for (index, condition) in found {
+            self.entries[index].condition = condition;
+        }
+    }
+
+    /// Words that always stand together are one piece of evidence.
+    fn distinct(&self) -> impl Iterator<Item = &Entry> {
+        let mut seen = FxHashSet::default();
+        let (explained, rest): (Vec<_>, Vec<_>) = self.entries.values().partition(|it| !it.condition.tests.is_empty());
+        explained.into_iter().chain(rest).filter(move |entry| seen.insert(&entry.rows))
+    }
+
+    /// Makes a quantity as likely for the next word as it was for those so far.
+    fn learn_priors(&self, conditions: &mut Conditions) {
+        let count = conditions.quantities.len();
+        let (mut uses, mut chances) = (vec![[0.0; 2]; count], vec![[0.0; 2]; count]);
+        let mut classes: Vec<Vec<Selection>> = vec![Vec::new(); count];
+        for entry in self.distinct().filter(|it| it.rows.len() >= TELLING || !it.condition.tests.is_empty()) {
+            for (quantity, chances) in chances.iter_mut().enumerate() {
+                chances[usize::from(conditions.is_near(quantity, &entry.near))] += 1.0;
+            }
+            for test in &entry.condition.tests {
+                uses[test.quantity][usize::from(conditions.is_near(test.quantity, &entry.near))] += 1.0;
+                let is_class = matches!(conditions.quantities[test.quantity].shape, Shape::Category(_));
+                if is_class && !classes[test.quantity].contains(&test.selection) {
+                    classes[test.quantity].push(test.selection.clone());
+                }
+            }
+        }
+        for (quantity, classes) in classes.iter_mut().enumerate() {
+            let levels = conditions.quantities[quantity].levels.len() as u32;
+            for class in classes.clone() {
+                let others: Vec<_> = (0..levels).filter(|&level| !class.admits(level)).collect();
+                let is_listed = matches!(class, Selection::Among(_)) && conditions.is_open(quantity);
+                let opposite = match &class {
+                    Selection::Among(levels) if is_listed => Selection::Except(levels.clone()),
+                    _ if others.is_empty() => continue,
+                    _ => Selection::Among(others),
+                };
+                if !classes.contains(&opposite) {
+                    classes.push(opposite);
+                }
+            }
+            let [far, near] = [0, 1].map(|side| {
+                let first = conditions.first_priors[quantity][side];
+                first.max((uses[quantity][side] + PRIOR_WORDS * first) / (chances[quantity][side] + PRIOR_WORDS))
+            });
+            conditions.priors[quantity] = [far, near.max(far)];
+        }
+        conditions.classes = classes;
+    }
+
+    fn establish(&mut self, conditions: &Conditions) {
+        let tests = self.entries.values().flat_map(|entry| &entry.condition.tests);
+        let used: BTreeSet<usize> = tests.filter(|test| test.odds > MARGINS[0]).map(|test| test.quantity).collect();
+        for index in used {
+            let quantity = &conditions.quantities[index];
+            let selections = match quantity.shape {
+                Shape::Order(..) => (0..3)
+                    .map(|level| Selection::Among(vec![level]))
+                    .chain([0, 2].map(|level| Selection::Except(vec![level])))
+                    .collect(),
+                Shape::Category(_) => conditions.classes[index].clone(),
+                Shape::Given(_) | Shape::Amount(_) => Vec::new(),
+            };
+            self.established.extend(selections.into_iter().map(|it| conditions.test(index, it, &BTreeSet::new(), 0.0)));
+        }
+    }
+
+    /// The tests that matter to other words, and that no example of these features has been seen to break. Each has the
+    /// odds that one of the features depends on it. `rows` are the wording's own, which all meet `known`.
+    pub fn suspects(&self, conditions: &Conditions, features: &[Feature], rows: &RowSet, known: &RowSet) -> Vec<Test> {
+        let mut seen = FxHashSet::default();
+        let entries: Vec<_> =
+            features.iter().filter_map(|it| self.get(it)).filter(|it| seen.insert(&it.rows)).collect();
+        let mut suspects = Vec::new();
+        for test in self.established.iter().filter(|test| rows.is_within(&test.rows) && !known.is_within(&test.rows)) {
+            let quantity = &conditions.quantities[test.quantity];
+            let valued = RowSet::of(conditions.size, known.iter().filter(|&row| quantity.level_of[row] != BLANK));
+            let share = valued.shared(&test.rows) as f64 / valued.len().max(1) as f64;
+            let unbroken = entries.iter().filter(|entry| entry.rows.is_within(&test.rows));
+            let odds = |entry: &&Entry| {
+                let counted = entry.rows.shared(known).min(8) as i32;
+                (-conditions.cost(test.quantity, &entry.near)).exp() / share.powi(counted) / 2.0
+            };
+            let odds: f64 = unbroken.map(odds).sum();
+            if odds > 0.0 && share < 1.0 {
+                suspects.push(Test { odds: odds.ln(), ..test.clone() });
+            }
+        }
+        suspects.sort_by(|first, second| second.odds.total_cmp(&first.odds));
+        suspects
+    }
+}

@@ -1,0 +1,176 @@
+//! What wordings depend on.
+//!
+//! Every decision is a choice: which wording, which form, whether to say a column at all. [`Conditions::explain`] finds
+//! the condition of any of them, from one [vocabulary] of quantities and by one test of [evidence]. The [`Lexicon`] pools
+//! each word's evidence over all its sentences, and teaches the search which quantities words tend to depend on.
+
+mod evidence;
+mod explain;
+mod lexicon;
+mod quantity;
+mod vocabulary;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+pub(crate) use self::explain::Question;
+pub(crate) use self::lexicon::{Feature, Lexicon};
+use self::quantity::{BLANK, Quantity, Selection, Shape};
+pub(crate) use self::vocabulary::Usage;
+use crate::corpus::{ColumnId, Corpus, RowSet, Table};
+
+/// The chance that a word depends on anything, before any word has been looked at.
+const DEPENDENT: f64 = 0.3;
+/// How much more evidence a condition needs if it is on columns that the words are not about.
+const FAR: f64 = 2.0;
+
+/// The quantities of one table.
+#[derive(Debug)]
+pub(crate) struct Conditions {
+    size: usize,
+    quantities: Vec<Quantity>,
+    /// For each quantity, the chance that a word depends on it: if the word is about other columns, and if about its own.
+    priors: Vec<[f64; 2]>,
+    /// The same before any word had been looked at.
+    first_priors: Vec<[f64; 2]>,
+    /// For each quantity, the sets of its values that words are known to go with, such as the nouns of one gender.
+    classes: Vec<Vec<Selection>>,
+    /// For each quantity, whether new rows often bring new values.
+    open: Vec<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Test {
+    pub text: Arc<str>,
+    /// The rows in which it holds.
+    pub rows: RowSet,
+    pub columns: Vec<ColumnId>,
+    /// The log of the odds that it is no accident.
+    pub odds: f64,
+    /// Whether words that go with it tell something of a value, beyond that there is one or how it sounds.
+    pub tells_value: bool,
+    quantity: usize,
+    selection: Selection,
+}
+
+impl Test {
+    /// Whether it compares one number with zero.
+    pub fn is_sign(&self) -> bool {
+        self.columns.len() == 1 && self.text.ends_with(" 0") && !self.text.contains('%')
+    }
+}
+
+/// Tests that must all hold.
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub tests: Vec<Test>,
+    /// The rows in which they do.
+    pub rows: RowSet,
+}
+
+impl Condition {
+    pub fn always(size: usize) -> Self {
+        Self { tests: Vec::new(), rows: RowSet::all(size) }
+    }
+
+    /// Adds a test unless one on the same quantity implies it, and drops those that it implies.
+    pub fn add(&mut self, test: Test) {
+        let implies = |strong: &Test, weak: &Test| {
+            strong.rows.is_within(&weak.rows) && weak.columns.iter().all(|column| strong.columns.contains(column))
+        };
+        if let Some(known) = self.tests.iter_mut().find(|known| implies(known, &test)) {
+            known.odds = if known.rows == test.rows { known.odds.max(test.odds) } else { known.odds };
+            return;
+        }
+        self.tests.retain(|known| !implies(&test, known));
+        self.rows = self.rows.and(&test.rows);
+        self.tests.push(test);
+    }
+
+    /// `None` if it always holds.
+    pub fn text(&self) -> Option<String> {
+        let tests: Vec<&str> = self.tests.iter().map(|test| &*test.text).collect();
+        (!tests.is_empty()).then(|| tests.join(" and "))
+    }
+}
+
+impl Conditions {
+    pub fn new(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Self {
+        let shapes = vocabulary::quantities(corpus, table, usage);
+        let mut quantities: Vec<_> =
+            shapes.into_par_iter().filter_map(|(shape, cost)| Quantity::new(corpus, table, shape, cost)).collect();
+        quantities.sort_by(|first, second| first.cost.total_cmp(&second.cost));
+        // Of two quantities that sort the rows alike, the cheaper serves.
+        let mut seen = FxHashSet::default();
+        quantities
+            .retain(|it| seen.insert((std::mem::discriminant(&it.shape), it.level_of.clone(), it.columns.clone())));
+        let total: f64 = quantities.iter().map(|quantity| (-quantity.cost).exp()).sum();
+        // A column that no text copies can only be said by words that depend on it.
+        let is_worded = |quantity: &Quantity| {
+            let is_column = matches!(&quantity.shape, Shape::Category(text) if corpus.columns.contains_key(text));
+            is_column && quantity.cost == 0.0 && usage.get(quantity.columns[0].0).is_some_and(|it| !it.is_copied)
+        };
+        let worded = quantities.iter().filter(|quantity| is_worded(quantity)).count() as f64;
+        // A word is about few columns, so its own share out most of the chance however wide the table is.
+        let prior = |quantity: &Quantity| {
+            let weight = DEPENDENT * (-quantity.cost).exp();
+            let near = if is_worded(quantity) { DEPENDENT / worded.sqrt() } else { weight / total.min(8.0) };
+            [weight * (-FAR).exp() / total.clamp(4.0, 40.0), near]
+        };
+        Self {
+            size: table.rows.len(),
+            priors: quantities.iter().map(prior).collect(),
+            first_priors: quantities.iter().map(prior).collect(),
+            classes: vec![Vec::new(); quantities.len()],
+            open: quantities.iter().map(is_open).collect(),
+            quantities,
+        }
+    }
+
+    fn is_near(&self, quantity: usize, near: &[ColumnId]) -> bool {
+        self.quantities[quantity].columns.iter().all(|column| near.contains(column))
+    }
+
+    fn cost(&self, quantity: usize, near: &[ColumnId]) -> f64 {
+        -self.priors[quantity][usize::from(self.is_near(quantity, near))].ln()
+    }
+
+    fn is_open(&self, quantity: usize) -> bool {
+        self.open[quantity]
+    }
+
+    fn test(&self, index: usize, selection: Selection, around: &BTreeSet<u32>, odds: f64) -> Test {
+        let quantity = &self.quantities[index];
+        let tells_value = match &quantity.shape {
+            Shape::Given(_) => false,
+            Shape::Category(text) => {
+                let is_of_sound = ["vowel", "letter", "sound", " in "]
+                    .iter()
+                    .any(|it| text.contains(it) && text.contains(['|', '\'']));
+                !is_of_sound
+                    && matches!(&selection, Selection::Among(levels) if 2 * levels.len() <= quantity.levels.len() + 1)
+            }
+            Shape::Order(..) | Shape::Amount(_) => true,
+        };
+        Test {
+            text: quantity.spell(&selection, around).into(),
+            rows: quantity.rows(&selection),
+            columns: quantity.columns.clone(),
+            odds,
+            tells_value,
+            quantity: index,
+            selection,
+        }
+    }
+}
+
+/// By Good and Turing, the share of values that were seen once is the chance that the next is new.
+fn is_open(quantity: &Quantity) -> bool {
+    let mut counts = vec![0_usize; quantity.levels.len()];
+    quantity.level_of.iter().filter(|&&level| level != BLANK).for_each(|&level| counts[level as usize] += 1);
+    let once = counts.iter().filter(|&&count| count == 1).count();
+    once >= 3 && 4 * once > counts.iter().sum()
+}

@@ -1,0 +1,209 @@
+//! Everything that a wording might depend on. A new kind of condition is a new line here.
+//!
+//! Each entry has a cost in nats: how much more evidence it needs than the plainest kind.
+
+use rustc_hash::FxHashSet;
+use sentplan_rules::{Kind, Value};
+
+use super::quantity::Shape;
+use crate::corpus::{ColumnId, Corpus, Table};
+
+/// With more columns of one kind than this, only the most alike pairs are compared.
+const MOST_PAIRS: usize = 700;
+
+/// What the texts have shown of a column, as far as conditions need it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Usage {
+    /// The decimals that its figures are rounded to. Words then follow the figure as it is written.
+    pub places: Option<u32>,
+    /// Whether any text copies it.
+    pub is_copied: bool,
+}
+
+struct Vocabulary<'a> {
+    corpus: &'a Corpus,
+    table: &'a Table,
+    usage: &'a [Usage],
+    entries: Vec<(Shape, f64)>,
+}
+
+/// `usage` is by [`ColumnId`]. It is empty before the slots are known, and then columns are not compared.
+pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec<(Shape, f64)> {
+    let mut all = Vocabulary { corpus, table, usage, entries: Vec::new() };
+    for &column in &table.columns {
+        let name = corpus.name(column);
+        match corpus.column(column).kind {
+            Kind::Number => all.number(column, name),
+            Kind::Flag => all.category(name, 0.0),
+            Kind::Text => all.text(column, name),
+            Kind::List => all.list(name),
+            Kind::Date => all.date(name),
+            Kind::Time => all.time(name),
+            Kind::DateTime => {
+                all.date(name);
+                all.time(name);
+            }
+            Kind::Duration => {}
+        }
+        all.entries.push((Shape::Given(name.to_owned()), 0.0));
+    }
+    if !usage.is_empty() {
+        all.pairs();
+    }
+    all.entries
+}
+
+impl Vocabulary<'_> {
+    fn category(&mut self, expression: impl Into<String>, cost: f64) {
+        self.entries.push((Shape::Category(expression.into()), cost));
+    }
+
+    fn amount(&mut self, expression: impl Into<String>, cost: f64) {
+        self.entries.push((Shape::Amount(expression.into()), cost));
+    }
+
+    fn order(&mut self, left: impl Into<String>, right: impl Into<String>, cost: f64) {
+        self.entries.push((Shape::Order(left.into(), right.into()), cost));
+    }
+
+    fn as_written(&self, column: ColumnId) -> String {
+        let name = self.corpus.name(column);
+        let places = self.usage.get(column.0).and_then(|usage| usage.places);
+        places.map_or_else(|| name.to_owned(), |places| format!("{name}|round({places})"))
+    }
+
+    fn is_copied(&self, column: ColumnId) -> bool {
+        self.usage.get(column.0).is_none_or(|usage| usage.is_copied)
+    }
+
+    fn number(&mut self, column: ColumnId, name: &str) {
+        let numbers = || self.table.values(column).filter_map(Value::to_f64);
+        let levels = self.table.values(column).collect::<FxHashSet<_>>().len();
+        if !self.is_copied(column) && levels <= 3 {
+            return self.category(name, 0.0);
+        }
+        self.order(self.as_written(column), "0", 0.0);
+        self.amount(name, 0.5);
+        if numbers().any(|number| number < 0.0) {
+            self.amount(format!("{name}|abs"), 1.0);
+        }
+        if self.corpus.is_english() {
+            self.category(format!("{} == 1", self.as_written(column)), 0.0);
+        } else {
+            self.category(format!("{}|plural", self.as_written(column)), 0.0);
+            self.category(format!("{name}|vowel_first"), 3.0);
+            self.category(format!("{name}|last_sound"), 3.0);
+        }
+        self.category(name, 1.5);
+        self.category(format!("{name} % 1 == 0"), 2.0);
+        if numbers().all(|number| number >= 0.0 && number.fract() == 0.0) {
+            self.category(format!("{name} % 60 == 0"), 3.0);
+        }
+        if !self.is_copied(column) && numbers().all(|number| (0.0..=360.0).contains(&number)) {
+            self.category(format!("({name} + 45) % 360 // 90"), 2.0);
+            self.category(format!("({name} + 22.5) % 360 // 45"), 2.5);
+        }
+    }
+
+    fn text(&mut self, column: ColumnId, name: &str) {
+        self.category(name, 0.0);
+        let fields = self.table.values(column).flat_map(Value::field_names).filter(|field| *field != "text");
+        let mut fields: Vec<_> = fields.collect::<FxHashSet<_>>().into_iter().collect();
+        fields.sort_unstable();
+        for field in fields {
+            self.category(format!("{name}.{field}"), 0.0);
+        }
+        self.category(format!("{name}|first_word"), 2.5);
+        self.category(format!("{name}|last_word"), 3.0);
+        self.category(format!("' ' in {name}"), 3.0);
+        self.category(format!("',' in {name}"), 3.0);
+        if self
+            .table
+            .values(column)
+            .filter_map(Value::as_text)
+            .all(|text| text.contains(|it: char| it.is_ascii_digit()))
+        {
+            self.amount(format!("{name}|number"), 2.0);
+        }
+        if self.is_copied(column) {
+            self.category(format!("{name}|vowel_first"), 1.0);
+            self.category(format!("{name}|last_sound"), 2.0);
+            self.category(format!("{name}|last_letter"), 2.0);
+            self.category(format!("{name}|first_letter"), 3.0);
+            self.category(format!("{name}|last_vowel"), 3.0);
+        }
+    }
+
+    fn list(&mut self, name: &str) {
+        self.order(format!("{name}|length"), "1", 0.0);
+        self.amount(format!("{name}|length"), 1.0);
+        self.category(format!("{name}|first|vowel_first"), 1.0);
+        self.category(format!("',' in {name}|join"), 2.0);
+    }
+
+    fn date(&mut self, name: &str) {
+        self.amount(format!("{name}.month"), 2.0);
+        self.category(format!("{name}.month"), 2.0);
+        self.category(format!("{name}.day == 1"), 2.0);
+        self.category(format!("{name}.weekday()"), 2.5);
+    }
+
+    fn time(&mut self, name: &str) {
+        self.order(format!("{name}.minute"), "0", 0.5);
+        self.category(format!("{name}.hour < 12"), 0.5);
+        self.amount(format!("{name}.hour"), 1.5);
+        self.category(format!("{name}.hour"), 1.5);
+        self.category(format!("{name}|time('HH:mm')"), 1.5);
+    }
+
+    /// How unlike two columns are: the distance of their usual sizes, in powers of e.
+    fn unlikeness(&self, [first, second]: [ColumnId; 2]) -> f64 {
+        let size = |column| {
+            let sizes: Vec<_> = self.table.values(column).filter_map(Value::to_f64).map(f64::abs).collect();
+            (sizes.iter().sum::<f64>() / sizes.len().max(1) as f64 + 1e-9).ln()
+        };
+        (size(first) - size(second)).abs().min(4.0)
+    }
+
+    fn pairs_of(&self, kinds: &[Kind]) -> Vec<([ColumnId; 2], f64)> {
+        let columns = self.corpus.of_kind(self.table, kinds);
+        let later = |index: usize| columns[index + 1..].iter().map(move |&(second, _)| (index, second));
+        let pairs = (0..columns.len()).flat_map(later).map(|(index, second)| [columns[index].0, second]);
+        let pairs = pairs.filter(|pair| self.corpus.column(pair[0]).kind == self.corpus.column(pair[1]).kind);
+        // Columns that belong together tend to stand together.
+        let cost = |pair: [ColumnId; 2]| self.unlikeness(pair) + 0.5 * ((pair[1].0 - pair[0].0) as f64).ln();
+        let mut pairs: Vec<_> = pairs.map(|pair| (pair, cost(pair))).collect();
+        pairs.sort_by(|first, second| first.1.total_cmp(&second.1));
+        pairs.truncate(MOST_PAIRS);
+        pairs
+    }
+
+    fn pairs(&mut self) {
+        let names = |pair: [ColumnId; 2]| pair.map(|column| self.corpus.name(column));
+        let mut found = Vocabulary { entries: Vec::new(), ..*self };
+        for (rank, (pair, cost)) in self.pairs_of(&[Kind::Number]).into_iter().enumerate() {
+            let [a, b] = names(pair);
+            found.order(self.as_written(pair[0]), self.as_written(pair[1]), 0.5 + cost);
+            if rank < MOST_PAIRS / 10 {
+                found.amount(format!("abs({a} - {b})"), 1.5 + cost);
+                found.amount(format!("{a} - {b}"), 2.5 + cost);
+                found.amount(format!("{a} / {b}"), 2.5 + cost);
+                found.amount(format!("factor_between({a}, {b})"), 3.0 + cost);
+            }
+        }
+        for (pair, cost) in self.pairs_of(&[Kind::Date, Kind::DateTime, Kind::Time]) {
+            let [a, b] = names(pair);
+            found.order(a, b, 0.5 + cost);
+            if self.corpus.column(pair[0]).kind != Kind::Time {
+                found.category(format!("{a}|date('y-M') == {b}|date('y-M')"), 1.0 + cost);
+                found.category(format!("{a}.year == {b}.year"), 1.5 + cost);
+                found.amount(format!("{b} - {a}"), 2.0 + cost);
+            }
+        }
+        for (pair, cost) in self.pairs_of(&[Kind::Text]) {
+            let [a, b] = names(pair);
+            found.category(format!("{a} == {b}"), 1.0 + cost);
+        }
+        self.entries.extend(found.entries);
+    }
+}

@@ -1,0 +1,126 @@
+//! Which columns a wording says without a slot, and when a column may go unsaid.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sentplan_rules::{Column, Kind, Omit, Value};
+
+use super::wording::Draft;
+use crate::analysis::Analysis;
+use crate::choices::Derivations;
+use crate::conditions::Question;
+use crate::corpus::{ColumnId, Origin, RowSet};
+use crate::settings::LabelMode;
+
+/// A condition for leaving a column out must be right in this share of the rows that meet it.
+const RELIABLE: f64 = 0.8;
+/// A column may always be left out if this share of texts do so for no known reason.
+const OPTIONAL: f64 = 0.35;
+const MOST_CASES: usize = 4;
+/// A column with more values than this is not listed as closed.
+const MOST_VALUES: usize = 40;
+
+/// For each table and column, the rows whose texts say it.
+pub(super) type Said = Vec<Vec<RowSet>>;
+
+/// A wording says a column that its condition tests, or that its figures are worked out from, if its texts do not copy
+/// that column. Where several wordings of a text could, the one with the best evidence does.
+pub(super) fn find_says(analysis: &Analysis, all: &Derivations, drafts: &mut [Draft]) -> Said {
+    let mut said: Said = analysis.tables.iter().map(|table| table.copied.clone()).collect();
+    let mut claims: Vec<(f64, usize, ColumnId)> = Vec::new();
+    for (index, draft) in drafts.iter().enumerate().filter(|(_, it)| !it.wording.symbols.is_empty()) {
+        let head = all.head(draft.wording.location);
+        for column in head.says.iter().filter_map(|name| analysis.corpus.columns.get_index_of(name)) {
+            said[draft.wording.location.table][column].add(&draft.rows);
+        }
+        let has_words = draft.wording.symbols.iter().any(|&symbol| all.site(symbol).is_none());
+        let tests = draft.condition.tests.iter().filter(|test| test.tells_value && test.odds > 0.0 && has_words);
+        claims.extend(tests.flat_map(|test| test.columns.iter().map(move |&column| (test.odds, index, column))));
+        claims.extend(draft.slots(all).flat_map(|slot| &slot.sources).map(|&column| (f64::MAX, index, column)));
+    }
+    claims.sort_by(|first, second| second.0.total_cmp(&first.0));
+    for (_, index, column) in claims {
+        let draft = &mut drafts[index];
+        let findings = &analysis.tables[draft.wording.location.table];
+        let Some(given) = findings.lexicon.given(column).map(|given| given.and(&draft.rows)) else { continue };
+        let said = &mut said[draft.wording.location.table][column.0];
+        let is_rarely_copied = 2 * given.shared(&findings.copied[column.0]) <= given.len();
+        if is_rarely_copied && !given.is_within(said) && analysis.corpus.column(column).origin != Origin::Context {
+            said.add(&given);
+            draft.says.push(column);
+        }
+    }
+    said
+}
+
+/// A column as the file declares it.
+pub(super) fn declare(analysis: &Analysis, said: &Said, column: ColumnId) -> Column {
+    let (corpus, info) = (&analysis.corpus, analysis.corpus.column(column));
+    let mut declared = info.declared.clone();
+    declared.form = declared.form.or_else(|| analysis.slots.forms[column.0].clone().filter(|form| !form.is_empty()));
+    let known = analysis.alignment.omissions.iter().find(|(it, _)| *it == column).map(|(_, omit)| omit.clone());
+    match info.mode {
+        Some(LabelMode::Silent) => return Column { omit: Omit::Always, ..declared },
+        _ if declared.omit != Omit::Never => return declared,
+        Some(_) => {}
+        None => declared.omit = known.unwrap_or_else(|| omission(analysis, said, column)),
+    }
+    // A new value of a column that is said in words alone would be passed over in silence.
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    let values = corpus.tables.iter().flat_map(|table| table.values(column)).filter_map(Value::as_text);
+    values.for_each(|value| *counts.entry(value).or_default() += 1);
+    let is_said = said.iter().any(|table| !table[column.0].is_empty());
+    let is_worded = info.kind == Kind::Text && is_said && !analysis.slots.usage[column.0].is_copied;
+    if is_worded && info.origin == Origin::Plan && declared.values.is_empty() && counts.len() <= MOST_VALUES {
+        declared.values = counts.into_keys().map(str::to_owned).collect();
+        declared.values.sort_unstable();
+    }
+    declared
+}
+
+fn omission(analysis: &Analysis, said: &Said, column: ColumnId) -> Omit {
+    let corpus = &analysis.corpus;
+    let used = |table: usize| {
+        let is_used = |entry: usize| !analysis.derivations.roots[entry].is_empty();
+        corpus.tables[table].rows_where(|row| row.value(column).is_some() && is_used(row.entry))
+    };
+    let tables: Vec<usize> =
+        (0..corpus.tables.len()).filter(|&it| corpus.tables[it].columns.contains(&column)).collect();
+    let total: usize = tables.iter().map(|&table| used(table).len()).sum();
+    let mut left: usize = tables.iter().map(|&table| used(table).without(&said[table][column.0]).len()).sum();
+    let Some(&table) = tables.iter().max_by_key(|&&table| used(table).len()).filter(|_| left > 0) else {
+        return Omit::Never;
+    };
+    if left == total {
+        // One value shows nothing of how others would be said.
+        let values: FxHashSet<_> = tables.iter().flat_map(|&it| corpus.tables[it].values(column)).collect();
+        let is_plain = matches!(corpus.column(column).kind, Kind::Text | Kind::Flag | Kind::Number);
+        return match values.iter().next().filter(|_| values.len() == 1 && is_plain) {
+            Some(only) => Omit::When(format!("{} == {}", corpus.name(column), only.literal())),
+            None => Omit::Always,
+        };
+    }
+    let (spoken, mut unsaid) = (used(table).and(&said[table][column.0]), used(table).without(&said[table][column.0]));
+    let (mut cases, mut rest) = (Vec::new(), total);
+    let near = if tables.len() == 1 { corpus.tables[table].columns.clone() } else { vec![column] };
+    while cases.len() < MOST_CASES && !unsaid.is_empty() {
+        let conditions = &analysis.tables[table].conditions;
+        let Some(case) =
+            conditions.explain_some(&Question { with: &unsaid, without: &spoken, near: &near, margin: 0.0 }, column)
+        else {
+            break;
+        };
+        let (right, wrong) = (unsaid.shared(&case.rows), spoken.shared(&case.rows));
+        let is_own = case.tests.iter().all(|test| test.columns == [column]);
+        if (right as f64) < RELIABLE * (right + wrong) as f64 || !(is_own || tables.len() == 1) {
+            break;
+        }
+        cases.extend(case.text());
+        (unsaid, left, rest) = (unsaid.without(&case.rows), left - right, rest.saturating_sub(right + wrong));
+    }
+    if left > 2 && left as f64 >= OPTIONAL * rest as f64 {
+        Omit::Always
+    } else if cases.is_empty() {
+        Omit::Never
+    } else {
+        Omit::When(cases.join(" or "))
+    }
+}

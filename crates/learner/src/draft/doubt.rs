@@ -1,0 +1,140 @@
+//! How likely each wording is to be wrong, from how often it would have been in the examples.
+
+use rustc_hash::FxHashMap;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::wording::Draft;
+use crate::align::Term;
+use crate::analysis::Analysis;
+use crate::choices::Derivations;
+use crate::corpus::RowSet;
+
+/// Wordings are grouped by whether they have 1, 2, 3 to 4, 5 to 8, or more examples.
+pub(crate) const SUPPORTS: usize = 5;
+/// A capitalised word in fewer examples than this may be a name that belongs to their rows.
+const RARE_NAME: usize = 5;
+
+pub(crate) fn support(examples: usize) -> usize {
+    (examples.next_power_of_two().trailing_zeros() as usize).min(SUPPORTS - 1)
+}
+
+/// What held-out examples have shown.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Calibration {
+    /// The chance that a word which nothing predicts makes a claim, and is no mere synonym. In texts that follow from
+    /// their rows word for word, it does.
+    pub stakes: f64,
+    /// By support: the rate at which such wordings were wrong for held-out rows.
+    pub error_rates: [f64; SUPPORTS],
+}
+
+/// A wording's doubt.
+#[derive(Debug, Default)]
+pub(super) struct Doubt {
+    pub chance: f64,
+    pub reason: Option<String>,
+    /// The figures and names among its words that nothing explains.
+    pub unexplained: Vec<String>,
+    /// Whether some of its words are often absent where it applies.
+    pub is_unpredicted: bool,
+}
+
+pub(super) struct Doubter<'a> {
+    analysis: &'a Analysis,
+    calibration: &'a Calibration,
+    /// By entry and in lower case, the texts that have each word.
+    words: FxHashMap<String, RowSet>,
+    has_capitalised_nouns: bool,
+}
+
+impl<'a> Doubter<'a> {
+    pub fn new(analysis: &'a Analysis, calibration: &'a Calibration) -> Self {
+        let entries = &analysis.corpus.entries;
+        let mut words: FxHashMap<String, RowSet> = FxHashMap::default();
+        for (index, (entry, tokens)) in entries.iter().zip(&analysis.slots.tokens).enumerate() {
+            for word in entry.text().unicode_words().chain(tokens.iter().filter_map(|token| token.word())) {
+                words.entry(word.to_lowercase()).or_insert_with(|| RowSet::empty(entries.len())).insert(index);
+            }
+        }
+        let language = analysis.corpus.language.as_deref().unwrap_or_default();
+        Self {
+            analysis,
+            calibration,
+            words,
+            has_capitalised_nouns: language.starts_with("de") || language.starts_with("lb"),
+        }
+    }
+
+    /// `overridden` has the rows in which a heavier rival applies and was used.
+    pub fn doubt(&self, all: &Derivations, draft: &Draft, overridden: &RowSet) -> Doubt {
+        let (table, examples) = (draft.wording.location.table, draft.rows.len());
+        let (rows, findings) = (&self.analysis.corpus.tables[table].rows, &self.analysis.tables[table]);
+        let applicable: Vec<usize> = draft.applicable().without(&overridden.without(&draft.rows)).iter().collect();
+        let mut causes: Vec<(f64, String)> = Vec::new();
+        let mut doubt = Doubt::default();
+        let is_form = all.head(draft.wording.location).is_form;
+        for (at, &symbol) in draft.wording.symbols.iter().enumerate().filter(|_| !is_form) {
+            let (present, name, word) = match all.term(symbol) {
+                Term::Word(word) if word.contains(char::is_alphanumeric) => {
+                    let Some(texts) = self.words.get(&word.to_lowercase()) else { continue };
+                    (
+                        applicable.iter().filter(|&&row| texts.contains(rows[row].entry)).count(),
+                        format!("{word:?}"),
+                        Some((word, texts.len())),
+                    )
+                }
+                Term::Slot(slot) if !slot.columns.is_empty() => {
+                    let copied = &findings.copied[slot.columns[0].0];
+                    (
+                        applicable.iter().filter(|&&row| copied.contains(row)).count(),
+                        self.analysis.corpus.name(slot.columns[0]).to_owned(),
+                        None,
+                    )
+                }
+                _ => continue,
+            };
+            let absent = applicable.len() - present;
+            let rate = absent as f64 / applicable.len().max(1) as f64;
+            doubt.is_unpredicted |= word.is_some() && absent > 1 && rate > 0.2;
+            let lacking =
+                format!("{absent} of the {} examples that this wording fits do not say {name}", applicable.len());
+            causes.push((self.calibration.stakes * rate, lacking));
+            let Some((word, texts)) = word else { continue };
+            let follows_word = at > 0
+                && all
+                    .word(draft.wording.symbols[at - 1])
+                    .is_none_or(|it| it.contains(char::is_alphanumeric) || it == ",");
+            let is_name = follows_word
+                && !self.has_capitalised_nouns
+                && texts < RARE_NAME
+                && word.chars().count() > 1
+                && word.starts_with(char::is_uppercase);
+            let chance = match word.contains(|letter: char| letter.is_ascii_digit()) {
+                true => 0.9,
+                false if is_name => 0.3,
+                false => continue,
+            };
+            // Each further example that has it, with other values, makes a coincidence less likely.
+            let chance = 1.0 - (1.0 - rate) * (1.0 - chance * 0.25_f64.powi(present.min(20) as i32 - 1));
+            doubt.unexplained.extend((chance >= 0.5).then(|| word.to_string()));
+            causes.push((
+                chance,
+                format!("no column explains {name}, which may be true only of the examples that have it"),
+            ));
+        }
+        let gravest = causes.into_iter().max_by(|first, second| first.0.total_cmp(&second.0));
+        let mut causes: Vec<_> = gravest.into_iter().collect();
+        if let (risk, Some(test)) = &draft.risk {
+            causes.push((*risk, format!("all its examples have {test}, and it may depend on that")));
+        }
+        if draft.wording.symbols.iter().any(|&symbol| all.site(symbol).is_none()) {
+            let count = if examples == 1 { "one example".into() } else { format!("{examples} examples") };
+            let reason = format!("it rests on {count}, and such wordings were sometimes wrong for held-out rows");
+            causes.push((self.calibration.error_rates[support(examples)], reason));
+        }
+        doubt.chance = 1.0 - causes.iter().map(|(chance, _)| 1.0 - chance).product::<f64>();
+        doubt.reason =
+            causes.into_iter().max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, reason)| reason);
+        doubt
+    }
+}

@@ -1,0 +1,142 @@
+//! Writing the rule file: each wording gets its condition, its weight and its doubt, and each column its form.
+
+mod coverage;
+mod doubt;
+mod names;
+mod wording;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use sentplan_rules::{Omit, RuleFile, START, Wording};
+
+pub(crate) use self::doubt::{Calibration, SUPPORTS, support};
+use self::doubt::{Doubt, Doubter};
+use self::names::{Part, Unnamed};
+use self::wording::Draft;
+use crate::align::{Site, Term};
+use crate::analysis::Analysis;
+use crate::choices::{Derivations, Location};
+use crate::corpus::{Origin, RowSet};
+
+/// A doubt from here on is given its reason.
+const NOTABLE: f64 = 0.05;
+
+/// A rule file, with what drafting it found out.
+#[derive(Debug)]
+pub(crate) struct Drafted {
+    pub file: RuleFile,
+    /// For each table and column, the rows whose texts say it.
+    pub said: Vec<Vec<RowSet>>,
+    /// Entries, each with the figures and names of one wording that nothing explains.
+    pub unexplained: Vec<(usize, Vec<String>)>,
+    /// The rules with wordings among which nothing decides, and those wordings.
+    pub free_choices: Vec<(String, Vec<String>)>,
+}
+
+pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibration) -> Drafted {
+    let corpus = &analysis.corpus;
+    let mut drafts = wording::drafts(analysis, all);
+    let said = coverage::find_says(analysis, all, &mut drafts);
+    let mut file =
+        RuleFile { language: corpus.language.clone(), entities: corpus.entities.clone(), ..RuleFile::default() };
+    for column in corpus.column_ids().filter(|&column| corpus.column(column).origin != Origin::Context) {
+        file.columns.insert(corpus.name(column).to_owned(), coverage::declare(analysis, &said, column));
+    }
+    file.columns.extend(analysis.slots.computed.clone());
+
+    // Ties go to the earlier wording, and a reader wants the usual one first.
+    drafts.sort_by(|first, second| second.weight.total_cmp(&first.weight));
+    let mut heavier: IndexMap<Location, RowSet> = IndexMap::new();
+    let overridden = drafts.iter().map(|draft| {
+        let known = heavier.entry(draft.wording.location).or_insert_with(|| draft.rows.without(&draft.rows));
+        let before = known.clone();
+        known.add(&draft.rows.and(&draft.condition.rows).and(&decided(draft)));
+        before
+    });
+    let overridden: Vec<_> = overridden.collect();
+    let doubter = Doubter::new(analysis, calibration);
+    let doubts: Vec<Doubt> =
+        drafts.par_iter().zip(&overridden).map(|(draft, rows)| doubter.doubt(all, draft, rows)).collect();
+
+    let mut rules: IndexMap<String, Vec<Unnamed>> = IndexMap::new();
+    let mut unexplained = Vec::new();
+    let mut free: IndexMap<Location, Vec<String>> = IndexMap::new();
+    for (draft, doubt) in drafts.iter().zip(doubts) {
+        let location = draft.wording.location;
+        let words = || {
+            draft
+                .wording
+                .symbols
+                .iter()
+                .map(|&it| format!("{}{}", all.space(it), shown(all.term(it))))
+                .collect::<String>()
+                .trim()
+                .to_owned()
+        };
+        if !doubt.unexplained.is_empty() {
+            let entries = draft.rows.iter().map(|row| corpus.tables[location.table].rows[row].entry);
+            unexplained.extend(entries.map(|entry| (entry, doubt.unexplained.clone())));
+        }
+        if doubt.is_unpredicted && draft.rows.len() > 2 && all.is_choice(location.rule) {
+            free.entry(location).or_default().push(words());
+        }
+        rules.entry(all.name(location.rule).to_owned()).or_default().push(unnamed(analysis, all, &file, draft, doubt));
+    }
+    let extra = || analysis.alignment.wordings.iter().chain(&analysis.slots.rules);
+    let names;
+    (file.rules, names) = names::finish(rules, |name| extra().any(|(known, _)| known == name));
+    for (name, wordings) in extra() {
+        file.rules.entry(name.clone()).or_default().extend(wordings.iter().cloned());
+    }
+    file.rules.entry(START.to_owned()).or_default();
+    unexplained.sort_by_key(|(entry, ..)| *entry);
+    let free = free.into_iter().filter(|(_, wordings)| wordings.len() > 1);
+    let free_choices =
+        free.filter_map(|(it, wordings)| Some((names.get(all.name(it.rule))?.clone(), wordings))).collect();
+    Drafted { file, said, unexplained, free_choices }
+}
+
+/// The rows of a wording that its condition accounts for. A wording that is merely the commonest overrides nothing.
+fn decided(draft: &Draft) -> RowSet {
+    let applicable = draft.applicable();
+    if 5 * draft.rows.shared(&applicable) >= 4 * applicable.len() {
+        applicable
+    } else {
+        applicable.without(&applicable)
+    }
+}
+
+fn shown(term: &Term) -> String {
+    if let Term::Site(_) = term { "…".into() } else { term.spell() }
+}
+
+fn unnamed(analysis: &Analysis, all: &Derivations, file: &RuleFile, draft: &Draft, doubt: Doubt) -> Unnamed {
+    let (corpus, head) = (&analysis.corpus, all.head(draft.wording.location));
+    let mut parts = Vec::new();
+    for &symbol in &draft.wording.symbols {
+        parts.extend(Some(all.space(symbol)).filter(|space| !space.is_empty()).map(|space| Part::Space(space.into())));
+        parts.push(match all.term(symbol) {
+            Term::Site(site) => Part::Site(Site::clone(site)),
+            term => Part::Spelled(term.spell()),
+        });
+    }
+    let tests: Vec<_> = head.when.iter().cloned().chain(draft.condition.text()).collect();
+    let says = draft.says.iter().map(|&column| corpus.name(column));
+    let says = says.filter(|name| file.columns.get(*name).is_some_and(|column| column.omit != Omit::Always));
+    let rows = &corpus.tables[draft.wording.location.table].rows;
+    let mut examples: Vec<_> = draft.rows.iter().map(|row| corpus.entries[rows[row].entry].id.0).collect();
+    examples.dedup();
+    let wording = Wording {
+        plan: head.plan.clone(),
+        is_form: head.is_form,
+        when: (!tests.is_empty()).then(|| tests.join(" and ")),
+        says: head.says.iter().cloned().chain(says.map(str::to_owned)).collect(),
+        weight: format!("{:.1e}", draft.weight.max(1e-6)).parse().unwrap_or(draft.weight),
+        doubt: Some((doubt.chance * 100.0).round().min(99.0) / 100.0),
+        reason: doubt.reason.filter(|_| doubt.chance >= NOTABLE),
+        examples: if head.back_off.is_some() { Vec::new() } else { examples },
+        back_off: head.back_off,
+        ..Wording::default()
+    };
+    Unnamed { parts, wording }
+}

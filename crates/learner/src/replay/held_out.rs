@@ -1,0 +1,107 @@
+//! Measuring doubt: rules are learned from some examples, and say the plans of the others.
+
+use rayon::prelude::*;
+use sentplan_rules::{Derivation, Grammar, Options, Probability, RuleFile};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{contradiction, unfitness};
+use crate::align::Term;
+use crate::analysis::Analysis;
+use crate::conditions::Feature;
+use crate::corpus::Entry;
+use crate::draft::{Calibration, SUPPORTS, draft, support};
+
+const FOLDS: usize = 4;
+/// With fewer examples than this, those that are left would teach too little to tell anything.
+const LEAST_EXAMPLES: usize = 16;
+/// Up to this many examples, each fold is held out in turn. Beyond, one is.
+const FEW_EXAMPLES: usize = 100;
+/// At most this many examples are learned from or held out.
+const MOST_EXAMPLES: usize = 800;
+/// Each rate of errors starts as if this many uses had been right.
+const PRIOR_USES: f64 = 5.0;
+
+/// How rules that were learned from some examples did on the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HeldOut {
+    /// How many examples were held out.
+    pub count: usize,
+    /// How many got a text that neither contradicts theirs, nor has a word that all examples together rule out there.
+    pub right: usize,
+    /// How many got their very text.
+    pub exact: usize,
+}
+
+/// What became of one held-out example.
+#[derive(Default)]
+struct Trial {
+    is_right: bool,
+    is_exact: bool,
+    /// For each wording with words that was used, its support and whether it was wrong.
+    uses: Vec<(usize, bool)>,
+}
+
+/// `analyse` learns from the entries that it is given.
+pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis + Sync) -> (HeldOut, Calibration) {
+    let entries = &whole.corpus.entries;
+    let entries: Vec<_> = entries.iter().step_by(entries.len().div_ceil(MOST_EXAMPLES).max(1)).collect();
+    let folds = match entries.len() {
+        ..LEAST_EXAMPLES => 0,
+        LEAST_EXAMPLES..=FEW_EXAMPLES => FOLDS,
+        _ => 1,
+    };
+    let run = |fold: usize| {
+        let part = |is_held: bool| {
+            (0..entries.len()).filter(|it| (it % FOLDS == fold) == is_held).map(|it| entries[it]).collect::<Vec<_>>()
+        };
+        let analysis = analyse(&part(false));
+        let file = draft(&analysis, &analysis.derivations, &Calibration::default()).file;
+        let grammar = Grammar::compile(&file).ok();
+        let trial = |entry: &&Entry| {
+            grammar.as_ref().and_then(|grammar| try_out(whole, &file, grammar, entry)).unwrap_or_default()
+        };
+        part(true).par_iter().map(trial).collect::<Vec<_>>()
+    };
+    let trials: Vec<Trial> = (0..folds).into_par_iter().flat_map(run).collect();
+    let count = |holds: fn(&Trial) -> bool| trials.iter().filter(|trial| holds(trial)).count();
+    let held_out = HeldOut { count: trials.len(), right: count(|it| it.is_right), exact: count(|it| it.is_exact) };
+    let mut error_rates = [0.0; SUPPORTS];
+    for (class, rate) in error_rates.iter_mut().enumerate() {
+        let uses = trials.iter().flat_map(|trial| &trial.uses).filter(|(support, _)| *support == class);
+        *rate = uses.clone().filter(|(_, is_wrong)| *is_wrong).count() as f64 / (uses.count() as f64 + PRIOR_USES);
+    }
+    let stakes = if unfitness(whole).is_some() { 1.0 } else { held_out.exact as f64 / held_out.count.max(1) as f64 };
+    (held_out, Calibration { stakes, error_rates })
+}
+
+fn try_out(whole: &Analysis, file: &RuleFile, grammar: &Grammar, entry: &Entry) -> Option<Trial> {
+    let options = Options { details: true, max_doubt: Some(Probability::CERTAIN), ..Options::default() };
+    let output = grammar.generate(&entry.example.plan, &entry.example.context, &options).ok()?.into_iter().next()?;
+    let Some(text) = output.text else {
+        let is_exact = output.logical_form == entry.example.logical_form;
+        return Some(Trial { is_right: true, is_exact, uses: Vec::new() });
+    };
+    // With hindsight: all examples together know the conditions of words better than the part that was learned from.
+    let is_ruled_out = |word: &str| {
+        let feature = Feature::of(Term::Word(word.into()));
+        let mut known = entry
+            .rows
+            .iter()
+            .filter_map(|row| Some((row.index, whole.tables[row.table].lexicon.get(&feature)?)))
+            .peekable();
+        known.peek().is_some() && known.all(|(row, it)| !it.condition.rows.contains(row) && !it.rows.contains(row))
+    };
+    let mut trial = Trial { is_exact: text.split_whitespace().eq(entry.text().split_whitespace()), ..Trial::default() };
+    let mut pending: Vec<&Derivation> = output.derivation.iter().collect();
+    while let Some(step) = pending.pop() {
+        pending.extend(&step.children);
+        let wording = &file.rules.get(&step.name)?[step.index];
+        let outside = wording.say.split(['{', '}']).step_by(2);
+        let mut words = outside.flat_map(UnicodeSegmentation::unicode_words).peekable();
+        if words.peek().is_some() && !wording.examples.is_empty() {
+            trial.uses.push((support(wording.examples.len()), words.any(is_ruled_out)));
+        }
+    }
+    trial.is_right = contradiction(entry.text(), &text).is_none() && trial.uses.iter().all(|(_, is_wrong)| !is_wrong);
+    Some(trial)
+}
