@@ -28,10 +28,10 @@ struct Field {
 pub(super) struct Columns {
     names: Vec<String>,
     fields: Vec<Field>,
-    text: Option<usize>,
+    pub text: Option<usize>,
     context: Option<usize>,
     /// For each column, whether it is any of these.
-    is_read: Vec<bool>,
+    pub is_read: Vec<bool>,
 }
 
 /// The table whose header has the most of the layout's fields and of the columns for texts.
@@ -128,7 +128,7 @@ impl Columns {
     pub fn draft(&self, cells: &[Cell<'_>], offset: usize, wanted: Wanted) -> Result<Draft, Flaw> {
         let mut values = Vec::with_capacity(self.fields.len());
         for field in &self.fields {
-            values.extend(field.value(cells)?);
+            field.add_value(cells, &mut values)?;
         }
         if values.is_empty() {
             let cause =
@@ -151,14 +151,20 @@ impl Columns {
 
 impl Field {
     /// A cell is one value as it stands, unless it is a list in square brackets.
-    fn value(&self, cells: &[Cell<'_>]) -> Result<Option<Tree>, Flaw> {
-        let (key, is_list) = (&self.name, |text: &str| text.starts_with('[') && text.ends_with(']'));
-        let mut value = match filled(cells, self.column) {
-            Some(cell) if is_list(cell.checked(key)?) && cell.saved.kind.is_none() => {
-                list(&cell.text).map_err(|flaw| within(key, cell, flaw))?
+    fn add_value(&self, cells: &[Cell<'_>], values: &mut Vec<Tree>) -> Result<(), Flaw> {
+        let (key, count) = (&self.name, values.len());
+        if let Some(cell) = filled(cells, self.column) {
+            let text = cell.checked(key)?;
+            if text.starts_with('[') && text.ends_with(']') && cell.saved.kind.is_none() {
+                values.extend(list(text).map_err(|flaw| within(key, cell, flaw))?);
+            } else {
+                values.push(cell.to_value());
             }
-            cell => cell.map(Cell::to_value),
-        };
+        }
+        let mut value = values.get_mut(count);
+        if let Some(value) = &mut value {
+            value.key = Some(key.clone());
+        }
         for (name, cell) in self.descriptions.iter().filter_map(|(name, column)| Some((name, filled(cells, *column)?)))
         {
             let Some(value) = value.as_mut().filter(|value| value.children.is_empty()) else {
@@ -167,7 +173,7 @@ impl Field {
             };
             value.fields.push((name.clone(), cell.checked(&format!("{key}.{name}"))?.to_owned()));
         }
-        Ok(value.map(|value| value.with_key(key)))
+        Ok(())
     }
 }
 

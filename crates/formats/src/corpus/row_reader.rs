@@ -29,6 +29,16 @@ impl RowReader {
         self.0.field_names()
     }
 
+    /// Whether one of the columns holds texts.
+    pub fn has_texts(&self) -> bool {
+        self.0.text.is_some()
+    }
+
+    /// Whether [`Self::plan`] looks at this column. Any other may be left blank.
+    pub fn reads(&self, column: usize) -> bool {
+        self.0.is_read.get(column) == Some(&true) && self.0.text != Some(column)
+    }
+
     /// The plan and context of a row, which has a cell for each column. Any that it lacks at its end are blank.
     pub fn plan(&self, cells: &[Cell<'_>]) -> Result<Example, Fault> {
         self.draft(cells, Wanted::Plans).map(|draft| draft.example)

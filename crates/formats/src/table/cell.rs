@@ -92,6 +92,7 @@ impl<'a> Cell<'a> {
     }
 
     /// The content as a value of a plan, without the apostrophe that keeps `'@Home` from being taken for a formula.
+    #[inline]
     pub(crate) fn to_value(&self) -> Tree {
         let unmarked = self.text.strip_prefix('\'').filter(|content| content.starts_with(FORMULA_SIGNS));
         match self.saved.kind {
