@@ -1,3 +1,4 @@
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -39,6 +40,14 @@ def test_a_silent_server_meets_the_timeout(server, relay):
     client = sentplan.connect(relay.address, token=server.token, timeout=0.2)
     with client, pytest.raises(sentplan.DeadlineExceededError):
         client.list_models()
+
+
+def test_the_timeout_ends_the_retries():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        client = sentplan.connect(f"127.0.0.1:{unheard.getsockname()[1]}", timeout=0.3, retry_seconds=3600)
+        with client, pytest.raises(sentplan.DeadlineExceededError):
+            client.list_models()
 
 
 async def test_a_refused_upload_has_the_servers_error(server, tmp_path):

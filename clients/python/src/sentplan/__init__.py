@@ -18,7 +18,7 @@ from sentplan._errors import (
     UnavailableError,
 )
 from sentplan._inputs import Entities, Examples, TextPlan
-from sentplan._options import ConnectionOptions, GenerateOptions, Settings
+from sentplan._options import ConnectionOptions, GenerateOptions, Layout, Settings
 from sentplan._results import AddedExamples, Corpus, Generation
 from sentplan._rows import Row
 from sentplan._server import LocalServer, start_server
@@ -43,6 +43,7 @@ __all__ = [
     "GenerateOptions",
     "Generation",
     "InvalidArgumentError",
+    "Layout",
     "LocalServer",
     "ModelClient",
     "NotFoundError",

@@ -1,18 +1,17 @@
 """Python's values as plans, examples and entities."""
 
-import datetime
 import enum
 import json
-import numbers
 import os
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from google.protobuf.message import Message
 
-from sentplan._rows import Row, Series, is_missing, to_row
+from sentplan._cells import Table, is_frame, is_missing, spell
+from sentplan._rows import Row, Series, to_row
 from sentplan.v1.entity_pb2 import Entity
 from sentplan.v1.example_pb2 import Example
 from sentplan.v1.generation_pb2 import GenerateInput
@@ -26,14 +25,11 @@ MAX_BATCH_BYTES = 2 << 20
 CHUNK_BYTES = 1 << 20
 
 
-@runtime_checkable
 class DataFrame(Protocol):
-    """What is needed of a pandas DataFrame."""
+    """A DataFrame of pandas or polars, or an Arrow Table or RecordBatch."""
 
     @property
     def columns(self) -> Any: ...
-
-    def to_dict(self, *args: Any, **kwargs: Any) -> Any: ...
 
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -55,7 +51,7 @@ Entities: TypeAlias = FilePath | Mapping[str, Mapping[str, Any]] | Iterable[Enti
 
 
 def plain(value: Any) -> Any:
-    """The value in JSON's types. A fraction becomes a string, which means the same in a plan and keeps its digits."""
+    """The value in JSON's types. A number stays a number, unless a float would lose some of its digits."""
     if is_missing(value):
         return None
     if isinstance(value, enum.Enum):
@@ -64,26 +60,16 @@ def plain(value: Any) -> Any:
         return value
     if isinstance(value, Mapping):
         return {str(name): plain(member) for name, member in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
         return [plain(item) for item in value]
-    if isinstance(value, Decimal):
-        return _digits(value)
-    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
-        # One NaN turns a column of integers into floats, and nobody means "29.0 dollars" by that.
-        return _digits(Decimal(str(value).removesuffix(".0")))
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    if isinstance(value, uuid.UUID):
-        return str(value)
-    if hasattr(value, "tolist"):
-        return plain(value.tolist())
-    raise TypeError(f"cannot send the {type(value).__name__} {value!r}; use strings, numbers, dicts and lists")
-
-
-def _digits(number: Decimal) -> str | None:
-    if number.is_infinite():
+    text, kind = spell(value)
+    if kind == "number":
+        return int(text) if "." not in text else float(text) if Decimal(repr(float(text))) == Decimal(text) else text
+    if text == "#NUM!":
         raise ValueError("cannot send an infinite number")
-    return None if number.is_nan() else format(number, "f")
+    if kind or not text or isinstance(value, uuid.UUID):
+        return text == "yes" if kind == "flag" else text or None
+    raise TypeError(f"cannot send the {type(value).__name__} {value!r}; use strings, numbers, dicts and lists")
 
 
 def _pairs(members: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
@@ -102,7 +88,7 @@ def to_plan(plan: TextPlan) -> Plan:
     if isinstance(plan, Row):
         return to_row(plan)
     if isinstance(plan, Series):
-        return to_row(plan.to_dict())
+        return to_row(dict(zip(plan.index, plan.array, strict=True)))
     return Plan(notation=plan) if isinstance(plan, str) else Plan(json=json.dumps(plain(plan), ensure_ascii=False))
 
 
@@ -112,8 +98,8 @@ def to_context(context: Mapping[str, Any] | None) -> dict[str, str]:
     return dict(_pairs(context or {}))
 
 
-def to_inputs(plans: TextPlans, contexts: Contexts) -> list[GenerateInput]:
-    plans = list(map(Row, plans.to_dict("records"))) if isinstance(plans, DataFrame) else several(plans, "plans")
+def to_inputs(plans: Any, contexts: Contexts) -> list[GenerateInput]:
+    plans = list(map(Row, Table(plans).rows())) if is_frame(plans) else several(plans, "plans")
     pairs = zip(plans, [None] * len(plans) if contexts is None else several(contexts, "contexts"), strict=True)
     return [GenerateInput(plan=to_plan(plan), context=to_context(context)) for plan, context in pairs]
 
@@ -123,10 +109,10 @@ def to_entity(value: str, fields: Mapping[str, Any]) -> Entity:
 
 
 def is_spreadsheet_row(record: Any, fields: Sequence[str]) -> bool:
-    """For a model with fields, a dict is a row unless it has a plan of its own."""
+    """A dict is a row unless it has a plan of its own."""
     if isinstance(record, Row):
         return True
-    return bool(fields) and isinstance(record, Mapping) and not record.keys() & ({"plan", "mr", "da"} - set(fields))
+    return isinstance(record, Mapping) and not record.keys() & ({"plan", "mr", "da"} - set(fields))
 
 
 def to_json_lines(rows: Iterable[Any]) -> bytes:
@@ -138,7 +124,7 @@ def to_json_lines(rows: Iterable[Any]) -> bytes:
     return "\n".join(lines).encode()
 
 
-def several(items: Iterable[Any], name: str) -> list[Any]:
+def several(items: Any, name: str) -> list[Any]:
     """A list of the items. One string or dict is refused, since it would be taken apart."""
     if isinstance(items, str | Mapping):
         raise TypeError(f"{name} must be a list or another iterable, not one {type(items).__name__}")

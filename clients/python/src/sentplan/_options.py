@@ -26,6 +26,15 @@ class ConnectionOptions(TypedDict, total=False):
     """Arguments for the gRPC channel."""
 
 
+class Layout(TypedDict, total=False):
+    """Where a table has its examples."""
+
+    sheet: str
+    """The sheet of a workbook. The default is the one that was active."""
+    text_column: str
+    """The column of the texts. The default is `text`."""
+
+
 class Settings(TypedDict, total=False):
     """How a model learns. `settings.proto` describes each setting."""
 
@@ -37,6 +46,7 @@ class Settings(TypedDict, total=False):
     label_modes: Mapping[str, Literal["copied", "worded", "silent", "unspecified"]]
     language: str
     fields: Sequence[str]
+    rule_file: str
 
 
 class GenerateOptions(TypedDict, total=False):
@@ -54,6 +64,8 @@ class GenerateOptions(TypedDict, total=False):
     discourse: Discourse | None
     trust: Literal["approved", "attested", "recombined", "any"]
     max_doubt: float
+    """The default is 0.5, or 1 with `guess`."""
+    skip_details: bool
 
 
 def to_message(message_type: type[M], options: Mapping[str, Any]) -> M:

@@ -1,11 +1,11 @@
 """What calls return where no single message holds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from sentplan.v1.corpus_pb2 import CorpusFault
+from sentplan.v1.corpus_pb2 import CorpusFault, TableDescription
 from sentplan.v1.discourse_pb2 import Discourse
 from sentplan.v1.entity_pb2 import Entity
-from sentplan.v1.example_pb2 import Example
+from sentplan.v1.example_pb2 import Example, ReplayedExample
 from sentplan.v1.generation_pb2 import OUTCOME_SILENT, MissingField, Output, Trust, ValueReport
 from sentplan.v1.tree_pb2 import LogicalForm
 
@@ -60,17 +60,22 @@ class Generation:
 
 @dataclass(frozen=True)
 class Corpus:
-    """What some files hold, and the rows that were left out."""
+    """What some files hold, and the rows that were left out. `table` is empty unless the corpus is a spreadsheet."""
 
     examples: list[Example]
     entities: list[Entity]
     faults: list[CorpusFault]
+    table: TableDescription = field(default_factory=TableDescription)
 
 
 @dataclass(frozen=True)
 class AddedExamples:
-    """The ids of the stored examples, those that were left out, and the first revision that has the stored ones."""
+    """The ids of the stored examples, those that were left out, and the first revision that has the stored ones.
+
+    `made_worse` has the earlier examples that the model said rightly, and no longer does.
+    """
 
     ids: list[int]
     faults: list[CorpusFault]
     revision: int
+    made_worse: list[ReplayedExample] = field(default_factory=list)

@@ -1,16 +1,32 @@
-"""Python's values as the cells of a spreadsheet, spelled as those of a workbook are."""
+"""Rows and tables as messages."""
 
-import datetime
-import enum
-import json
-import numbers
-from collections.abc import Mapping
-from decimal import Context, Decimal
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
-from sentplan.v1 import plan_pb2
+import grpc
 
-SPREADSHEET_DIGITS = Context(prec=15)
+from sentplan._cells import Kind, Table, Texts, spell
+from sentplan._errors import InvalidArgumentError
+from sentplan.v1 import plan_pb2
+from sentplan.v1.generation_pb2 import Trust
+from sentplan.v1.table_pb2 import GenerateTableRequest, GenerateTableResponse, TableColumn
+
+MAX_TABLE_ROWS = 10_000
+MAX_TABLE_BYTES = 3 << 20
+
+KINDS: dict[Kind, plan_pb2.CellKind] = {
+    "": plan_pb2.CELL_KIND_UNSPECIFIED,
+    "number": plan_pb2.CELL_KIND_NUMBER,
+    "flag": plan_pb2.CELL_KIND_FLAG,
+    "date": plan_pb2.CELL_KIND_DATE,
+    "time": plan_pb2.CELL_KIND_TIME,
+    "datetime": plan_pb2.CELL_KIND_DATE_TIME,
+    "duration": plan_pb2.CELL_KIND_DURATION,
+}
+TRUSTS: dict[int, str] = {number: name.removeprefix("TRUST_").lower() for name, number in Trust.items()}
 
 
 class Row(dict[str, Any]):
@@ -27,46 +43,64 @@ class Series(Protocol):
     @property
     def dtype(self) -> Any: ...
 
-    def to_dict(self, *args: Any, **kwargs: Any) -> Any: ...
+    @property
+    def index(self) -> Any: ...
+
+    @property
+    def array(self) -> Any: ...
 
 
 def to_row(cells: Mapping[Any, Any]) -> plan_pb2.Plan:
-    return plan_pb2.Plan(row=plan_pb2.Row(cells={str(name): _cell(value) for name, value in cells.items()}))
+    spelled = {str(name): spell(value) for name, value in cells.items()}
+    kinds = {name: KINDS[kind] for name, (_, kind) in spelled.items() if kind}
+    return plan_pb2.Plan(row=plan_pb2.Row(cells={name: text for name, (text, _) in spelled.items()}, kinds=kinds))
 
 
-def is_missing(value: Any) -> bool:
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
+def require_columns(names: Sequence[str], fields: Sequence[str]) -> None:
+    """Refuses a frame that lacks a field. Sent row by row, its cells would pass for blanks."""
+    titles = [" ".join(unicodedata.normalize("NFC", name).lower().split()) for name in names]
+    identifiers = {re.sub(r"\W", "_", title).strip("_") for title in titles}
+    for field in fields:
+        if field not in titles and not ("_" in field and field.strip("_") in identifiers):
+            message = f"the table has no column `{field}`; its columns are {', '.join(f'`{it}`' for it in titles)}"
+            raise InvalidArgumentError(message, grpc.StatusCode.INVALID_ARGUMENT, "MISSING_COLUMN", {"column": field})
 
 
-def _cell(value: Any) -> str:
-    """Any value has a spelling, since a column that the model ignores must not stop its row."""
-    if is_missing(value):
-        return ""
-    if isinstance(value, enum.Enum):
-        return _cell(value.value)
-    if isinstance(value, bool):
-        return json.dumps(value)
-    if isinstance(value, list | tuple):
-        return json.dumps([item for item in map(_cell, value) if item.strip()], ensure_ascii=False)
-    if isinstance(value, Decimal):
-        return "" if value.is_nan() else "#NUM!" if value.is_infinite() else format(value, "f")
-    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
-        # One NaN turns a column of integers into floats. Digits past the 15th are noise, as in 0.1 + 0.2.
-        number = Decimal(str(value))
-        whole = number.to_integral_value()
-        return _cell(whole + 0 if number == whole else number.normalize(SPREADSHEET_DIGITS))
-    if isinstance(value, datetime.datetime):
-        day = value.date().isoformat()
-        return day if value.time() == datetime.time() else f"{day}T{_cell(value.time())}"
-    if isinstance(value, datetime.time):
-        precision = "milliseconds" if value.microsecond else "seconds" if value.second else "minutes"
-        return value.replace(tzinfo=None).isoformat(precision)
-    if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(abs(value.total_seconds()), 60)
-        sign = "-" if value < datetime.timedelta() else ""
-        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
-    if hasattr(value, "tolist"):
-        # NumPy gives its times as integers if they count nanoseconds.
-        kind = getattr(getattr(value, "dtype", None), "kind", None)
-        return _cell((value.astype(f"{kind}8[us]") if kind in ("M", "m") else value).tolist())
-    return str(value)
+def table_requests(table: Table, shared: GenerateTableRequest) -> Iterator[GenerateTableRequest]:
+    """Requests that each fit. There is always one, so that even the columns of an empty table are checked."""
+    start, count = 0, MAX_TABLE_ROWS
+    while True:
+        request = GenerateTableRequest()
+        request.CopyFrom(shared)
+        for index, name in enumerate(table.names):
+            _fill(request.columns.add(name=name), table.column(index, start, start + count))
+        if count > 1 and (size := request.ByteSize()) > MAX_TABLE_BYTES:
+            count = max(1, min(count, table.height - start) * MAX_TABLE_BYTES // size // 2)
+            continue
+        yield request
+        start += count
+        if start >= table.height:
+            return
+
+
+def _fill(column: TableColumn, values: list[Any]) -> None:
+    """Plain texts and plain numbers, which most columns are, go as they stand."""
+    types = set(map(type, values))
+    if types == {str}:
+        column.cells.extend(values)
+    elif types == {float} or types == {int} and min(values) > -(2**53) and max(values) < 2**53:
+        column.numbers.extend(values)
+    elif types == {float, type(None)}:
+        column.numbers.extend([math.nan if value is None else value for value in values])
+    else:
+        cells = list(map(spell, values))
+        column.cells.extend([text for text, _ in cells])
+        column.kinds.extend([KINDS[kind] for _, kind in cells])
+
+
+def to_texts(response: GenerateTableResponse) -> Texts:
+    trusts = [TRUSTS[trust] for trust in response.trusts]
+    texts: Texts = ([*response.texts], [*trusts], [*response.doubts], [None] * len(trusts))
+    for row, error in response.errors.items():
+        texts[0][row], texts[1][row], texts[2][row], texts[3][row] = None, None, None, error.message
+    return texts

@@ -4,10 +4,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from typing_extensions import Self, Unpack
 
+from sentplan._cells import Table, is_frame
 from sentplan._errors import InvalidArgumentError, SentplanError, from_item, renumbered
 from sentplan._inputs import (
     Contexts,
@@ -20,11 +21,11 @@ from sentplan._inputs import (
     id_batches,
     several,
     to_context,
-    to_inputs,
     to_plan,
 )
-from sentplan._options import GenerateOptions, Settings, to_message
+from sentplan._options import GenerateOptions, Layout, Settings, to_message
 from sentplan._results import AddedExamples, Generation
+from sentplan._rows import table_requests, to_texts
 from sentplan.v1 import (
     correction_pb2,
     entity_pb2,
@@ -36,15 +37,19 @@ from sentplan.v1 import (
     model_pb2,
     report_pb2,
     review_pb2,
+    rule_file_pb2,
     rule_pb2,
     settings_pb2,
+    table_pb2,
     training_pb2,
 )
 from sentplan.v1.corpus_pb2 import CorpusFault
 
-from .reading import read_entities, read_examples
+from .reading import read_entities, read_examples, read_inputs
 from .training import Training
 from .transport import Transport, request_id
+
+T = TypeVar("T")
 
 
 class ModelClient:
@@ -79,13 +84,19 @@ class ModelClient:
         plans: TextPlans,
         *,
         contexts: Contexts = None,
+        draft_rule_file: str | None = None,
         **options: Unpack[GenerateOptions],
     ) -> list[Generation | SentplanError]:
-        """Says many plans, each in its context if there are any. A plan that fails has its error in its place."""
+        """Says many plans, each in its context if there are any. A plan that fails has its error in its place.
+
+        With `draft_rule_file`, they are said as if that had been applied. For many rows, `generate_table` is faster.
+        """
         how = to_message(generation_pb2.GenerateOptions, options)
         results: list[Generation | SentplanError] = []
-        for batch in batches(to_inputs(plans, contexts), how.n_best):
-            request = generation_pb2.BatchGenerateRequest(model=self.name, inputs=batch, options=how)
+        for batch in batches(self._inputs(plans, contexts), how.n_best):
+            request = generation_pb2.BatchGenerateRequest(
+                model=self.name, inputs=batch, options=how, draft_rule_file=draft_rule_file
+            )
             response = self._transport.call(request, generation_pb2.BatchGenerateResponse)
             for result in response.results:
                 failed = result.HasField("error")
@@ -93,6 +104,29 @@ class ModelClient:
                     from_item(result.error) if failed else Generation(list(result.outputs), response.revision)
                 )
         return results
+
+    def generate_table(
+        self,
+        table: T,
+        *,
+        context: Mapping[str, Any] | None = None,
+        draft_rule_file: str | None = None,
+        **options: Unpack[GenerateOptions],
+    ) -> T:
+        """Says each row of a pandas, polars or Arrow table, or of a list of dicts.
+
+        Returns a table of the same kind that also has the columns `text`, `trust`, `doubt` and `error`. A row that
+        fails has only its error. A table that lacks one of the model's fields is refused.
+        """
+        rows, how = Table(table), to_message(generation_pb2.GenerateOptions, options)
+        shared = table_pb2.GenerateTableRequest(
+            model=self.name, options=how, context=to_context(context), draft_rule_file=draft_rule_file
+        )
+        # An empty list has no columns to check.
+        requests = table_requests(rows, shared) if rows.names or is_frame(table) else ()
+        parts = [to_texts(self._transport.call(request, table_pb2.GenerateTableResponse)) for request in requests]
+        said: T = rows.with_texts(parts)
+        return said
 
     def evaluate(
         self, examples: Examples, *, worst_count: int | None = None, **options: Unpack[GenerateOptions]
@@ -104,14 +138,17 @@ class ModelClient:
         requests += [evaluation_pb2.EvaluateRequest(examples=batch) for batch in batches(corpus.examples)]
         return (self._transport.call(requests, evaluation_pb2.EvaluateResponse)).evaluation
 
-    def add_examples(self, examples: Examples, *, skip_invalid: bool = False) -> AddedExamples:
+    def add_examples(
+        self, examples: Examples, *, skip_invalid: bool = False, **layout: Unpack[Layout]
+    ) -> AddedExamples:
         """Stores examples, and learns from them at once.
 
         If any is bad, none is kept, unless `skip_invalid` is set. If the server is lost part of the way through, the
         batches that it had acknowledged stay.
         """
-        corpus = read_examples(self._transport, examples, self.name, skip_invalid)
+        corpus = read_examples(self._transport, examples, self.name, skip_invalid, layout)
         ids: list[int] = []
+        made_worse: list[example_pb2.ReplayedExample] = []
         sent = 0
         for batch in batches(corpus.examples):
             request = example_pb2.AddExamplesRequest(
@@ -128,8 +165,9 @@ class ModelClient:
                     corpus.faults.append(CorpusFault(source=source, message=result.error.message))
                 else:
                     ids.append(result.id)
+            made_worse += response.made_worse
             sent += len(batch)
-        return AddedExamples(ids, corpus.faults, response.revision)
+        return AddedExamples(ids, corpus.faults, response.revision, made_worse)
 
     def list_examples(self, *, include_derivations: bool = False) -> Iterator[example_pb2.Example]:
         """The examples, oldest first."""
@@ -145,10 +183,13 @@ class ModelClient:
             deleted += (self._transport.call(request, example_pb2.DeleteExamplesResponse)).deleted_ids
         return deleted
 
-    def put_entities(self, entities: Entities) -> None:
-        """Adds entities, or replaces those of the same value. If the examples mention any, train again afterwards."""
+    def put_entities(self, entities: Entities, *, merge_fields: bool = False) -> None:
+        """Adds entities, or replaces those of the same value. If the examples mention any, train again afterwards.
+
+        With `merge_fields`, a value keeps those of its fields that are not given here.
+        """
         for batch in batches(read_entities(self._transport, entities)):
-            request = entity_pb2.PutEntitiesRequest(model=self.name, entities=batch)
+            request = entity_pb2.PutEntitiesRequest(model=self.name, entities=batch, merge_fields=merge_fields)
             self._transport.call(request, entity_pb2.PutEntitiesResponse)
 
     def list_entities(self) -> Iterator[entity_pb2.Entity]:
@@ -187,12 +228,21 @@ class ModelClient:
         return (self._transport.call(request, training_pb2.CancelRunResponse)).run
 
     def explain(
-        self, plan: TextPlan, *, context: Mapping[str, Any] | None = None, **options: Unpack[GenerateOptions]
+        self,
+        plan: TextPlan,
+        *,
+        context: Mapping[str, Any] | None = None,
+        draft_rule_file: str | None = None,
+        **options: Unpack[GenerateOptions],
     ) -> explanation_pb2.ExplainResponse:
         """Says one plan, and traces each word to its rule and to the examples that taught it."""
         how = to_message(generation_pb2.GenerateOptions, options)
         request = explanation_pb2.ExplainRequest(
-            model=self.name, plan=to_plan(plan), context=to_context(context), options=how
+            model=self.name,
+            plan=to_plan(plan),
+            context=to_context(context),
+            options=how,
+            draft_rule_file=draft_rule_file,
         )
         return self._transport.call(request, explanation_pb2.ExplainResponse)
 
@@ -207,6 +257,22 @@ class ModelClient:
         request = rule_pb2.GetRuleRequest(model=self.name, rule_id=rule_id)
         return self._transport.call(request, rule_pb2.GetRuleResponse)
 
+    def get_rule_file(
+        self, *, part: Literal["user", "learned", "unspecified"] = "unspecified", add_to: str | None = None
+    ) -> rule_file_pb2.GetRuleFileResponse:
+        """The model's rules in TOML. With `add_to`, it is that earlier file, edits and all, and what it lacks."""
+        request = to_message(rule_file_pb2.GetRuleFileRequest, {"model": self.name, "part": part, "add_to": add_to})
+        return self._transport.call(request, rule_file_pb2.GetRuleFileResponse)
+
+    def apply_rule_file(
+        self, rule_file: str, *, expected_revision: int | None = None
+    ) -> rule_file_pb2.ApplyRuleFileResponse:
+        """Approves the text of a rule file as the user's rules. With a revision, only if the model is still at it."""
+        request = rule_file_pb2.ApplyRuleFileRequest(
+            model=self.name, rule_file=rule_file, expected_revision=expected_revision
+        )
+        return self._transport.call(request, rule_file_pb2.ApplyRuleFileResponse)
+
     def export_grammar(self, path: FilePath, *, format: Literal["json", "alto"] = "json") -> None:
         """Writes the grammar for other tools. A file that is already there is replaced only by a whole one."""
         request = to_message(rule_pb2.ExportGrammarRequest, {"model": self.name, "format": format})
@@ -218,25 +284,28 @@ class ModelClient:
     ) -> gap_pb2.FindGapsResponse:
         """Which plans cannot be said or need back-off, and those whose texts would help most."""
         requests = [gap_pb2.FindGapsRequest(model=self.name, pick_count=pick_count)]
-        requests += [gap_pb2.FindGapsRequest(inputs=batch) for batch in batches(to_inputs(plans, contexts))]
+        inputs = self._inputs(plans, contexts)
+        requests += [gap_pb2.FindGapsRequest(inputs=batch) for batch in batches(inputs)]
         return self._transport.call(requests, gap_pb2.FindGapsResponse)
 
     def preview(
         self,
-        after: "correction_pb2.Correction | ModelClient",
+        after: "correction_pb2.Correction | ModelClient | str",
         plans: TextPlans = (),
         *,
         contexts: Contexts = None,
         **options: Unpack[GenerateOptions],
     ) -> correction_pb2.PreviewResponse:
-        """Which texts a correction would change, or differ in another model. Nothing is changed.
+        """Which texts a correction or a rule file's text would change, or differ in another model. Nothing is changed.
 
         There may be 1,000 plans. Without any, those of the model's first examples are used.
         """
         how = to_message(generation_pb2.GenerateOptions, options)
-        request = correction_pb2.PreviewRequest(model=self.name, inputs=to_inputs(plans, contexts), options=how)
+        request = correction_pb2.PreviewRequest(model=self.name, inputs=self._inputs(plans, contexts), options=how)
         if isinstance(after, ModelClient):
             request.other_model = after.name
+        elif isinstance(after, str):
+            request.draft_rule_file = after
         else:
             request.correction.CopyFrom(after)
         return self._transport.call(request, correction_pb2.PreviewResponse)
@@ -267,12 +336,17 @@ class ModelClient:
     def list_sentences(self, plans: TextPlans = (), *, contexts: Contexts = None) -> review_pb2.ListSentencesResponse:
         """Sentences to review, most used first: few that say these plans or, without any, those of the examples."""
         requests = [review_pb2.ListSentencesRequest(model=self.name)]
-        requests += [review_pb2.ListSentencesRequest(inputs=batch) for batch in batches(to_inputs(plans, contexts))]
+        inputs = self._inputs(plans, contexts)
+        requests += [review_pb2.ListSentencesRequest(inputs=batch) for batch in batches(inputs)]
         return self._transport.call(requests, review_pb2.ListSentencesResponse)
 
-    def judge_sentences(self, sentences: Iterable[review_pb2.Sentence]) -> review_pb2.JudgeSentencesResponse:
+    def judge_sentences(
+        self, sentences: Iterable[review_pb2.Sentence], *, expected_revision: int | None = None
+    ) -> review_pb2.JudgeSentencesResponse:
         """Stores the verdicts of listed sentences, with any edits of `pattern` and `when`: all of them, or none."""
-        request = review_pb2.JudgeSentencesRequest(model=self.name, sentences=sentences)
+        request = review_pb2.JudgeSentencesRequest(
+            model=self.name, sentences=sentences, expected_revision=expected_revision
+        )
         return self._transport.call(request, review_pb2.JudgeSentencesResponse)
 
     def describe(self) -> model_pb2.Model:
@@ -308,6 +382,9 @@ class ModelClient:
         # An attempt whose answer was lost may have deleted it.
         repeat = model_pb2.DeleteModelRequest(model=self.name, allow_missing=True)
         self._transport.call(request, model_pb2.DeleteModelResponse, repeat)
+
+    def _inputs(self, plans: TextPlans, contexts: Contexts) -> list[generation_pb2.GenerateInput]:
+        return read_inputs(self._transport, plans, contexts, self.name)
 
 
 def _replace(path: FilePath, content: bytes) -> None:

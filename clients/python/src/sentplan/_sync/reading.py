@@ -2,20 +2,23 @@
 """Has the server read examples and entities, so that rows mean what they mean in a file."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import grpc
 
 from sentplan import _inputs
+from sentplan._cells import Table, is_frame
 from sentplan._errors import InvalidArgumentError
-from sentplan._inputs import DataFrame, Entities, Examples, FilePath
+from sentplan._inputs import Contexts, Entities, Examples, FilePath, TextPlans
+from sentplan._options import Layout
 from sentplan._results import Corpus
-from sentplan._rows import to_row
+from sentplan._rows import require_columns, to_row
 from sentplan.v1.corpus_pb2 import CorpusFault, ReadCorpusRequest, ReadCorpusResponse
 from sentplan.v1.entity_pb2 import Entity
 from sentplan.v1.example_pb2 import Example
+from sentplan.v1.generation_pb2 import GenerateInput
 from sentplan.v1.model_pb2 import GetModelRequest, GetModelResponse
 from sentplan.v1.settings_pb2 import Settings
 
@@ -30,11 +33,10 @@ def read_files(
     parses: FilePath | None = None,
     entities: FilePath | None = None,
     skip_invalid: bool = False,
-    fields: Iterable[str] = (),
-    settings: Settings | None = None,
+    **how: Any,
 ) -> Corpus:
-    name, columns = Path(corpus or "").name, _inputs.several(fields, "fields")
-    requests = [ReadCorpusRequest(file_name=name, fields=columns, settings=settings)]
+    """`how` has the other fields of the first request."""
+    requests = [ReadCorpusRequest(file_name=Path(corpus or "").name, **how)]
     for field, path in {"chunk": corpus, "parses_chunk": parses, "entities_chunk": entities}.items():
         if path is not None:
             # The server would take an empty file for none.
@@ -45,20 +47,39 @@ def read_files(
 
 
 def read_examples(
-    transport: Transport, examples: Examples, model: str | Settings, skip_invalid: bool = False
+    transport: Transport,
+    examples: Examples,
+    model: str | Settings,
+    skip_invalid: bool = False,
+    layout: Layout | None = None,
 ) -> Corpus:
     """Reads examples for the model of this name, or for one with these settings."""
+    layout = layout or {}
     if isinstance(examples, str | os.PathLike):
-        return read_files(transport, examples, skip_invalid=skip_invalid, settings=_settings(transport, model))
-    rows = examples.to_dict("records") if isinstance(examples, DataFrame) else _inputs.several(examples, "examples")
+        settings = _settings(transport, model)
+        return read_files(transport, examples, skip_invalid=skip_invalid, settings=settings, **layout)
+    if unknown := layout.keys() - {"text_column"}:
+        raise TypeError(f"{min(unknown)!r} is no option for examples that are not in a file")
+    rows: list[Any] = Table(examples).rows() if is_frame(examples) else _inputs.several(examples, "examples")
     if all(isinstance(row, Example) for row in rows):
         return Corpus(rows, [], [])
+    if name := layout.get("text_column"):
+        rows = [{**{key: row[key] for key in row if key != name}, "text": row[name]} for row in rows]
     fields = (_settings(transport, model)).fields
     if all(_inputs.is_spreadsheet_row(row, fields) for row in rows):
+        if is_frame(examples):
+            require_columns(list(rows[0]), fields)
         return Corpus([Example(plan=to_row(row)) for row in rows], [], [])
     chunks = _inputs.chunks(_inputs.to_json_lines(rows))
     requests = [ReadCorpusRequest(file_name="examples.jsonl", chunk=chunk) for chunk in chunks]
     return _read(transport, requests, skip_invalid)
+
+
+def read_inputs(transport: Transport, plans: TextPlans, contexts: Contexts, model: str) -> list[GenerateInput]:
+    """Plans for the model of this name. A frame must have all its fields."""
+    if is_frame(plans):
+        require_columns(Table(plans).names, (_settings(transport, model)).fields)
+    return _inputs.to_inputs(plans, contexts)
 
 
 def read_entities(transport: Transport, entities: Entities) -> list[Entity]:
@@ -90,6 +111,7 @@ def _read(transport: Transport, requests: list[ReadCorpusRequest], skip_invalid:
         corpus.examples.extend(part.examples)
         corpus.entities.extend(part.entities)
         corpus.faults.extend(part.faults)
+        corpus.table.MergeFrom(part.table)
     if corpus.faults and not skip_invalid:
         raise _refusal(corpus.faults)
     return corpus

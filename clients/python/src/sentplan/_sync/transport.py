@@ -2,16 +2,18 @@
 """Sends requests, with the deadline and retries."""
 
 import itertools
+import math
 import random
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, TypeVar
 
+import grpc
 from google.protobuf.message import Message
 
 from sentplan._channel import Channel, Request, StubType
-from sentplan._errors import UnavailableError
+from sentplan._errors import DeadlineExceededError, UnavailableError
 from sentplan._options import ConnectionOptions
 
 R = TypeVar("R", bound=Message)
@@ -33,12 +35,12 @@ class Backoff:
         self._end: float | None = None
         self._pause = 0.05
 
-    def pause_or_raise(self, error: UnavailableError) -> None:
+    def pause_or_raise(self, error: UnavailableError, deadline: float = math.inf) -> None:
         self._end = self._end or time.monotonic() + self._seconds
         left = self._end - time.monotonic()
         if left <= 0:
             raise error
-        time.sleep(min(left, self._pause * random.uniform(0.5, 1)))
+        time.sleep(max(0, min(left, deadline - time.monotonic(), self._pause * random.uniform(0.5, 1))))
         self._pause = min(2 * self._pause, 1)
 
 
@@ -85,12 +87,17 @@ class Transport:
 
     def retry(self, attempt: Callable[[float | None], T]) -> T:
         """Makes attempts, each with the seconds that are left, until one is answered."""
-        backoff, start = Backoff(self.retry_seconds), time.monotonic()
+        backoff = Backoff(self.retry_seconds)
+        deadline = math.inf if self._timeout is None else time.monotonic() + self._timeout
         while True:
             try:
-                return attempt(None if self._timeout is None else start + self._timeout - time.monotonic())
+                return attempt(None if self._timeout is None else deadline - time.monotonic())
             except UnavailableError as error:
-                backoff.pause_or_raise(error)
+                backoff.pause_or_raise(error, deadline)
+                # gRPC fails at once while it has no connection, however long ago the deadline passed.
+                if time.monotonic() >= deadline:
+                    message = f"the timeout passed while the server was unavailable: {error}"
+                    raise DeadlineExceededError(message, grpc.StatusCode.DEADLINE_EXCEEDED) from None
 
 
 def _method(response_type: type[Message]) -> str:

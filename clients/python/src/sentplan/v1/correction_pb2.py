@@ -15,9 +15,10 @@ _sym_db = _symbol_database.Default()
 from sentplan.v1 import example_pb2 as sentplan_dot_v1_dot_example__pb2
 from sentplan.v1 import generation_pb2 as sentplan_dot_v1_dot_generation__pb2
 from sentplan.v1 import review_pb2 as sentplan_dot_v1_dot_review__pb2
+from sentplan.v1 import rule_pb2 as sentplan_dot_v1_dot_rule__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csentplan/v1/correction.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\x1a\x1csentplan/v1/generation.proto\x1a\x18sentplan/v1/review.proto\"\xef\x01\n\nCorrection\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x12\n\x08\x62\x61n_rule\x18\x02 \x01(\tH\x00\x12\x14\n\nban_phrase\x18\x03 \x01(\tH\x00\x12\x15\n\x0bprefer_rule\x18\x04 \x01(\tH\x00\x12#\n\x03say\x18\x05 \x01(\x0b\x32\x14.sentplan.v1.ExampleH\x00\x12(\n\x08say_only\x18\x07 \x01(\x0b\x32\x14.sentplan.v1.ExampleH\x00\x12)\n\x08sentence\x18\x08 \x01(\x0b\x32\x15.sentplan.v1.SentenceH\x00\x12\x10\n\x08template\x18\x06 \x01(\tB\x08\n\x06\x63hange\"m\n\x14\x41\x64\x64\x43orrectionRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12+\n\ncorrection\x18\x02 \x01(\x0b\x32\x17.sentplan.v1.Correction\x12\x19\n\x11\x65xpected_revision\x18\x03 \x01(\x03\"V\n\x15\x41\x64\x64\x43orrectionResponse\x12+\n\ncorrection\x18\x01 \x01(\x0b\x32\x17.sentplan.v1.Correction\x12\x10\n\x08revision\x18\x02 \x01(\x03\"N\n\x16ListCorrectionsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"`\n\x17ListCorrectionsResponse\x12,\n\x0b\x63orrections\x18\x01 \x03(\x0b\x32\x17.sentplan.v1.Correction\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x18\x44\x65leteCorrectionsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\x03\"B\n\x19\x44\x65leteCorrectionsResponse\x12\x13\n\x0b\x64\x65leted_ids\x18\x01 \x03(\x03\x12\x10\n\x08revision\x18\x02 \x01(\x03\"\xc9\x01\n\x0ePreviewRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12-\n\ncorrection\x18\x02 \x01(\x0b\x32\x17.sentplan.v1.CorrectionH\x00\x12\x15\n\x0bother_model\x18\x03 \x01(\tH\x00\x12*\n\x06inputs\x18\x04 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\x12-\n\x07options\x18\x05 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptionsB\x07\n\x05\x61\x66ter\"a\n\x0fPreviewResponse\x12(\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x17.sentplan.v1.TextChange\x12\x12\n\nplan_count\x18\x02 \x01(\x05\x12\x10\n\x08revision\x18\x03 \x01(\x03\"\x9f\x01\n\nTextChange\x12\r\n\x05index\x18\x01 \x01(\x05\x12)\n\x05input\x18\x02 \x01(\x0b\x32\x1a.sentplan.v1.GenerateInput\x12+\n\x06\x62\x65\x66ore\x18\x03 \x01(\x0b\x32\x1b.sentplan.v1.GenerateResult\x12*\n\x05\x61\x66ter\x18\x04 \x01(\x0b\x32\x1b.sentplan.v1.GenerateResultB*\n\x15io.github.sentplan.v1B\x0f\x43orrectionProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csentplan/v1/correction.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\x1a\x1csentplan/v1/generation.proto\x1a\x18sentplan/v1/review.proto\x1a\x16sentplan/v1/rule.proto\"\xef\x01\n\nCorrection\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x12\n\x08\x62\x61n_rule\x18\x02 \x01(\tH\x00\x12\x14\n\nban_phrase\x18\x03 \x01(\tH\x00\x12\x15\n\x0bprefer_rule\x18\x04 \x01(\tH\x00\x12#\n\x03say\x18\x05 \x01(\x0b\x32\x14.sentplan.v1.ExampleH\x00\x12(\n\x08say_only\x18\x07 \x01(\x0b\x32\x14.sentplan.v1.ExampleH\x00\x12)\n\x08sentence\x18\x08 \x01(\x0b\x32\x15.sentplan.v1.SentenceH\x00\x12\x10\n\x08template\x18\x06 \x01(\tB\x08\n\x06\x63hange\"m\n\x14\x41\x64\x64\x43orrectionRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12+\n\ncorrection\x18\x02 \x01(\x0b\x32\x17.sentplan.v1.Correction\x12\x19\n\x11\x65xpected_revision\x18\x03 \x01(\x03\"~\n\x15\x41\x64\x64\x43orrectionResponse\x12+\n\ncorrection\x18\x01 \x01(\x0b\x32\x17.sentplan.v1.Correction\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12&\n\x08wordings\x18\x03 \x03(\x0b\x32\x14.sentplan.v1.Wording\"N\n\x16ListCorrectionsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"`\n\x17ListCorrectionsResponse\x12,\n\x0b\x63orrections\x18\x01 \x03(\x0b\x32\x17.sentplan.v1.Correction\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x18\x44\x65leteCorrectionsRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\x03\"B\n\x19\x44\x65leteCorrectionsResponse\x12\x13\n\x0b\x64\x65leted_ids\x18\x01 \x03(\x03\x12\x10\n\x08revision\x18\x02 \x01(\x03\"\xe4\x01\n\x0ePreviewRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12-\n\ncorrection\x18\x02 \x01(\x0b\x32\x17.sentplan.v1.CorrectionH\x00\x12\x15\n\x0bother_model\x18\x03 \x01(\tH\x00\x12\x19\n\x0f\x64raft_rule_file\x18\x06 \x01(\tH\x00\x12*\n\x06inputs\x18\x04 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\x12-\n\x07options\x18\x05 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptionsB\x07\n\x05\x61\x66ter\"\x89\x01\n\x0fPreviewResponse\x12(\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x17.sentplan.v1.TextChange\x12\x12\n\nplan_count\x18\x02 \x01(\x05\x12\x10\n\x08revision\x18\x03 \x01(\x03\x12&\n\x08wordings\x18\x04 \x03(\x0b\x32\x14.sentplan.v1.Wording\"\x9f\x01\n\nTextChange\x12\r\n\x05index\x18\x01 \x01(\x05\x12)\n\x05input\x18\x02 \x01(\x0b\x32\x1a.sentplan.v1.GenerateInput\x12+\n\x06\x62\x65\x66ore\x18\x03 \x01(\x0b\x32\x1b.sentplan.v1.GenerateResult\x12*\n\x05\x61\x66ter\x18\x04 \x01(\x0b\x32\x1b.sentplan.v1.GenerateResultB*\n\x15io.github.sentplan.v1B\x0f\x43orrectionProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,24 +26,24 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'sentplan.v1.correction_pb2'
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\025io.github.sentplan.v1B\017CorrectionProtoP\001'
-  _globals['_CORRECTION']._serialized_start=129
-  _globals['_CORRECTION']._serialized_end=368
-  _globals['_ADDCORRECTIONREQUEST']._serialized_start=370
-  _globals['_ADDCORRECTIONREQUEST']._serialized_end=479
-  _globals['_ADDCORRECTIONRESPONSE']._serialized_start=481
-  _globals['_ADDCORRECTIONRESPONSE']._serialized_end=567
-  _globals['_LISTCORRECTIONSREQUEST']._serialized_start=569
-  _globals['_LISTCORRECTIONSREQUEST']._serialized_end=647
-  _globals['_LISTCORRECTIONSRESPONSE']._serialized_start=649
-  _globals['_LISTCORRECTIONSRESPONSE']._serialized_end=745
-  _globals['_DELETECORRECTIONSREQUEST']._serialized_start=747
-  _globals['_DELETECORRECTIONSREQUEST']._serialized_end=801
-  _globals['_DELETECORRECTIONSRESPONSE']._serialized_start=803
-  _globals['_DELETECORRECTIONSRESPONSE']._serialized_end=869
-  _globals['_PREVIEWREQUEST']._serialized_start=872
-  _globals['_PREVIEWREQUEST']._serialized_end=1073
-  _globals['_PREVIEWRESPONSE']._serialized_start=1075
-  _globals['_PREVIEWRESPONSE']._serialized_end=1172
-  _globals['_TEXTCHANGE']._serialized_start=1175
-  _globals['_TEXTCHANGE']._serialized_end=1334
+  _globals['_CORRECTION']._serialized_start=153
+  _globals['_CORRECTION']._serialized_end=392
+  _globals['_ADDCORRECTIONREQUEST']._serialized_start=394
+  _globals['_ADDCORRECTIONREQUEST']._serialized_end=503
+  _globals['_ADDCORRECTIONRESPONSE']._serialized_start=505
+  _globals['_ADDCORRECTIONRESPONSE']._serialized_end=631
+  _globals['_LISTCORRECTIONSREQUEST']._serialized_start=633
+  _globals['_LISTCORRECTIONSREQUEST']._serialized_end=711
+  _globals['_LISTCORRECTIONSRESPONSE']._serialized_start=713
+  _globals['_LISTCORRECTIONSRESPONSE']._serialized_end=809
+  _globals['_DELETECORRECTIONSREQUEST']._serialized_start=811
+  _globals['_DELETECORRECTIONSREQUEST']._serialized_end=865
+  _globals['_DELETECORRECTIONSRESPONSE']._serialized_start=867
+  _globals['_DELETECORRECTIONSRESPONSE']._serialized_end=933
+  _globals['_PREVIEWREQUEST']._serialized_start=936
+  _globals['_PREVIEWREQUEST']._serialized_end=1164
+  _globals['_PREVIEWRESPONSE']._serialized_start=1167
+  _globals['_PREVIEWRESPONSE']._serialized_end=1304
+  _globals['_TEXTCHANGE']._serialized_start=1307
+  _globals['_TEXTCHANGE']._serialized_end=1466
 # @@protoc_insertion_point(module_scope)

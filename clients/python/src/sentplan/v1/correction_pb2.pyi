@@ -1,6 +1,7 @@
 from sentplan.v1 import example_pb2 as _example_pb2
 from sentplan.v1 import generation_pb2 as _generation_pb2
 from sentplan.v1 import review_pb2 as _review_pb2
+from sentplan.v1 import rule_pb2 as _rule_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -39,12 +40,14 @@ class AddCorrectionRequest(_message.Message):
     def __init__(self, model: _Optional[str] = ..., correction: _Optional[_Union[Correction, _Mapping]] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class AddCorrectionResponse(_message.Message):
-    __slots__ = ("correction", "revision")
+    __slots__ = ("correction", "revision", "wordings")
     CORRECTION_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    WORDINGS_FIELD_NUMBER: _ClassVar[int]
     correction: Correction
     revision: int
-    def __init__(self, correction: _Optional[_Union[Correction, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
+    wordings: _containers.RepeatedCompositeFieldContainer[_rule_pb2.Wording]
+    def __init__(self, correction: _Optional[_Union[Correction, _Mapping]] = ..., revision: _Optional[int] = ..., wordings: _Optional[_Iterable[_Union[_rule_pb2.Wording, _Mapping]]] = ...) -> None: ...
 
 class ListCorrectionsRequest(_message.Message):
     __slots__ = ("model", "page_size", "page_token")
@@ -81,28 +84,32 @@ class DeleteCorrectionsResponse(_message.Message):
     def __init__(self, deleted_ids: _Optional[_Iterable[int]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class PreviewRequest(_message.Message):
-    __slots__ = ("model", "correction", "other_model", "inputs", "options")
+    __slots__ = ("model", "correction", "other_model", "draft_rule_file", "inputs", "options")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     CORRECTION_FIELD_NUMBER: _ClassVar[int]
     OTHER_MODEL_FIELD_NUMBER: _ClassVar[int]
+    DRAFT_RULE_FILE_FIELD_NUMBER: _ClassVar[int]
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     model: str
     correction: Correction
     other_model: str
+    draft_rule_file: str
     inputs: _containers.RepeatedCompositeFieldContainer[_generation_pb2.GenerateInput]
     options: _generation_pb2.GenerateOptions
-    def __init__(self, model: _Optional[str] = ..., correction: _Optional[_Union[Correction, _Mapping]] = ..., other_model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.GenerateInput, _Mapping]]] = ..., options: _Optional[_Union[_generation_pb2.GenerateOptions, _Mapping]] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., correction: _Optional[_Union[Correction, _Mapping]] = ..., other_model: _Optional[str] = ..., draft_rule_file: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.GenerateInput, _Mapping]]] = ..., options: _Optional[_Union[_generation_pb2.GenerateOptions, _Mapping]] = ...) -> None: ...
 
 class PreviewResponse(_message.Message):
-    __slots__ = ("changes", "plan_count", "revision")
+    __slots__ = ("changes", "plan_count", "revision", "wordings")
     CHANGES_FIELD_NUMBER: _ClassVar[int]
     PLAN_COUNT_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    WORDINGS_FIELD_NUMBER: _ClassVar[int]
     changes: _containers.RepeatedCompositeFieldContainer[TextChange]
     plan_count: int
     revision: int
-    def __init__(self, changes: _Optional[_Iterable[_Union[TextChange, _Mapping]]] = ..., plan_count: _Optional[int] = ..., revision: _Optional[int] = ...) -> None: ...
+    wordings: _containers.RepeatedCompositeFieldContainer[_rule_pb2.Wording]
+    def __init__(self, changes: _Optional[_Iterable[_Union[TextChange, _Mapping]]] = ..., plan_count: _Optional[int] = ..., revision: _Optional[int] = ..., wordings: _Optional[_Iterable[_Union[_rule_pb2.Wording, _Mapping]]] = ...) -> None: ...
 
 class TextChange(_message.Message):
     __slots__ = ("index", "input", "before", "after")

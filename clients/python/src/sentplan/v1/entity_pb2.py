@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from sentplan.v1 import tree_pb2 as sentplan_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/entity.proto\x12\x0bsentplan.v1\x1a\x16sentplan/v1/tree.proto\";\n\x06\x45ntity\x12\r\n\x05value\x18\x01 \x01(\t\x12\"\n\x06\x66ields\x18\x02 \x03(\x0b\x32\x12.sentplan.v1.Field\"J\n\x12PutEntitiesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12%\n\x08\x65ntities\x18\x02 \x03(\x0b\x32\x13.sentplan.v1.Entity\"\'\n\x13PutEntitiesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x03\"K\n\x13ListEntitiesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x14ListEntitiesResponse\x12%\n\x08\x65ntities\x18\x01 \x03(\x0b\x32\x13.sentplan.v1.Entity\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x15\x44\x65leteEntitiesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\t\"B\n\x16\x44\x65leteEntitiesResponse\x12\x16\n\x0e\x64\x65leted_values\x18\x01 \x03(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\x42&\n\x15io.github.sentplan.v1B\x0b\x45ntityProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/entity.proto\x12\x0bsentplan.v1\x1a\x16sentplan/v1/tree.proto\";\n\x06\x45ntity\x12\r\n\x05value\x18\x01 \x01(\t\x12\"\n\x06\x66ields\x18\x02 \x03(\x0b\x32\x12.sentplan.v1.Field\"`\n\x12PutEntitiesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12%\n\x08\x65ntities\x18\x02 \x03(\x0b\x32\x13.sentplan.v1.Entity\x12\x14\n\x0cmerge_fields\x18\x03 \x01(\x08\"\'\n\x13PutEntitiesResponse\x12\x10\n\x08revision\x18\x01 \x01(\x03\"K\n\x13ListEntitiesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x14ListEntitiesResponse\x12%\n\x08\x65ntities\x18\x01 \x03(\x0b\x32\x13.sentplan.v1.Entity\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"6\n\x15\x44\x65leteEntitiesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\t\"B\n\x16\x44\x65leteEntitiesResponse\x12\x16\n\x0e\x64\x65leted_values\x18\x01 \x03(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\x42&\n\x15io.github.sentplan.v1B\x0b\x45ntityProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -26,15 +26,15 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_ENTITY']._serialized_start=65
   _globals['_ENTITY']._serialized_end=124
   _globals['_PUTENTITIESREQUEST']._serialized_start=126
-  _globals['_PUTENTITIESREQUEST']._serialized_end=200
-  _globals['_PUTENTITIESRESPONSE']._serialized_start=202
-  _globals['_PUTENTITIESRESPONSE']._serialized_end=241
-  _globals['_LISTENTITIESREQUEST']._serialized_start=243
-  _globals['_LISTENTITIESREQUEST']._serialized_end=318
-  _globals['_LISTENTITIESRESPONSE']._serialized_start=320
-  _globals['_LISTENTITIESRESPONSE']._serialized_end=406
-  _globals['_DELETEENTITIESREQUEST']._serialized_start=408
-  _globals['_DELETEENTITIESREQUEST']._serialized_end=462
-  _globals['_DELETEENTITIESRESPONSE']._serialized_start=464
-  _globals['_DELETEENTITIESRESPONSE']._serialized_end=530
+  _globals['_PUTENTITIESREQUEST']._serialized_end=222
+  _globals['_PUTENTITIESRESPONSE']._serialized_start=224
+  _globals['_PUTENTITIESRESPONSE']._serialized_end=263
+  _globals['_LISTENTITIESREQUEST']._serialized_start=265
+  _globals['_LISTENTITIESREQUEST']._serialized_end=340
+  _globals['_LISTENTITIESRESPONSE']._serialized_start=342
+  _globals['_LISTENTITIESRESPONSE']._serialized_end=428
+  _globals['_DELETEENTITIESREQUEST']._serialized_start=430
+  _globals['_DELETEENTITIESREQUEST']._serialized_end=484
+  _globals['_DELETEENTITIESRESPONSE']._serialized_start=486
+  _globals['_DELETEENTITIESRESPONSE']._serialized_end=552
 # @@protoc_insertion_point(module_scope)

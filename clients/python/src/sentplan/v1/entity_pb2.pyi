@@ -15,12 +15,14 @@ class Entity(_message.Message):
     def __init__(self, value: _Optional[str] = ..., fields: _Optional[_Iterable[_Union[_tree_pb2.Field, _Mapping]]] = ...) -> None: ...
 
 class PutEntitiesRequest(_message.Message):
-    __slots__ = ("model", "entities")
+    __slots__ = ("model", "entities", "merge_fields")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     ENTITIES_FIELD_NUMBER: _ClassVar[int]
+    MERGE_FIELDS_FIELD_NUMBER: _ClassVar[int]
     model: str
     entities: _containers.RepeatedCompositeFieldContainer[Entity]
-    def __init__(self, model: _Optional[str] = ..., entities: _Optional[_Iterable[_Union[Entity, _Mapping]]] = ...) -> None: ...
+    merge_fields: bool
+    def __init__(self, model: _Optional[str] = ..., entities: _Optional[_Iterable[_Union[Entity, _Mapping]]] = ..., merge_fields: bool = ...) -> None: ...
 
 class PutEntitiesResponse(_message.Message):
     __slots__ = ("revision",)

@@ -29,7 +29,7 @@ class EvaluateResponse(_message.Message):
     def __init__(self, evaluation: _Optional[_Union[Evaluation, _Mapping]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class Evaluation(_message.Message):
-    __slots__ = ("plan_count", "answered_count", "backed_off_count", "value_count", "outcomes", "bleu", "chrf", "worst", "said_count", "unexplained_count", "trusts")
+    __slots__ = ("plan_count", "answered_count", "backed_off_count", "value_count", "outcomes", "bleu", "chrf", "worst", "said_count", "unexplained_count", "trusts", "exact_count", "added_figure_count", "added_word_count")
     PLAN_COUNT_FIELD_NUMBER: _ClassVar[int]
     ANSWERED_COUNT_FIELD_NUMBER: _ClassVar[int]
     BACKED_OFF_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -41,6 +41,9 @@ class Evaluation(_message.Message):
     SAID_COUNT_FIELD_NUMBER: _ClassVar[int]
     UNEXPLAINED_COUNT_FIELD_NUMBER: _ClassVar[int]
     TRUSTS_FIELD_NUMBER: _ClassVar[int]
+    EXACT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    ADDED_FIGURE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    ADDED_WORD_COUNT_FIELD_NUMBER: _ClassVar[int]
     plan_count: int
     answered_count: int
     backed_off_count: int
@@ -52,7 +55,10 @@ class Evaluation(_message.Message):
     said_count: int
     unexplained_count: int
     trusts: _containers.RepeatedCompositeFieldContainer[TrustCount]
-    def __init__(self, plan_count: _Optional[int] = ..., answered_count: _Optional[int] = ..., backed_off_count: _Optional[int] = ..., value_count: _Optional[int] = ..., outcomes: _Optional[_Iterable[_Union[OutcomeCount, _Mapping]]] = ..., bleu: _Optional[float] = ..., chrf: _Optional[float] = ..., worst: _Optional[_Iterable[_Union[ScoredOutput, _Mapping]]] = ..., said_count: _Optional[int] = ..., unexplained_count: _Optional[int] = ..., trusts: _Optional[_Iterable[_Union[TrustCount, _Mapping]]] = ...) -> None: ...
+    exact_count: int
+    added_figure_count: int
+    added_word_count: int
+    def __init__(self, plan_count: _Optional[int] = ..., answered_count: _Optional[int] = ..., backed_off_count: _Optional[int] = ..., value_count: _Optional[int] = ..., outcomes: _Optional[_Iterable[_Union[OutcomeCount, _Mapping]]] = ..., bleu: _Optional[float] = ..., chrf: _Optional[float] = ..., worst: _Optional[_Iterable[_Union[ScoredOutput, _Mapping]]] = ..., said_count: _Optional[int] = ..., unexplained_count: _Optional[int] = ..., trusts: _Optional[_Iterable[_Union[TrustCount, _Mapping]]] = ..., exact_count: _Optional[int] = ..., added_figure_count: _Optional[int] = ..., added_word_count: _Optional[int] = ...) -> None: ...
 
 class TrustCount(_message.Message):
     __slots__ = ("trust", "count")
@@ -71,17 +77,21 @@ class OutcomeCount(_message.Message):
     def __init__(self, outcome: _Optional[_Union[_generation_pb2.Outcome, str]] = ..., count: _Optional[int] = ...) -> None: ...
 
 class ScoredOutput(_message.Message):
-    __slots__ = ("example", "text", "chrf", "error", "missing", "unexplained")
+    __slots__ = ("example", "text", "chrf", "error", "missing", "unexplained", "added_figures", "added_words")
     EXAMPLE_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     CHRF_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     MISSING_FIELD_NUMBER: _ClassVar[int]
     UNEXPLAINED_FIELD_NUMBER: _ClassVar[int]
+    ADDED_FIGURES_FIELD_NUMBER: _ClassVar[int]
+    ADDED_WORDS_FIELD_NUMBER: _ClassVar[int]
     example: _example_pb2.Example
     text: str
     chrf: float
     error: _error_pb2.Error
     missing: _containers.RepeatedScalarFieldContainer[str]
     unexplained: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, example: _Optional[_Union[_example_pb2.Example, _Mapping]] = ..., text: _Optional[str] = ..., chrf: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., missing: _Optional[_Iterable[str]] = ..., unexplained: _Optional[_Iterable[str]] = ...) -> None: ...
+    added_figures: _containers.RepeatedScalarFieldContainer[str]
+    added_words: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, example: _Optional[_Union[_example_pb2.Example, _Mapping]] = ..., text: _Optional[str] = ..., chrf: _Optional[float] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., missing: _Optional[_Iterable[str]] = ..., unexplained: _Optional[_Iterable[str]] = ..., added_figures: _Optional[_Iterable[str]] = ..., added_words: _Optional[_Iterable[str]] = ...) -> None: ...

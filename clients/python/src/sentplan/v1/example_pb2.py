@@ -17,7 +17,7 @@ from sentplan.v1 import plan_pb2 as sentplan_dot_v1_dot_plan__pb2
 from sentplan.v1 import tree_pb2 as sentplan_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19sentplan/v1/example.proto\x12\x0bsentplan.v1\x1a\x17sentplan/v1/error.proto\x1a\x16sentplan/v1/plan.proto\x1a\x16sentplan/v1/tree.proto\"\x9c\x03\n\x07\x45xample\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12\x32\n\x07\x63ontext\x18\x03 \x03(\x0b\x32!.sentplan.v1.Example.ContextEntry\x12\x11\n\x04text\x18\x04 \x01(\tH\x00\x88\x01\x01\x12 \n\x05spans\x18\x05 \x03(\x0b\x32\x11.sentplan.v1.Span\x12.\n\x0clogical_form\x18\x06 \x01(\x0b\x32\x18.sentplan.v1.LogicalForm\x12\x34\n\x08metadata\x18\x07 \x03(\x0b\x32\".sentplan.v1.Example.MetadataEntry\x12+\n\nderivation\x18\x08 \x01(\x0b\x32\x17.sentplan.v1.Derivation\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_text\"1\n\x04Span\x12\r\n\x05label\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x03 \x01(\x05\"u\n\x12\x41\x64\x64\x45xamplesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12&\n\x08\x65xamples\x18\x02 \x03(\x0b\x32\x14.sentplan.v1.Example\x12\x14\n\x0cskip_invalid\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"W\n\x13\x41\x64\x64\x45xamplesResponse\x12.\n\x07results\x18\x01 \x03(\x0b\x32\x1d.sentplan.v1.AddExampleResult\x12\x10\n\x08revision\x18\x02 \x01(\x03\"O\n\x10\x41\x64\x64\x45xampleResult\x12\x0c\n\x02id\x18\x01 \x01(\x03H\x00\x12#\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.sentplan.v1.ErrorH\x00\x42\x08\n\x06result\"h\n\x13ListExamplesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x1b\n\x13include_derivations\x18\x04 \x01(\x08\"W\n\x14ListExamplesResponse\x12&\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x14.sentplan.v1.Example\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x15\x44\x65leteExamplesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\x03\"?\n\x16\x44\x65leteExamplesResponse\x12\x13\n\x0b\x64\x65leted_ids\x18\x01 \x03(\x03\x12\x10\n\x08revision\x18\x02 \x01(\x03\x42\'\n\x15io.github.sentplan.v1B\x0c\x45xampleProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19sentplan/v1/example.proto\x12\x0bsentplan.v1\x1a\x17sentplan/v1/error.proto\x1a\x16sentplan/v1/plan.proto\x1a\x16sentplan/v1/tree.proto\"\x9c\x03\n\x07\x45xample\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12\x32\n\x07\x63ontext\x18\x03 \x03(\x0b\x32!.sentplan.v1.Example.ContextEntry\x12\x11\n\x04text\x18\x04 \x01(\tH\x00\x88\x01\x01\x12 \n\x05spans\x18\x05 \x03(\x0b\x32\x11.sentplan.v1.Span\x12.\n\x0clogical_form\x18\x06 \x01(\x0b\x32\x18.sentplan.v1.LogicalForm\x12\x34\n\x08metadata\x18\x07 \x03(\x0b\x32\".sentplan.v1.Example.MetadataEntry\x12+\n\nderivation\x18\x08 \x01(\x0b\x32\x17.sentplan.v1.Derivation\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x07\n\x05_text\"1\n\x04Span\x12\r\n\x05label\x18\x01 \x01(\t\x12\r\n\x05start\x18\x02 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x03 \x01(\x05\"u\n\x12\x41\x64\x64\x45xamplesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12&\n\x08\x65xamples\x18\x02 \x03(\x0b\x32\x14.sentplan.v1.Example\x12\x14\n\x0cskip_invalid\x18\x03 \x01(\x08\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"\x89\x01\n\x13\x41\x64\x64\x45xamplesResponse\x12.\n\x07results\x18\x01 \x03(\x0b\x32\x1d.sentplan.v1.AddExampleResult\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12\x30\n\nmade_worse\x18\x03 \x03(\x0b\x32\x1c.sentplan.v1.ReplayedExample\"O\n\x10\x41\x64\x64\x45xampleResult\x12\x0c\n\x02id\x18\x01 \x01(\x03H\x00\x12#\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.sentplan.v1.ErrorH\x00\x42\x08\n\x06result\"T\n\x0fReplayedExample\x12\x12\n\nexample_id\x18\x01 \x01(\x03\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\"h\n\x13ListExamplesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x1b\n\x13include_derivations\x18\x04 \x01(\x08\"W\n\x14ListExamplesResponse\x12&\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x14.sentplan.v1.Example\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"3\n\x15\x44\x65leteExamplesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\x03\"?\n\x16\x44\x65leteExamplesResponse\x12\x13\n\x0b\x64\x65leted_ids\x18\x01 \x03(\x03\x12\x10\n\x08revision\x18\x02 \x01(\x03\x42\'\n\x15io.github.sentplan.v1B\x0c\x45xampleProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,16 +39,18 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_SPAN']._serialized_end=579
   _globals['_ADDEXAMPLESREQUEST']._serialized_start=581
   _globals['_ADDEXAMPLESREQUEST']._serialized_end=698
-  _globals['_ADDEXAMPLESRESPONSE']._serialized_start=700
-  _globals['_ADDEXAMPLESRESPONSE']._serialized_end=787
-  _globals['_ADDEXAMPLERESULT']._serialized_start=789
-  _globals['_ADDEXAMPLERESULT']._serialized_end=868
-  _globals['_LISTEXAMPLESREQUEST']._serialized_start=870
-  _globals['_LISTEXAMPLESREQUEST']._serialized_end=974
-  _globals['_LISTEXAMPLESRESPONSE']._serialized_start=976
-  _globals['_LISTEXAMPLESRESPONSE']._serialized_end=1063
-  _globals['_DELETEEXAMPLESREQUEST']._serialized_start=1065
-  _globals['_DELETEEXAMPLESREQUEST']._serialized_end=1116
-  _globals['_DELETEEXAMPLESRESPONSE']._serialized_start=1118
-  _globals['_DELETEEXAMPLESRESPONSE']._serialized_end=1181
+  _globals['_ADDEXAMPLESRESPONSE']._serialized_start=701
+  _globals['_ADDEXAMPLESRESPONSE']._serialized_end=838
+  _globals['_ADDEXAMPLERESULT']._serialized_start=840
+  _globals['_ADDEXAMPLERESULT']._serialized_end=919
+  _globals['_REPLAYEDEXAMPLE']._serialized_start=921
+  _globals['_REPLAYEDEXAMPLE']._serialized_end=1005
+  _globals['_LISTEXAMPLESREQUEST']._serialized_start=1007
+  _globals['_LISTEXAMPLESREQUEST']._serialized_end=1111
+  _globals['_LISTEXAMPLESRESPONSE']._serialized_start=1113
+  _globals['_LISTEXAMPLESRESPONSE']._serialized_end=1200
+  _globals['_DELETEEXAMPLESREQUEST']._serialized_start=1202
+  _globals['_DELETEEXAMPLESREQUEST']._serialized_end=1253
+  _globals['_DELETEEXAMPLESRESPONSE']._serialized_start=1255
+  _globals['_DELETEEXAMPLESRESPONSE']._serialized_end=1318
 # @@protoc_insertion_point(module_scope)

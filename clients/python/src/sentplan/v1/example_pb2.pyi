@@ -65,12 +65,14 @@ class AddExamplesRequest(_message.Message):
     def __init__(self, model: _Optional[str] = ..., examples: _Optional[_Iterable[_Union[Example, _Mapping]]] = ..., skip_invalid: bool = ..., request_id: _Optional[str] = ...) -> None: ...
 
 class AddExamplesResponse(_message.Message):
-    __slots__ = ("results", "revision")
+    __slots__ = ("results", "revision", "made_worse")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    MADE_WORSE_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[AddExampleResult]
     revision: int
-    def __init__(self, results: _Optional[_Iterable[_Union[AddExampleResult, _Mapping]]] = ..., revision: _Optional[int] = ...) -> None: ...
+    made_worse: _containers.RepeatedCompositeFieldContainer[ReplayedExample]
+    def __init__(self, results: _Optional[_Iterable[_Union[AddExampleResult, _Mapping]]] = ..., revision: _Optional[int] = ..., made_worse: _Optional[_Iterable[_Union[ReplayedExample, _Mapping]]] = ...) -> None: ...
 
 class AddExampleResult(_message.Message):
     __slots__ = ("id", "error")
@@ -79,6 +81,18 @@ class AddExampleResult(_message.Message):
     id: int
     error: _error_pb2.Error
     def __init__(self, id: _Optional[int] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ...) -> None: ...
+
+class ReplayedExample(_message.Message):
+    __slots__ = ("example_id", "source", "message", "text")
+    EXAMPLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    example_id: int
+    source: str
+    message: str
+    text: str
+    def __init__(self, example_id: _Optional[int] = ..., source: _Optional[str] = ..., message: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
 
 class ListExamplesRequest(_message.Message):
     __slots__ = ("model", "page_size", "page_token", "include_derivations")

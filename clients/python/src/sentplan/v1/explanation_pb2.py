@@ -19,7 +19,7 @@ from sentplan.v1 import rule_pb2 as sentplan_dot_v1_dot_rule__pb2
 from sentplan.v1 import tree_pb2 as sentplan_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dsentplan/v1/explanation.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\x1a\x1csentplan/v1/generation.proto\x1a\x16sentplan/v1/plan.proto\x1a\x16sentplan/v1/rule.proto\x1a\x16sentplan/v1/tree.proto\"\xda\x01\n\x0e\x45xplainRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12\x39\n\x07\x63ontext\x18\x03 \x03(\x0b\x32(.sentplan.v1.ExplainRequest.ContextEntry\x12-\n\x07options\x18\x04 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptions\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xbe\x01\n\x0f\x45xplainResponse\x12.\n\x0c\x65xplanations\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.Explanation\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Tree\x12 \n\x05rules\x18\x03 \x03(\x0b\x32\x11.sentplan.v1.Rule\x12&\n\x08\x65xamples\x18\x04 \x03(\x0b\x32\x14.sentplan.v1.Example\x12\x10\n\x08revision\x18\x05 \x01(\x03\"\x8c\x01\n\x0b\x45xplanation\x12#\n\x06output\x18\x01 \x01(\x0b\x32\x13.sentplan.v1.Output\x12+\n\x05steps\x18\x02 \x03(\x0b\x32\x1c.sentplan.v1.ExplanationStep\x12+\n\x05spans\x18\x03 \x03(\x0b\x32\x1c.sentplan.v1.ExplanationSpan\"\x93\x01\n\x0f\x45xplanationStep\x12\x0f\n\x07rule_id\x18\x01 \x01(\t\x12\x13\n\x0b\x63hild_count\x18\x02 \x01(\x05\x12\x12\n\nplan_nodes\x18\x03 \x03(\x05\x12\x1a\n\x12logical_form_nodes\x18\x04 \x03(\x05\x12*\n\x08\x62\x61\x63k_off\x18\x05 \x01(\x0e\x32\x18.sentplan.v1.BackOffStep\"i\n\x0f\x45xplanationSpan\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\x11\n\tplan_node\x18\x04 \x01(\x05\x12\x19\n\x11logical_form_node\x18\x05 \x01(\x05\x42+\n\x15io.github.sentplan.v1B\x10\x45xplanationProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dsentplan/v1/explanation.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\x1a\x1csentplan/v1/generation.proto\x1a\x16sentplan/v1/plan.proto\x1a\x16sentplan/v1/rule.proto\x1a\x16sentplan/v1/tree.proto\"\x8c\x02\n\x0e\x45xplainRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12\x39\n\x07\x63ontext\x18\x03 \x03(\x0b\x32(.sentplan.v1.ExplainRequest.ContextEntry\x12-\n\x07options\x18\x04 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptions\x12\x1c\n\x0f\x64raft_rule_file\x18\x05 \x01(\tH\x00\x88\x01\x01\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x12\n\x10_draft_rule_file\"\xbe\x01\n\x0f\x45xplainResponse\x12.\n\x0c\x65xplanations\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.Explanation\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Tree\x12 \n\x05rules\x18\x03 \x03(\x0b\x32\x11.sentplan.v1.Rule\x12&\n\x08\x65xamples\x18\x04 \x03(\x0b\x32\x14.sentplan.v1.Example\x12\x10\n\x08revision\x18\x05 \x01(\x03\"\x8c\x01\n\x0b\x45xplanation\x12#\n\x06output\x18\x01 \x01(\x0b\x32\x13.sentplan.v1.Output\x12+\n\x05steps\x18\x02 \x03(\x0b\x32\x1c.sentplan.v1.ExplanationStep\x12+\n\x05spans\x18\x03 \x03(\x0b\x32\x1c.sentplan.v1.ExplanationSpan\"\x93\x01\n\x0f\x45xplanationStep\x12\x0f\n\x07rule_id\x18\x01 \x01(\t\x12\x13\n\x0b\x63hild_count\x18\x02 \x01(\x05\x12\x12\n\nplan_nodes\x18\x03 \x03(\x05\x12\x1a\n\x12logical_form_nodes\x18\x04 \x03(\x05\x12*\n\x08\x62\x61\x63k_off\x18\x05 \x01(\x0e\x32\x18.sentplan.v1.BackOffStep\"i\n\x0f\x45xplanationSpan\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\x0c\n\x04step\x18\x03 \x01(\x05\x12\x11\n\tplan_node\x18\x04 \x01(\x05\x12\x19\n\x11logical_form_node\x18\x05 \x01(\x05\x42+\n\x15io.github.sentplan.v1B\x10\x45xplanationProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -30,15 +30,15 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_EXPLAINREQUEST_CONTEXTENTRY']._options = None
   _globals['_EXPLAINREQUEST_CONTEXTENTRY']._serialized_options = b'8\001'
   _globals['_EXPLAINREQUEST']._serialized_start=176
-  _globals['_EXPLAINREQUEST']._serialized_end=394
-  _globals['_EXPLAINREQUEST_CONTEXTENTRY']._serialized_start=348
-  _globals['_EXPLAINREQUEST_CONTEXTENTRY']._serialized_end=394
-  _globals['_EXPLAINRESPONSE']._serialized_start=397
-  _globals['_EXPLAINRESPONSE']._serialized_end=587
-  _globals['_EXPLANATION']._serialized_start=590
-  _globals['_EXPLANATION']._serialized_end=730
-  _globals['_EXPLANATIONSTEP']._serialized_start=733
-  _globals['_EXPLANATIONSTEP']._serialized_end=880
-  _globals['_EXPLANATIONSPAN']._serialized_start=882
-  _globals['_EXPLANATIONSPAN']._serialized_end=987
+  _globals['_EXPLAINREQUEST']._serialized_end=444
+  _globals['_EXPLAINREQUEST_CONTEXTENTRY']._serialized_start=378
+  _globals['_EXPLAINREQUEST_CONTEXTENTRY']._serialized_end=424
+  _globals['_EXPLAINRESPONSE']._serialized_start=447
+  _globals['_EXPLAINRESPONSE']._serialized_end=637
+  _globals['_EXPLANATION']._serialized_start=640
+  _globals['_EXPLANATION']._serialized_end=780
+  _globals['_EXPLANATIONSTEP']._serialized_start=783
+  _globals['_EXPLANATIONSTEP']._serialized_end=930
+  _globals['_EXPLANATIONSPAN']._serialized_start=932
+  _globals['_EXPLANATIONSPAN']._serialized_end=1037
 # @@protoc_insertion_point(module_scope)

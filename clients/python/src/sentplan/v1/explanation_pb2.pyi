@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ExplainRequest(_message.Message):
-    __slots__ = ("model", "plan", "context", "options")
+    __slots__ = ("model", "plan", "context", "options", "draft_rule_file")
     class ContextEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -23,11 +23,13 @@ class ExplainRequest(_message.Message):
     PLAN_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    DRAFT_RULE_FILE_FIELD_NUMBER: _ClassVar[int]
     model: str
     plan: _plan_pb2.Plan
     context: _containers.ScalarMap[str, str]
     options: _generation_pb2.GenerateOptions
-    def __init__(self, model: _Optional[str] = ..., plan: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ..., context: _Optional[_Mapping[str, str]] = ..., options: _Optional[_Union[_generation_pb2.GenerateOptions, _Mapping]] = ...) -> None: ...
+    draft_rule_file: str
+    def __init__(self, model: _Optional[str] = ..., plan: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ..., context: _Optional[_Mapping[str, str]] = ..., options: _Optional[_Union[_generation_pb2.GenerateOptions, _Mapping]] = ..., draft_rule_file: _Optional[str] = ...) -> None: ...
 
 class ExplainResponse(_message.Message):
     __slots__ = ("explanations", "plan", "rules", "examples", "revision")

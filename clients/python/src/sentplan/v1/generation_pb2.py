@@ -18,7 +18,7 @@ from sentplan.v1 import plan_pb2 as sentplan_dot_v1_dot_plan__pb2
 from sentplan.v1 import tree_pb2 as sentplan_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csentplan/v1/generation.proto\x12\x0bsentplan.v1\x1a\x1bsentplan/v1/discourse.proto\x1a\x17sentplan/v1/error.proto\x1a\x16sentplan/v1/plan.proto\x1a\x16sentplan/v1/tree.proto\"\xdc\x01\n\x0fGenerateRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12:\n\x07\x63ontext\x18\x03 \x03(\x0b\x32).sentplan.v1.GenerateRequest.ContextEntry\x12-\n\x07options\x18\x04 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptions\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"J\n\x10GenerateResponse\x12$\n\x07outputs\x18\x01 \x03(\x0b\x32\x13.sentplan.v1.Output\x12\x10\n\x08revision\x18\x02 \x01(\x03\"\x80\x01\n\x14\x42\x61tchGenerateRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x06inputs\x18\x02 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\x12-\n\x07options\x18\x03 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptions\"\x9a\x01\n\rGenerateInput\x12\x1f\n\x04plan\x18\x01 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12\x38\n\x07\x63ontext\x18\x02 \x03(\x0b\x32\'.sentplan.v1.GenerateInput.ContextEntry\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"W\n\x15\x42\x61tchGenerateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.GenerateResult\x12\x10\n\x08revision\x18\x02 \x01(\x03\"Y\n\x0eGenerateResult\x12$\n\x07outputs\x18\x01 \x03(\x0b\x32\x13.sentplan.v1.Output\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.sentplan.v1.Error\"\xe0\x02\n\x0fGenerateOptions\x12\x0e\n\x06n_best\x18\x01 \x01(\x05\x12\r\n\x05guess\x18\x02 \x01(\x08\x12\x10\n\x08verbatim\x18\x03 \x01(\x08\x12\x0e\n\x06strict\x18\x04 \x01(\x08\x12\x16\n\x0eskip_reranking\x18\x05 \x01(\x08\x12\x18\n\x0bsample_seed\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12%\n\x04\x66orm\x18\x07 \x01(\x0e\x32\x17.sentplan.v1.OutputForm\x12\x1a\n\x12include_derivation\x18\x08 \x01(\x08\x12\x13\n\x0bno_pronouns\x18\t \x01(\x08\x12)\n\tdiscourse\x18\n \x01(\x0b\x32\x16.sentplan.v1.Discourse\x12!\n\x05trust\x18\x0b \x01(\x0e\x32\x12.sentplan.v1.Trust\x12\x16\n\tmax_doubt\x18\x0c \x01(\x01H\x01\x88\x01\x01\x42\x0e\n\x0c_sample_seedB\x0c\n\n_max_doubt\"\x84\x03\n\x06Output\x12\x11\n\x04text\x18\x01 \x01(\tH\x00\x88\x01\x01\x12.\n\x0clogical_form\x18\x02 \x01(\x0b\x32\x18.sentplan.v1.LogicalForm\x12\r\n\x05score\x18\x03 \x01(\x01\x12(\n\x06values\x18\x04 \x03(\x0b\x32\x18.sentplan.v1.ValueReport\x12\'\n\tback_offs\x18\x05 \x03(\x0b\x32\x14.sentplan.v1.BackOff\x12+\n\nderivation\x18\x06 \x01(\x0b\x32\x17.sentplan.v1.Derivation\x12)\n\tdiscourse\x18\x07 \x01(\x0b\x32\x16.sentplan.v1.Discourse\x12!\n\x05trust\x18\x08 \x01(\x0e\x32\x12.sentplan.v1.Trust\x12\r\n\x05\x64oubt\x18\t \x01(\x01\x12\x0f\n\x07reasons\x18\n \x03(\t\x12\x31\n\x0emissing_fields\x18\x0b \x03(\x0b\x32\x19.sentplan.v1.MissingFieldB\x07\n\x05_text\",\n\x0cMissingField\x12\r\n\x05value\x18\x01 \x01(\t\x12\r\n\x05\x66ield\x18\x02 \x01(\t\"`\n\x0bValueReport\x12\x0c\n\x04node\x18\x01 \x01(\x05\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\t\x12%\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.sentplan.v1.Outcome\"@\n\x07\x42\x61\x63kOff\x12&\n\x04step\x18\x01 \x01(\x0e\x32\x18.sentplan.v1.BackOffStep\x12\r\n\x05label\x18\x02 \x01(\t*o\n\x05Trust\x12\x15\n\x11TRUST_UNSPECIFIED\x10\x00\x12\x11\n\rTRUST_SPLICED\x10\x01\x12\x14\n\x10TRUST_RECOMBINED\x10\x02\x12\x12\n\x0eTRUST_ATTESTED\x10\x03\x12\x12\n\x0eTRUST_APPROVED\x10\x04*]\n\nOutputForm\x12\x1b\n\x17OUTPUT_FORM_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTPUT_FORM_TEXT\x10\x01\x12\x1c\n\x18OUTPUT_FORM_LOGICAL_FORM\x10\x02*\xa5\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_COPIED\x10\x01\x12\x12\n\x0eOUTCOME_WORDED\x10\x02\x12\x14\n\x10OUTCOME_REFERRED\x10\x03\x12\x1a\n\x16OUTCOME_SAID_ELSEWHERE\x10\x04\x12\x12\n\x0eOUTCOME_SILENT\x10\x05\x12\x13\n\x0fOUTCOME_GUESSED\x10\x06*\xc6\x01\n\x0b\x42\x61\x63kOffStep\x12\x1d\n\x19\x42\x41\x43K_OFF_STEP_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x42\x41\x43K_OFF_STEP_CATEGORY\x10\x01\x12\x1e\n\x1a\x42\x41\x43K_OFF_STEP_MINIMAL_RULE\x10\x02\x12#\n\x1f\x42\x41\x43K_OFF_STEP_SEPARATE_SENTENCE\x10\x03\x12\x1e\n\x1a\x42\x41\x43K_OFF_STEP_MISSING_FORM\x10\x04\x12\x17\n\x13\x42\x41\x43K_OFF_STEP_GUESS\x10\x05\x42*\n\x15io.github.sentplan.v1B\x0fGenerationProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csentplan/v1/generation.proto\x12\x0bsentplan.v1\x1a\x1bsentplan/v1/discourse.proto\x1a\x17sentplan/v1/error.proto\x1a\x16sentplan/v1/plan.proto\x1a\x16sentplan/v1/tree.proto\"\xdc\x01\n\x0fGenerateRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x1f\n\x04plan\x18\x02 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12:\n\x07\x63ontext\x18\x03 \x03(\x0b\x32).sentplan.v1.GenerateRequest.ContextEntry\x12-\n\x07options\x18\x04 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptions\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"J\n\x10GenerateResponse\x12$\n\x07outputs\x18\x01 \x03(\x0b\x32\x13.sentplan.v1.Output\x12\x10\n\x08revision\x18\x02 \x01(\x03\"\xb2\x01\n\x14\x42\x61tchGenerateRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x06inputs\x18\x02 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\x12-\n\x07options\x18\x03 \x01(\x0b\x32\x1c.sentplan.v1.GenerateOptions\x12\x1c\n\x0f\x64raft_rule_file\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x12\n\x10_draft_rule_file\"\x9a\x01\n\rGenerateInput\x12\x1f\n\x04plan\x18\x01 \x01(\x0b\x32\x11.sentplan.v1.Plan\x12\x38\n\x07\x63ontext\x18\x02 \x03(\x0b\x32\'.sentplan.v1.GenerateInput.ContextEntry\x1a.\n\x0c\x43ontextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"W\n\x15\x42\x61tchGenerateResponse\x12,\n\x07results\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.GenerateResult\x12\x10\n\x08revision\x18\x02 \x01(\x03\"Y\n\x0eGenerateResult\x12$\n\x07outputs\x18\x01 \x03(\x0b\x32\x13.sentplan.v1.Output\x12!\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x12.sentplan.v1.Error\"\xf6\x02\n\x0fGenerateOptions\x12\x0e\n\x06n_best\x18\x01 \x01(\x05\x12\r\n\x05guess\x18\x02 \x01(\x08\x12\x10\n\x08verbatim\x18\x03 \x01(\x08\x12\x0e\n\x06strict\x18\x04 \x01(\x08\x12\x16\n\x0eskip_reranking\x18\x05 \x01(\x08\x12\x18\n\x0bsample_seed\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12%\n\x04\x66orm\x18\x07 \x01(\x0e\x32\x17.sentplan.v1.OutputForm\x12\x1a\n\x12include_derivation\x18\x08 \x01(\x08\x12\x13\n\x0bno_pronouns\x18\t \x01(\x08\x12)\n\tdiscourse\x18\n \x01(\x0b\x32\x16.sentplan.v1.Discourse\x12!\n\x05trust\x18\x0b \x01(\x0e\x32\x12.sentplan.v1.Trust\x12\x16\n\tmax_doubt\x18\x0c \x01(\x01H\x01\x88\x01\x01\x12\x14\n\x0cskip_details\x18\r \x01(\x08\x42\x0e\n\x0c_sample_seedB\x0c\n\n_max_doubt\"\x84\x03\n\x06Output\x12\x11\n\x04text\x18\x01 \x01(\tH\x00\x88\x01\x01\x12.\n\x0clogical_form\x18\x02 \x01(\x0b\x32\x18.sentplan.v1.LogicalForm\x12\r\n\x05score\x18\x03 \x01(\x01\x12(\n\x06values\x18\x04 \x03(\x0b\x32\x18.sentplan.v1.ValueReport\x12\'\n\tback_offs\x18\x05 \x03(\x0b\x32\x14.sentplan.v1.BackOff\x12+\n\nderivation\x18\x06 \x01(\x0b\x32\x17.sentplan.v1.Derivation\x12)\n\tdiscourse\x18\x07 \x01(\x0b\x32\x16.sentplan.v1.Discourse\x12!\n\x05trust\x18\x08 \x01(\x0e\x32\x12.sentplan.v1.Trust\x12\r\n\x05\x64oubt\x18\t \x01(\x01\x12\x0f\n\x07reasons\x18\n \x03(\t\x12\x31\n\x0emissing_fields\x18\x0b \x03(\x0b\x32\x19.sentplan.v1.MissingFieldB\x07\n\x05_text\",\n\x0cMissingField\x12\r\n\x05value\x18\x01 \x01(\t\x12\r\n\x05\x66ield\x18\x02 \x01(\t\"`\n\x0bValueReport\x12\x0c\n\x04node\x18\x01 \x01(\x05\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\t\x12%\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.sentplan.v1.Outcome\"@\n\x07\x42\x61\x63kOff\x12&\n\x04step\x18\x01 \x01(\x0e\x32\x18.sentplan.v1.BackOffStep\x12\r\n\x05label\x18\x02 \x01(\t*o\n\x05Trust\x12\x15\n\x11TRUST_UNSPECIFIED\x10\x00\x12\x11\n\rTRUST_SPLICED\x10\x01\x12\x14\n\x10TRUST_RECOMBINED\x10\x02\x12\x12\n\x0eTRUST_ATTESTED\x10\x03\x12\x12\n\x0eTRUST_APPROVED\x10\x04*]\n\nOutputForm\x12\x1b\n\x17OUTPUT_FORM_UNSPECIFIED\x10\x00\x12\x14\n\x10OUTPUT_FORM_TEXT\x10\x01\x12\x1c\n\x18OUTPUT_FORM_LOGICAL_FORM\x10\x02*\xa5\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_COPIED\x10\x01\x12\x12\n\x0eOUTCOME_WORDED\x10\x02\x12\x14\n\x10OUTCOME_REFERRED\x10\x03\x12\x1a\n\x16OUTCOME_SAID_ELSEWHERE\x10\x04\x12\x12\n\x0eOUTCOME_SILENT\x10\x05\x12\x13\n\x0fOUTCOME_GUESSED\x10\x06*\xc6\x01\n\x0b\x42\x61\x63kOffStep\x12\x1d\n\x19\x42\x41\x43K_OFF_STEP_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x42\x41\x43K_OFF_STEP_CATEGORY\x10\x01\x12\x1e\n\x1a\x42\x41\x43K_OFF_STEP_MINIMAL_RULE\x10\x02\x12#\n\x1f\x42\x41\x43K_OFF_STEP_SEPARATE_SENTENCE\x10\x03\x12\x1e\n\x1a\x42\x41\x43K_OFF_STEP_MISSING_FORM\x10\x04\x12\x17\n\x13\x42\x41\x43K_OFF_STEP_GUESS\x10\x05\x42*\n\x15io.github.sentplan.v1B\x0fGenerationProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -30,14 +30,14 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_GENERATEREQUEST_CONTEXTENTRY']._serialized_options = b'8\001'
   _globals['_GENERATEINPUT_CONTEXTENTRY']._options = None
   _globals['_GENERATEINPUT_CONTEXTENTRY']._serialized_options = b'8\001'
-  _globals['_TRUST']._serialized_start=1870
-  _globals['_TRUST']._serialized_end=1981
-  _globals['_OUTPUTFORM']._serialized_start=1983
-  _globals['_OUTPUTFORM']._serialized_end=2076
-  _globals['_OUTCOME']._serialized_start=2079
-  _globals['_OUTCOME']._serialized_end=2244
-  _globals['_BACKOFFSTEP']._serialized_start=2247
-  _globals['_BACKOFFSTEP']._serialized_end=2445
+  _globals['_TRUST']._serialized_start=1942
+  _globals['_TRUST']._serialized_end=2053
+  _globals['_OUTPUTFORM']._serialized_start=2055
+  _globals['_OUTPUTFORM']._serialized_end=2148
+  _globals['_OUTCOME']._serialized_start=2151
+  _globals['_OUTCOME']._serialized_end=2316
+  _globals['_BACKOFFSTEP']._serialized_start=2319
+  _globals['_BACKOFFSTEP']._serialized_end=2517
   _globals['_GENERATEREQUEST']._serialized_start=148
   _globals['_GENERATEREQUEST']._serialized_end=368
   _globals['_GENERATEREQUEST_CONTEXTENTRY']._serialized_start=322
@@ -45,23 +45,23 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_GENERATERESPONSE']._serialized_start=370
   _globals['_GENERATERESPONSE']._serialized_end=444
   _globals['_BATCHGENERATEREQUEST']._serialized_start=447
-  _globals['_BATCHGENERATEREQUEST']._serialized_end=575
-  _globals['_GENERATEINPUT']._serialized_start=578
-  _globals['_GENERATEINPUT']._serialized_end=732
+  _globals['_BATCHGENERATEREQUEST']._serialized_end=625
+  _globals['_GENERATEINPUT']._serialized_start=628
+  _globals['_GENERATEINPUT']._serialized_end=782
   _globals['_GENERATEINPUT_CONTEXTENTRY']._serialized_start=322
   _globals['_GENERATEINPUT_CONTEXTENTRY']._serialized_end=368
-  _globals['_BATCHGENERATERESPONSE']._serialized_start=734
-  _globals['_BATCHGENERATERESPONSE']._serialized_end=821
-  _globals['_GENERATERESULT']._serialized_start=823
-  _globals['_GENERATERESULT']._serialized_end=912
-  _globals['_GENERATEOPTIONS']._serialized_start=915
-  _globals['_GENERATEOPTIONS']._serialized_end=1267
-  _globals['_OUTPUT']._serialized_start=1270
-  _globals['_OUTPUT']._serialized_end=1658
-  _globals['_MISSINGFIELD']._serialized_start=1660
-  _globals['_MISSINGFIELD']._serialized_end=1704
-  _globals['_VALUEREPORT']._serialized_start=1706
-  _globals['_VALUEREPORT']._serialized_end=1802
-  _globals['_BACKOFF']._serialized_start=1804
-  _globals['_BACKOFF']._serialized_end=1868
+  _globals['_BATCHGENERATERESPONSE']._serialized_start=784
+  _globals['_BATCHGENERATERESPONSE']._serialized_end=871
+  _globals['_GENERATERESULT']._serialized_start=873
+  _globals['_GENERATERESULT']._serialized_end=962
+  _globals['_GENERATEOPTIONS']._serialized_start=965
+  _globals['_GENERATEOPTIONS']._serialized_end=1339
+  _globals['_OUTPUT']._serialized_start=1342
+  _globals['_OUTPUT']._serialized_end=1730
+  _globals['_MISSINGFIELD']._serialized_start=1732
+  _globals['_MISSINGFIELD']._serialized_end=1776
+  _globals['_VALUEREPORT']._serialized_start=1778
+  _globals['_VALUEREPORT']._serialized_end=1874
+  _globals['_BACKOFF']._serialized_start=1876
+  _globals['_BACKOFF']._serialized_end=1940
 # @@protoc_insertion_point(module_scope)

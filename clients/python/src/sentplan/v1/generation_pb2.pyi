@@ -92,14 +92,16 @@ class GenerateResponse(_message.Message):
     def __init__(self, outputs: _Optional[_Iterable[_Union[Output, _Mapping]]] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class BatchGenerateRequest(_message.Message):
-    __slots__ = ("model", "inputs", "options")
+    __slots__ = ("model", "inputs", "options", "draft_rule_file")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     INPUTS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    DRAFT_RULE_FILE_FIELD_NUMBER: _ClassVar[int]
     model: str
     inputs: _containers.RepeatedCompositeFieldContainer[GenerateInput]
     options: GenerateOptions
-    def __init__(self, model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[GenerateInput, _Mapping]]] = ..., options: _Optional[_Union[GenerateOptions, _Mapping]] = ...) -> None: ...
+    draft_rule_file: str
+    def __init__(self, model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[GenerateInput, _Mapping]]] = ..., options: _Optional[_Union[GenerateOptions, _Mapping]] = ..., draft_rule_file: _Optional[str] = ...) -> None: ...
 
 class GenerateInput(_message.Message):
     __slots__ = ("plan", "context")
@@ -133,7 +135,7 @@ class GenerateResult(_message.Message):
     def __init__(self, outputs: _Optional[_Iterable[_Union[Output, _Mapping]]] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ...) -> None: ...
 
 class GenerateOptions(_message.Message):
-    __slots__ = ("n_best", "guess", "verbatim", "strict", "skip_reranking", "sample_seed", "form", "include_derivation", "no_pronouns", "discourse", "trust", "max_doubt")
+    __slots__ = ("n_best", "guess", "verbatim", "strict", "skip_reranking", "sample_seed", "form", "include_derivation", "no_pronouns", "discourse", "trust", "max_doubt", "skip_details")
     N_BEST_FIELD_NUMBER: _ClassVar[int]
     GUESS_FIELD_NUMBER: _ClassVar[int]
     VERBATIM_FIELD_NUMBER: _ClassVar[int]
@@ -146,6 +148,7 @@ class GenerateOptions(_message.Message):
     DISCOURSE_FIELD_NUMBER: _ClassVar[int]
     TRUST_FIELD_NUMBER: _ClassVar[int]
     MAX_DOUBT_FIELD_NUMBER: _ClassVar[int]
+    SKIP_DETAILS_FIELD_NUMBER: _ClassVar[int]
     n_best: int
     guess: bool
     verbatim: bool
@@ -158,7 +161,8 @@ class GenerateOptions(_message.Message):
     discourse: _discourse_pb2.Discourse
     trust: Trust
     max_doubt: float
-    def __init__(self, n_best: _Optional[int] = ..., guess: bool = ..., verbatim: bool = ..., strict: bool = ..., skip_reranking: bool = ..., sample_seed: _Optional[int] = ..., form: _Optional[_Union[OutputForm, str]] = ..., include_derivation: bool = ..., no_pronouns: bool = ..., discourse: _Optional[_Union[_discourse_pb2.Discourse, _Mapping]] = ..., trust: _Optional[_Union[Trust, str]] = ..., max_doubt: _Optional[float] = ...) -> None: ...
+    skip_details: bool
+    def __init__(self, n_best: _Optional[int] = ..., guess: bool = ..., verbatim: bool = ..., strict: bool = ..., skip_reranking: bool = ..., sample_seed: _Optional[int] = ..., form: _Optional[_Union[OutputForm, str]] = ..., include_derivation: bool = ..., no_pronouns: bool = ..., discourse: _Optional[_Union[_discourse_pb2.Discourse, _Mapping]] = ..., trust: _Optional[_Union[Trust, str]] = ..., max_doubt: _Optional[float] = ..., skip_details: bool = ...) -> None: ...
 
 class Output(_message.Message):
     __slots__ = ("text", "logical_form", "score", "values", "back_offs", "derivation", "discourse", "trust", "doubt", "reasons", "missing_fields")

@@ -18,7 +18,7 @@ from sentplan.v1 import training_pb2 as sentplan_dot_v1_dot_training__pb2
 from sentplan.v1 import tree_pb2 as sentplan_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17sentplan/v1/model.proto\x12\x0bsentplan.v1\x1a\x17sentplan/v1/error.proto\x1a\x1asentplan/v1/settings.proto\x1a\x1asentplan/v1/training.proto\x1a\x16sentplan/v1/tree.proto\"\x89\x02\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12\'\n\x08settings\x18\x03 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12%\n\x07\x64ialect\x18\x04 \x01(\x0e\x32\x14.sentplan.v1.Dialect\x12\x15\n\rexample_count\x18\x05 \x01(\x05\x12\x14\n\x0c\x65ntity_count\x18\x06 \x01(\x05\x12\x12\n\nrule_count\x18\x07 \x01(\x05\x12\r\n\x05\x65poch\x18\x08 \x01(\x05\x12\x1d\n\x03run\x18\t \x01(\x0b\x32\x10.sentplan.v1.Run\x12!\n\x05\x65rror\x18\n \x01(\x0b\x32\x12.sentplan.v1.Error\"`\n\x12\x43reateModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"8\n\x13\x43reateModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\" \n\x0fGetModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"5\n\x10GetModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.sentplan.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"L\n\x12UpdateModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.sentplan.v1.Settings\"8\n\x13UpdateModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\":\n\x12\x44\x65leteModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x15\n\rallow_missing\x18\x02 \x01(\x08\"\x15\n\x13\x44\x65leteModelResponse\"H\n\x10\x43opyModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tnew_model\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"6\n\x11\x43opyModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\"F\n\x12ImportModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x63hunk\x18\x03 \x01(\x0c\"8\n\x13ImportModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\"#\n\x12\x45xportModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"$\n\x13\x45xportModelResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x42%\n\x15io.github.sentplan.v1B\nModelProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17sentplan/v1/model.proto\x12\x0bsentplan.v1\x1a\x17sentplan/v1/error.proto\x1a\x1asentplan/v1/settings.proto\x1a\x1asentplan/v1/training.proto\x1a\x16sentplan/v1/tree.proto\"\x9b\x02\n\x05Model\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\x12\'\n\x08settings\x18\x03 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12%\n\x07\x64ialect\x18\x04 \x01(\x0e\x32\x14.sentplan.v1.Dialect\x12\x15\n\rexample_count\x18\x05 \x01(\x05\x12\x14\n\x0c\x65ntity_count\x18\x06 \x01(\x05\x12\x12\n\nrule_count\x18\x07 \x01(\x05\x12\r\n\x05\x65poch\x18\x08 \x01(\x05\x12\x1d\n\x03run\x18\t \x01(\x0b\x32\x10.sentplan.v1.Run\x12!\n\x05\x65rror\x18\n \x01(\x0b\x32\x12.sentplan.v1.Error\x12\x10\n\x08instance\x18\x0b \x01(\t\"`\n\x12\x43reateModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"8\n\x13\x43reateModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\" \n\x0fGetModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"5\n\x10GetModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\":\n\x11ListModelsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"Q\n\x12ListModelsResponse\x12\"\n\x06models\x18\x01 \x03(\x0b\x32\x12.sentplan.v1.Model\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"L\n\x12UpdateModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\'\n\x08settings\x18\x02 \x01(\x0b\x32\x15.sentplan.v1.Settings\"8\n\x13UpdateModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\":\n\x12\x44\x65leteModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x15\n\rallow_missing\x18\x02 \x01(\x08\"\x15\n\x13\x44\x65leteModelResponse\"H\n\x10\x43opyModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tnew_model\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\"6\n\x11\x43opyModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\"F\n\x12ImportModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x63hunk\x18\x03 \x01(\x0c\"8\n\x13ImportModelResponse\x12!\n\x05model\x18\x01 \x01(\x0b\x32\x12.sentplan.v1.Model\"#\n\x12\x45xportModelRequest\x12\r\n\x05model\x18\x01 \x01(\t\"$\n\x13\x45xportModelResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x42%\n\x15io.github.sentplan.v1B\nModelProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -27,37 +27,37 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\025io.github.sentplan.v1B\nModelProtoP\001'
   _globals['_MODEL']._serialized_start=146
-  _globals['_MODEL']._serialized_end=411
-  _globals['_CREATEMODELREQUEST']._serialized_start=413
-  _globals['_CREATEMODELREQUEST']._serialized_end=509
-  _globals['_CREATEMODELRESPONSE']._serialized_start=511
-  _globals['_CREATEMODELRESPONSE']._serialized_end=567
-  _globals['_GETMODELREQUEST']._serialized_start=569
-  _globals['_GETMODELREQUEST']._serialized_end=601
-  _globals['_GETMODELRESPONSE']._serialized_start=603
-  _globals['_GETMODELRESPONSE']._serialized_end=656
-  _globals['_LISTMODELSREQUEST']._serialized_start=658
-  _globals['_LISTMODELSREQUEST']._serialized_end=716
-  _globals['_LISTMODELSRESPONSE']._serialized_start=718
-  _globals['_LISTMODELSRESPONSE']._serialized_end=799
-  _globals['_UPDATEMODELREQUEST']._serialized_start=801
-  _globals['_UPDATEMODELREQUEST']._serialized_end=877
-  _globals['_UPDATEMODELRESPONSE']._serialized_start=879
-  _globals['_UPDATEMODELRESPONSE']._serialized_end=935
-  _globals['_DELETEMODELREQUEST']._serialized_start=937
-  _globals['_DELETEMODELREQUEST']._serialized_end=995
-  _globals['_DELETEMODELRESPONSE']._serialized_start=997
-  _globals['_DELETEMODELRESPONSE']._serialized_end=1018
-  _globals['_COPYMODELREQUEST']._serialized_start=1020
-  _globals['_COPYMODELREQUEST']._serialized_end=1092
-  _globals['_COPYMODELRESPONSE']._serialized_start=1094
-  _globals['_COPYMODELRESPONSE']._serialized_end=1148
-  _globals['_IMPORTMODELREQUEST']._serialized_start=1150
-  _globals['_IMPORTMODELREQUEST']._serialized_end=1220
-  _globals['_IMPORTMODELRESPONSE']._serialized_start=1222
-  _globals['_IMPORTMODELRESPONSE']._serialized_end=1278
-  _globals['_EXPORTMODELREQUEST']._serialized_start=1280
-  _globals['_EXPORTMODELREQUEST']._serialized_end=1315
-  _globals['_EXPORTMODELRESPONSE']._serialized_start=1317
-  _globals['_EXPORTMODELRESPONSE']._serialized_end=1353
+  _globals['_MODEL']._serialized_end=429
+  _globals['_CREATEMODELREQUEST']._serialized_start=431
+  _globals['_CREATEMODELREQUEST']._serialized_end=527
+  _globals['_CREATEMODELRESPONSE']._serialized_start=529
+  _globals['_CREATEMODELRESPONSE']._serialized_end=585
+  _globals['_GETMODELREQUEST']._serialized_start=587
+  _globals['_GETMODELREQUEST']._serialized_end=619
+  _globals['_GETMODELRESPONSE']._serialized_start=621
+  _globals['_GETMODELRESPONSE']._serialized_end=674
+  _globals['_LISTMODELSREQUEST']._serialized_start=676
+  _globals['_LISTMODELSREQUEST']._serialized_end=734
+  _globals['_LISTMODELSRESPONSE']._serialized_start=736
+  _globals['_LISTMODELSRESPONSE']._serialized_end=817
+  _globals['_UPDATEMODELREQUEST']._serialized_start=819
+  _globals['_UPDATEMODELREQUEST']._serialized_end=895
+  _globals['_UPDATEMODELRESPONSE']._serialized_start=897
+  _globals['_UPDATEMODELRESPONSE']._serialized_end=953
+  _globals['_DELETEMODELREQUEST']._serialized_start=955
+  _globals['_DELETEMODELREQUEST']._serialized_end=1013
+  _globals['_DELETEMODELRESPONSE']._serialized_start=1015
+  _globals['_DELETEMODELRESPONSE']._serialized_end=1036
+  _globals['_COPYMODELREQUEST']._serialized_start=1038
+  _globals['_COPYMODELREQUEST']._serialized_end=1110
+  _globals['_COPYMODELRESPONSE']._serialized_start=1112
+  _globals['_COPYMODELRESPONSE']._serialized_end=1166
+  _globals['_IMPORTMODELREQUEST']._serialized_start=1168
+  _globals['_IMPORTMODELREQUEST']._serialized_end=1238
+  _globals['_IMPORTMODELRESPONSE']._serialized_start=1240
+  _globals['_IMPORTMODELRESPONSE']._serialized_end=1296
+  _globals['_EXPORTMODELREQUEST']._serialized_start=1298
+  _globals['_EXPORTMODELREQUEST']._serialized_end=1333
+  _globals['_EXPORTMODELRESPONSE']._serialized_start=1335
+  _globals['_EXPORTMODELRESPONSE']._serialized_end=1371
 # @@protoc_insertion_point(module_scope)

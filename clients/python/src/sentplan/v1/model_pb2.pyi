@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Model(_message.Message):
-    __slots__ = ("name", "revision", "settings", "dialect", "example_count", "entity_count", "rule_count", "epoch", "run", "error")
+    __slots__ = ("name", "revision", "settings", "dialect", "example_count", "entity_count", "rule_count", "epoch", "run", "error", "instance")
     NAME_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
@@ -21,6 +21,7 @@ class Model(_message.Message):
     EPOCH_FIELD_NUMBER: _ClassVar[int]
     RUN_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    INSTANCE_FIELD_NUMBER: _ClassVar[int]
     name: str
     revision: int
     settings: _settings_pb2.Settings
@@ -31,7 +32,8 @@ class Model(_message.Message):
     epoch: int
     run: _training_pb2.Run
     error: _error_pb2.Error
-    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.Settings, _Mapping]] = ..., dialect: _Optional[_Union[_tree_pb2.Dialect, str]] = ..., example_count: _Optional[int] = ..., entity_count: _Optional[int] = ..., rule_count: _Optional[int] = ..., epoch: _Optional[int] = ..., run: _Optional[_Union[_training_pb2.Run, _Mapping]] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ...) -> None: ...
+    instance: str
+    def __init__(self, name: _Optional[str] = ..., revision: _Optional[int] = ..., settings: _Optional[_Union[_settings_pb2.Settings, _Mapping]] = ..., dialect: _Optional[_Union[_tree_pb2.Dialect, str]] = ..., example_count: _Optional[int] = ..., entity_count: _Optional[int] = ..., rule_count: _Optional[int] = ..., epoch: _Optional[int] = ..., run: _Optional[_Union[_training_pb2.Run, _Mapping]] = ..., error: _Optional[_Union[_error_pb2.Error, _Mapping]] = ..., instance: _Optional[str] = ...) -> None: ...
 
 class CreateModelRequest(_message.Message):
     __slots__ = ("model", "settings", "request_id")

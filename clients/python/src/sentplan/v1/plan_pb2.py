@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from sentplan.v1 import tree_pb2 as sentplan_dot_v1_dot_tree__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16sentplan/v1/plan.proto\x12\x0bsentplan.v1\x1a\x16sentplan/v1/tree.proto\"v\n\x04Plan\x12\x12\n\x08notation\x18\x01 \x01(\tH\x00\x12\x0e\n\x04json\x18\x02 \x01(\tH\x00\x12!\n\x04tree\x18\x03 \x01(\x0b\x32\x11.sentplan.v1.TreeH\x00\x12\x1f\n\x03row\x18\x04 \x01(\x0b\x32\x10.sentplan.v1.RowH\x00\x42\x06\n\x04\x66orm\"_\n\x03Row\x12*\n\x05\x63\x65lls\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.Row.CellsEntry\x1a,\n\nCellsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"8\n\nDerivation\x12*\n\x05steps\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.DerivationStep\"H\n\x0e\x44\x65rivationStep\x12\x0f\n\x07rule_id\x18\x01 \x01(\t\x12\x10\n\x08template\x18\x02 \x01(\t\x12\x13\n\x0b\x63hild_count\x18\x03 \x01(\x05\x42$\n\x15io.github.sentplan.v1B\tPlanProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16sentplan/v1/plan.proto\x12\x0bsentplan.v1\x1a\x16sentplan/v1/tree.proto\"v\n\x04Plan\x12\x12\n\x08notation\x18\x01 \x01(\tH\x00\x12\x0e\n\x04json\x18\x02 \x01(\tH\x00\x12!\n\x04tree\x18\x03 \x01(\x0b\x32\x11.sentplan.v1.TreeH\x00\x12\x1f\n\x03row\x18\x04 \x01(\x0b\x32\x10.sentplan.v1.RowH\x00\x42\x06\n\x04\x66orm\"\xd0\x01\n\x03Row\x12*\n\x05\x63\x65lls\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.Row.CellsEntry\x12*\n\x05kinds\x18\x02 \x03(\x0b\x32\x1b.sentplan.v1.Row.KindsEntry\x1a,\n\nCellsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x43\n\nKindsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12$\n\x05value\x18\x02 \x01(\x0e\x32\x15.sentplan.v1.CellKind:\x02\x38\x01\"8\n\nDerivation\x12*\n\x05steps\x18\x01 \x03(\x0b\x32\x1b.sentplan.v1.DerivationStep\"H\n\x0e\x44\x65rivationStep\x12\x0f\n\x07rule_id\x18\x01 \x01(\t\x12\x10\n\x08template\x18\x02 \x01(\t\x12\x13\n\x0b\x63hild_count\x18\x03 \x01(\x05*\xbc\x01\n\x08\x43\x65llKind\x12\x19\n\x15\x43\x45LL_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x43\x45LL_KIND_TEXT\x10\x01\x12\x14\n\x10\x43\x45LL_KIND_NUMBER\x10\x02\x12\x12\n\x0e\x43\x45LL_KIND_FLAG\x10\x03\x12\x12\n\x0e\x43\x45LL_KIND_DATE\x10\x04\x12\x12\n\x0e\x43\x45LL_KIND_TIME\x10\x05\x12\x17\n\x13\x43\x45LL_KIND_DATE_TIME\x10\x06\x12\x16\n\x12\x43\x45LL_KIND_DURATION\x10\x07\x42$\n\x15io.github.sentplan.v1B\tPlanProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,14 +25,20 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._serialized_options = b'\n\025io.github.sentplan.v1B\tPlanProtoP\001'
   _globals['_ROW_CELLSENTRY']._options = None
   _globals['_ROW_CELLSENTRY']._serialized_options = b'8\001'
+  _globals['_ROW_KINDSENTRY']._options = None
+  _globals['_ROW_KINDSENTRY']._serialized_options = b'8\001'
+  _globals['_CELLKIND']._serialized_start=527
+  _globals['_CELLKIND']._serialized_end=715
   _globals['_PLAN']._serialized_start=63
   _globals['_PLAN']._serialized_end=181
-  _globals['_ROW']._serialized_start=183
-  _globals['_ROW']._serialized_end=278
-  _globals['_ROW_CELLSENTRY']._serialized_start=234
-  _globals['_ROW_CELLSENTRY']._serialized_end=278
-  _globals['_DERIVATION']._serialized_start=280
-  _globals['_DERIVATION']._serialized_end=336
-  _globals['_DERIVATIONSTEP']._serialized_start=338
-  _globals['_DERIVATIONSTEP']._serialized_end=410
+  _globals['_ROW']._serialized_start=184
+  _globals['_ROW']._serialized_end=392
+  _globals['_ROW_CELLSENTRY']._serialized_start=279
+  _globals['_ROW_CELLSENTRY']._serialized_end=323
+  _globals['_ROW_KINDSENTRY']._serialized_start=325
+  _globals['_ROW_KINDSENTRY']._serialized_end=392
+  _globals['_DERIVATION']._serialized_start=394
+  _globals['_DERIVATION']._serialized_end=450
+  _globals['_DERIVATIONSTEP']._serialized_start=452
+  _globals['_DERIVATIONSTEP']._serialized_end=524
 # @@protoc_insertion_point(module_scope)

@@ -1,10 +1,30 @@
 from sentplan.v1 import tree_pb2 as _tree_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class CellKind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    CELL_KIND_UNSPECIFIED: _ClassVar[CellKind]
+    CELL_KIND_TEXT: _ClassVar[CellKind]
+    CELL_KIND_NUMBER: _ClassVar[CellKind]
+    CELL_KIND_FLAG: _ClassVar[CellKind]
+    CELL_KIND_DATE: _ClassVar[CellKind]
+    CELL_KIND_TIME: _ClassVar[CellKind]
+    CELL_KIND_DATE_TIME: _ClassVar[CellKind]
+    CELL_KIND_DURATION: _ClassVar[CellKind]
+CELL_KIND_UNSPECIFIED: CellKind
+CELL_KIND_TEXT: CellKind
+CELL_KIND_NUMBER: CellKind
+CELL_KIND_FLAG: CellKind
+CELL_KIND_DATE: CellKind
+CELL_KIND_TIME: CellKind
+CELL_KIND_DATE_TIME: CellKind
+CELL_KIND_DURATION: CellKind
 
 class Plan(_message.Message):
     __slots__ = ("notation", "json", "tree", "row")
@@ -19,7 +39,7 @@ class Plan(_message.Message):
     def __init__(self, notation: _Optional[str] = ..., json: _Optional[str] = ..., tree: _Optional[_Union[_tree_pb2.Tree, _Mapping]] = ..., row: _Optional[_Union[Row, _Mapping]] = ...) -> None: ...
 
 class Row(_message.Message):
-    __slots__ = ("cells",)
+    __slots__ = ("cells", "kinds")
     class CellsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -27,9 +47,18 @@ class Row(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class KindsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: CellKind
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[CellKind, str]] = ...) -> None: ...
     CELLS_FIELD_NUMBER: _ClassVar[int]
+    KINDS_FIELD_NUMBER: _ClassVar[int]
     cells: _containers.ScalarMap[str, str]
-    def __init__(self, cells: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    kinds: _containers.ScalarMap[str, CellKind]
+    def __init__(self, cells: _Optional[_Mapping[str, str]] = ..., kinds: _Optional[_Mapping[str, CellKind]] = ...) -> None: ...
 
 class Derivation(_message.Message):
     __slots__ = ("steps",)

@@ -10,6 +10,8 @@ from sentplan.v1 import model_pb2 as _model_pb2
 from sentplan.v1 import report_pb2 as _report_pb2
 from sentplan.v1 import review_pb2 as _review_pb2
 from sentplan.v1 import rule_pb2 as _rule_pb2
+from sentplan.v1 import rule_file_pb2 as _rule_file_pb2
+from sentplan.v1 import table_pb2 as _table_pb2
 from sentplan.v1 import training_pb2 as _training_pb2
 from google.protobuf import descriptor as _descriptor
 from typing import ClassVar as _ClassVar

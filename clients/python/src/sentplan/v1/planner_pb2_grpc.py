@@ -13,7 +13,9 @@ from sentplan.v1 import generation_pb2 as sentplan_dot_v1_dot_generation__pb2
 from sentplan.v1 import model_pb2 as sentplan_dot_v1_dot_model__pb2
 from sentplan.v1 import report_pb2 as sentplan_dot_v1_dot_report__pb2
 from sentplan.v1 import review_pb2 as sentplan_dot_v1_dot_review__pb2
+from sentplan.v1 import rule_file_pb2 as sentplan_dot_v1_dot_rule__file__pb2
 from sentplan.v1 import rule_pb2 as sentplan_dot_v1_dot_rule__pb2
+from sentplan.v1 import table_pb2 as sentplan_dot_v1_dot_table__pb2
 from sentplan.v1 import training_pb2 as sentplan_dot_v1_dot_training__pb2
 
 
@@ -144,6 +146,11 @@ class PlannerServiceStub(object):
                 request_serializer=sentplan_dot_v1_dot_generation__pb2.BatchGenerateRequest.SerializeToString,
                 response_deserializer=sentplan_dot_v1_dot_generation__pb2.BatchGenerateResponse.FromString,
                 )
+        self.GenerateTable = channel.unary_unary(
+                '/sentplan.v1.PlannerService/GenerateTable',
+                request_serializer=sentplan_dot_v1_dot_table__pb2.GenerateTableRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_table__pb2.GenerateTableResponse.FromString,
+                )
         self.Evaluate = channel.stream_unary(
                 '/sentplan.v1.PlannerService/Evaluate',
                 request_serializer=sentplan_dot_v1_dot_evaluation__pb2.EvaluateRequest.SerializeToString,
@@ -173,6 +180,21 @@ class PlannerServiceStub(object):
                 '/sentplan.v1.PlannerService/FindGaps',
                 request_serializer=sentplan_dot_v1_dot_gap__pb2.FindGapsRequest.SerializeToString,
                 response_deserializer=sentplan_dot_v1_dot_gap__pb2.FindGapsResponse.FromString,
+                )
+        self.GetRuleFile = channel.unary_unary(
+                '/sentplan.v1.PlannerService/GetRuleFile',
+                request_serializer=sentplan_dot_v1_dot_rule__file__pb2.GetRuleFileRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_rule__file__pb2.GetRuleFileResponse.FromString,
+                )
+        self.ApplyRuleFile = channel.unary_unary(
+                '/sentplan.v1.PlannerService/ApplyRuleFile',
+                request_serializer=sentplan_dot_v1_dot_rule__file__pb2.ApplyRuleFileRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_rule__file__pb2.ApplyRuleFileResponse.FromString,
+                )
+        self.CheckRuleFile = channel.stream_unary(
+                '/sentplan.v1.PlannerService/CheckRuleFile',
+                request_serializer=sentplan_dot_v1_dot_rule__file__pb2.CheckRuleFileRequest.SerializeToString,
+                response_deserializer=sentplan_dot_v1_dot_rule__file__pb2.CheckRuleFileResponse.FromString,
                 )
         self.AddCorrection = channel.unary_unary(
                 '/sentplan.v1.PlannerService/AddCorrection',
@@ -260,7 +282,7 @@ class PlannerServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def ImportModel(self, request_iterator, context):
-        """Creates a model from a model file, as written by ExportModel or `sentplan train`.
+        """Creates a model from a model file, as written by ExportModel or `sentplan train`, or from a rule file.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -324,7 +346,7 @@ class PlannerServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def CheckExamples(self, request_iterator, context):
-        """Says what a new model would understand of some examples, without training or storing anything.
+        """Says what a new model would understand of some examples, and how it would say them. It stores nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -374,6 +396,13 @@ class PlannerServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GenerateTable(self, request, context):
+        """Gives the text of each row of a table, with its trust and doubt and nothing more. This is the fast way to say rows.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Evaluate(self, request_iterator, context):
         """Scores a model against examples that it has not learned from.
         """
@@ -416,6 +445,28 @@ class PlannerServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetRuleFile(self, request, context):
+        """Gives all of a model's rules as one rule file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ApplyRuleFile(self, request, context):
+        """Approves a rule file: it becomes the user's rules. One with faults fails the call with INVALID_ARGUMENT and
+        INVALID_RULES. The metadata has their `count`, and the first one's `line`. CheckRuleFile lists them all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckRuleFile(self, request_iterator, context):
+        """Lists a rule file's faults by line, the plans that it cannot say, and the examples that it contradicts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AddCorrection(self, request, context):
         """Applies a correction. When the call returns, generation obeys it. One that would break a guarantee fails with
         FAILED_PRECONDITION and CORRECTION_REFUSED. One that the model holds already is returned, and changes nothing.
@@ -439,7 +490,7 @@ class PlannerServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def Preview(self, request, context):
-        """Says which texts a correction would change, or which differ between two models, and changes nothing.
+        """Says which texts a correction or a rule file would change, or which differ between two models. It changes nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -574,6 +625,11 @@ def add_PlannerServiceServicer_to_server(servicer, server):
                     request_deserializer=sentplan_dot_v1_dot_generation__pb2.BatchGenerateRequest.FromString,
                     response_serializer=sentplan_dot_v1_dot_generation__pb2.BatchGenerateResponse.SerializeToString,
             ),
+            'GenerateTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.GenerateTable,
+                    request_deserializer=sentplan_dot_v1_dot_table__pb2.GenerateTableRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_table__pb2.GenerateTableResponse.SerializeToString,
+            ),
             'Evaluate': grpc.stream_unary_rpc_method_handler(
                     servicer.Evaluate,
                     request_deserializer=sentplan_dot_v1_dot_evaluation__pb2.EvaluateRequest.FromString,
@@ -603,6 +659,21 @@ def add_PlannerServiceServicer_to_server(servicer, server):
                     servicer.FindGaps,
                     request_deserializer=sentplan_dot_v1_dot_gap__pb2.FindGapsRequest.FromString,
                     response_serializer=sentplan_dot_v1_dot_gap__pb2.FindGapsResponse.SerializeToString,
+            ),
+            'GetRuleFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRuleFile,
+                    request_deserializer=sentplan_dot_v1_dot_rule__file__pb2.GetRuleFileRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_rule__file__pb2.GetRuleFileResponse.SerializeToString,
+            ),
+            'ApplyRuleFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.ApplyRuleFile,
+                    request_deserializer=sentplan_dot_v1_dot_rule__file__pb2.ApplyRuleFileRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_rule__file__pb2.ApplyRuleFileResponse.SerializeToString,
+            ),
+            'CheckRuleFile': grpc.stream_unary_rpc_method_handler(
+                    servicer.CheckRuleFile,
+                    request_deserializer=sentplan_dot_v1_dot_rule__file__pb2.CheckRuleFileRequest.FromString,
+                    response_serializer=sentplan_dot_v1_dot_rule__file__pb2.CheckRuleFileResponse.SerializeToString,
             ),
             'AddCorrection': grpc.unary_unary_rpc_method_handler(
                     servicer.AddCorrection,
@@ -1027,6 +1098,23 @@ class PlannerService(object):
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 
     @staticmethod
+    def GenerateTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/GenerateTable',
+            sentplan_dot_v1_dot_table__pb2.GenerateTableRequest.SerializeToString,
+            sentplan_dot_v1_dot_table__pb2.GenerateTableResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
     def Evaluate(request_iterator,
             target,
             options=(),
@@ -1125,6 +1213,57 @@ class PlannerService(object):
         return grpc.experimental.stream_unary(request_iterator, target, '/sentplan.v1.PlannerService/FindGaps',
             sentplan_dot_v1_dot_gap__pb2.FindGapsRequest.SerializeToString,
             sentplan_dot_v1_dot_gap__pb2.FindGapsResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def GetRuleFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/GetRuleFile',
+            sentplan_dot_v1_dot_rule__file__pb2.GetRuleFileRequest.SerializeToString,
+            sentplan_dot_v1_dot_rule__file__pb2.GetRuleFileResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def ApplyRuleFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(request, target, '/sentplan.v1.PlannerService/ApplyRuleFile',
+            sentplan_dot_v1_dot_rule__file__pb2.ApplyRuleFileRequest.SerializeToString,
+            sentplan_dot_v1_dot_rule__file__pb2.ApplyRuleFileResponse.FromString,
+            options, channel_credentials,
+            insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
+
+    @staticmethod
+    def CheckRuleFile(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(request_iterator, target, '/sentplan.v1.PlannerService/CheckRuleFile',
+            sentplan_dot_v1_dot_rule__file__pb2.CheckRuleFileRequest.SerializeToString,
+            sentplan_dot_v1_dot_rule__file__pb2.CheckRuleFileResponse.FromString,
             options, channel_credentials,
             insecure, call_credentials, compression, wait_for_ready, timeout, metadata)
 

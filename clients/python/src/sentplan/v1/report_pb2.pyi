@@ -9,7 +9,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Report(_message.Message):
-    __slots__ = ("used_count", "skipped_count", "doubtful_count", "skipped", "doubtful", "labels", "left_out_count", "left_out")
+    __slots__ = ("used_count", "skipped_count", "doubtful_count", "skipped", "doubtful", "labels", "left_out_count", "left_out", "replay")
     USED_COUNT_FIELD_NUMBER: _ClassVar[int]
     SKIPPED_COUNT_FIELD_NUMBER: _ClassVar[int]
     DOUBTFUL_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -18,6 +18,7 @@ class Report(_message.Message):
     LABELS_FIELD_NUMBER: _ClassVar[int]
     LEFT_OUT_COUNT_FIELD_NUMBER: _ClassVar[int]
     LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
+    REPLAY_FIELD_NUMBER: _ClassVar[int]
     used_count: int
     skipped_count: int
     doubtful_count: int
@@ -26,7 +27,40 @@ class Report(_message.Message):
     labels: _containers.RepeatedCompositeFieldContainer[LabelReport]
     left_out_count: int
     left_out: _containers.RepeatedCompositeFieldContainer[LeftOutSentence]
-    def __init__(self, used_count: _Optional[int] = ..., skipped_count: _Optional[int] = ..., doubtful_count: _Optional[int] = ..., skipped: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., doubtful: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., labels: _Optional[_Iterable[_Union[LabelReport, _Mapping]]] = ..., left_out_count: _Optional[int] = ..., left_out: _Optional[_Iterable[_Union[LeftOutSentence, _Mapping]]] = ...) -> None: ...
+    replay: Replay
+    def __init__(self, used_count: _Optional[int] = ..., skipped_count: _Optional[int] = ..., doubtful_count: _Optional[int] = ..., skipped: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., doubtful: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., labels: _Optional[_Iterable[_Union[LabelReport, _Mapping]]] = ..., left_out_count: _Optional[int] = ..., left_out: _Optional[_Iterable[_Union[LeftOutSentence, _Mapping]]] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ...) -> None: ...
+
+class Replay(_message.Message):
+    __slots__ = ("plan_count", "held_out_count", "held_out_right_count", "unsaid_count", "unsaid_examples", "contradicted_count", "contradicted_examples", "unexplained_choices", "unfit", "likely_language")
+    PLAN_COUNT_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_RIGHT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    UNSAID_COUNT_FIELD_NUMBER: _ClassVar[int]
+    UNSAID_EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    CONTRADICTED_COUNT_FIELD_NUMBER: _ClassVar[int]
+    CONTRADICTED_EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    UNEXPLAINED_CHOICES_FIELD_NUMBER: _ClassVar[int]
+    UNFIT_FIELD_NUMBER: _ClassVar[int]
+    LIKELY_LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    plan_count: int
+    held_out_count: int
+    held_out_right_count: int
+    unsaid_count: int
+    unsaid_examples: _containers.RepeatedCompositeFieldContainer[_example_pb2.ReplayedExample]
+    contradicted_count: int
+    contradicted_examples: _containers.RepeatedCompositeFieldContainer[_example_pb2.ReplayedExample]
+    unexplained_choices: _containers.RepeatedCompositeFieldContainer[UnexplainedChoice]
+    unfit: str
+    likely_language: str
+    def __init__(self, plan_count: _Optional[int] = ..., held_out_count: _Optional[int] = ..., held_out_right_count: _Optional[int] = ..., unsaid_count: _Optional[int] = ..., unsaid_examples: _Optional[_Iterable[_Union[_example_pb2.ReplayedExample, _Mapping]]] = ..., contradicted_count: _Optional[int] = ..., contradicted_examples: _Optional[_Iterable[_Union[_example_pb2.ReplayedExample, _Mapping]]] = ..., unexplained_choices: _Optional[_Iterable[_Union[UnexplainedChoice, _Mapping]]] = ..., unfit: _Optional[str] = ..., likely_language: _Optional[str] = ...) -> None: ...
+
+class UnexplainedChoice(_message.Message):
+    __slots__ = ("rule", "wordings")
+    RULE_FIELD_NUMBER: _ClassVar[int]
+    WORDINGS_FIELD_NUMBER: _ClassVar[int]
+    rule: str
+    wordings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, rule: _Optional[str] = ..., wordings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class LeftOutSentence(_message.Message):
     __slots__ = ("example_id", "source", "sentence", "unexplained")

@@ -41,22 +41,26 @@ class ListSentencesRequest(_message.Message):
     def __init__(self, model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.GenerateInput, _Mapping]]] = ...) -> None: ...
 
 class ListSentencesResponse(_message.Message):
-    __slots__ = ("sentences", "uncovered", "total_size")
+    __slots__ = ("sentences", "uncovered", "total_size", "revision")
     SENTENCES_FIELD_NUMBER: _ClassVar[int]
     UNCOVERED_FIELD_NUMBER: _ClassVar[int]
     TOTAL_SIZE_FIELD_NUMBER: _ClassVar[int]
+    REVISION_FIELD_NUMBER: _ClassVar[int]
     sentences: _containers.RepeatedCompositeFieldContainer[Sentence]
     uncovered: _containers.RepeatedScalarFieldContainer[int]
     total_size: int
-    def __init__(self, sentences: _Optional[_Iterable[_Union[Sentence, _Mapping]]] = ..., uncovered: _Optional[_Iterable[int]] = ..., total_size: _Optional[int] = ...) -> None: ...
+    revision: int
+    def __init__(self, sentences: _Optional[_Iterable[_Union[Sentence, _Mapping]]] = ..., uncovered: _Optional[_Iterable[int]] = ..., total_size: _Optional[int] = ..., revision: _Optional[int] = ...) -> None: ...
 
 class JudgeSentencesRequest(_message.Message):
-    __slots__ = ("model", "sentences")
+    __slots__ = ("model", "sentences", "expected_revision")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     SENTENCES_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_REVISION_FIELD_NUMBER: _ClassVar[int]
     model: str
     sentences: _containers.RepeatedCompositeFieldContainer[Sentence]
-    def __init__(self, model: _Optional[str] = ..., sentences: _Optional[_Iterable[_Union[Sentence, _Mapping]]] = ...) -> None: ...
+    expected_revision: int
+    def __init__(self, model: _Optional[str] = ..., sentences: _Optional[_Iterable[_Union[Sentence, _Mapping]]] = ..., expected_revision: _Optional[int] = ...) -> None: ...
 
 class JudgeSentencesResponse(_message.Message):
     __slots__ = ("approved_count", "rejected_count", "revision")

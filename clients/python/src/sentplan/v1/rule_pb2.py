@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from sentplan.v1 import example_pb2 as sentplan_dot_v1_dot_example__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16sentplan/v1/rule.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\"\xed\x01\n\x04Rule\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08template\x18\x02 \x01(\t\x12\x12\n\nconditions\x18\x03 \x03(\t\x12\x0e\n\x06labels\x18\x04 \x03(\t\x12\'\n\x06origin\x18\x05 \x01(\x0e\x32\x17.sentplan.v1.RuleOrigin\x12\x13\n\x0bprobability\x18\x06 \x01(\x01\x12\x15\n\rexample_count\x18\x07 \x01(\x05\x12\x13\n\x0b\x65xample_ids\x18\x08 \x03(\x03\x12\x0e\n\x06\x62\x61nned\x18\t \x01(\x08\x12\x11\n\tpreferred\x18\n \x01(\x08\x12\x16\n\x0e\x63orrection_ids\x18\x0b \x03(\x03\"f\n\x10ListRulesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\"t\n\x11ListRulesResponse\x12 \n\x05rules\x18\x01 \x03(\x0b\x32\x11.sentplan.v1.Rule\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x10\n\x08revision\x18\x04 \x01(\x03\"0\n\x0eGetRuleRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0f\n\x07rule_id\x18\x02 \x01(\t\"Z\n\x0fGetRuleResponse\x12\x1f\n\x04rule\x18\x01 \x01(\x0b\x32\x11.sentplan.v1.Rule\x12&\n\x08\x65xamples\x18\x02 \x03(\x0b\x32\x14.sentplan.v1.Example\"Q\n\x14\x45xportGrammarRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1a.sentplan.v1.GrammarFormat\"&\n\x15\x45xportGrammarResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c*\x91\x01\n\nRuleOrigin\x12\x1b\n\x17RULE_ORIGIN_UNSPECIFIED\x10\x00\x12\x17\n\x13RULE_ORIGIN_LEARNED\x10\x01\x12\x17\n\x13RULE_ORIGIN_IMPLIED\x10\x02\x12\x18\n\x14RULE_ORIGIN_BUILT_IN\x10\x03\x12\x1a\n\x16RULE_ORIGIN_CORRECTION\x10\x04*a\n\rGrammarFormat\x12\x1e\n\x1aGRAMMAR_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13GRAMMAR_FORMAT_JSON\x10\x01\x12\x17\n\x13GRAMMAR_FORMAT_ALTO\x10\x02\x42$\n\x15io.github.sentplan.v1B\tRuleProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16sentplan/v1/rule.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\"\xd0\x02\n\x04Rule\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08template\x18\x02 \x01(\t\x12\x12\n\nconditions\x18\x03 \x03(\t\x12\x0e\n\x06labels\x18\x04 \x03(\t\x12\'\n\x06origin\x18\x05 \x01(\x0e\x32\x17.sentplan.v1.RuleOrigin\x12\x13\n\x0bprobability\x18\x06 \x01(\x01\x12\x15\n\rexample_count\x18\x07 \x01(\x05\x12\x13\n\x0b\x65xample_ids\x18\x08 \x03(\x03\x12\x0e\n\x06\x62\x61nned\x18\t \x01(\x08\x12\x11\n\tpreferred\x18\n \x01(\x08\x12\x16\n\x0e\x63orrection_ids\x18\x0b \x03(\x03\x12%\n\x07wording\x18\x0c \x01(\x0b\x32\x14.sentplan.v1.Wording\x12\x0c\n\x04line\x18\r \x01(\x05\x12\x12\n\x05\x64oubt\x18\x0e \x01(\x01H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x0f \x01(\tB\x08\n\x06_doubt\"N\n\x07Wording\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0c\n\x04plan\x18\x02 \x01(\t\x12\x0b\n\x03say\x18\x03 \x01(\t\x12\x0c\n\x04when\x18\x04 \x01(\t\x12\x0c\n\x04says\x18\x05 \x03(\t\"f\n\x10ListRulesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\"t\n\x11ListRulesResponse\x12 \n\x05rules\x18\x01 \x03(\x0b\x32\x11.sentplan.v1.Rule\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x10\n\x08revision\x18\x04 \x01(\x03\"0\n\x0eGetRuleRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0f\n\x07rule_id\x18\x02 \x01(\t\"Z\n\x0fGetRuleResponse\x12\x1f\n\x04rule\x18\x01 \x01(\x0b\x32\x11.sentplan.v1.Rule\x12&\n\x08\x65xamples\x18\x02 \x03(\x0b\x32\x14.sentplan.v1.Example\"Q\n\x14\x45xportGrammarRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1a.sentplan.v1.GrammarFormat\"&\n\x15\x45xportGrammarResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c*\x91\x01\n\nRuleOrigin\x12\x1b\n\x17RULE_ORIGIN_UNSPECIFIED\x10\x00\x12\x17\n\x13RULE_ORIGIN_LEARNED\x10\x01\x12\x17\n\x13RULE_ORIGIN_IMPLIED\x10\x02\x12\x18\n\x14RULE_ORIGIN_BUILT_IN\x10\x03\x12\x1a\n\x16RULE_ORIGIN_CORRECTION\x10\x04*a\n\rGrammarFormat\x12\x1e\n\x1aGRAMMAR_FORMAT_UNSPECIFIED\x10\x00\x12\x17\n\x13GRAMMAR_FORMAT_JSON\x10\x01\x12\x17\n\x13GRAMMAR_FORMAT_ALTO\x10\x02\x42$\n\x15io.github.sentplan.v1B\tRuleProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,22 +23,24 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'sentplan.v1.rule_pb2', _glo
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\025io.github.sentplan.v1B\tRuleProtoP\001'
-  _globals['_RULEORIGIN']._serialized_start=794
-  _globals['_RULEORIGIN']._serialized_end=939
-  _globals['_GRAMMARFORMAT']._serialized_start=941
-  _globals['_GRAMMARFORMAT']._serialized_end=1038
+  _globals['_RULEORIGIN']._serialized_start=973
+  _globals['_RULEORIGIN']._serialized_end=1118
+  _globals['_GRAMMARFORMAT']._serialized_start=1120
+  _globals['_GRAMMARFORMAT']._serialized_end=1217
   _globals['_RULE']._serialized_start=67
-  _globals['_RULE']._serialized_end=304
-  _globals['_LISTRULESREQUEST']._serialized_start=306
-  _globals['_LISTRULESREQUEST']._serialized_end=408
-  _globals['_LISTRULESRESPONSE']._serialized_start=410
-  _globals['_LISTRULESRESPONSE']._serialized_end=526
-  _globals['_GETRULEREQUEST']._serialized_start=528
-  _globals['_GETRULEREQUEST']._serialized_end=576
-  _globals['_GETRULERESPONSE']._serialized_start=578
-  _globals['_GETRULERESPONSE']._serialized_end=668
-  _globals['_EXPORTGRAMMARREQUEST']._serialized_start=670
-  _globals['_EXPORTGRAMMARREQUEST']._serialized_end=751
-  _globals['_EXPORTGRAMMARRESPONSE']._serialized_start=753
-  _globals['_EXPORTGRAMMARRESPONSE']._serialized_end=791
+  _globals['_RULE']._serialized_end=403
+  _globals['_WORDING']._serialized_start=405
+  _globals['_WORDING']._serialized_end=483
+  _globals['_LISTRULESREQUEST']._serialized_start=485
+  _globals['_LISTRULESREQUEST']._serialized_end=587
+  _globals['_LISTRULESRESPONSE']._serialized_start=589
+  _globals['_LISTRULESRESPONSE']._serialized_end=705
+  _globals['_GETRULEREQUEST']._serialized_start=707
+  _globals['_GETRULEREQUEST']._serialized_end=755
+  _globals['_GETRULERESPONSE']._serialized_start=757
+  _globals['_GETRULERESPONSE']._serialized_end=847
+  _globals['_EXPORTGRAMMARREQUEST']._serialized_start=849
+  _globals['_EXPORTGRAMMARREQUEST']._serialized_end=930
+  _globals['_EXPORTGRAMMARRESPONSE']._serialized_start=932
+  _globals['_EXPORTGRAMMARRESPONSE']._serialized_end=970
 # @@protoc_insertion_point(module_scope)

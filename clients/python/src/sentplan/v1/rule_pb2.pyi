@@ -30,7 +30,7 @@ GRAMMAR_FORMAT_JSON: GrammarFormat
 GRAMMAR_FORMAT_ALTO: GrammarFormat
 
 class Rule(_message.Message):
-    __slots__ = ("id", "template", "conditions", "labels", "origin", "probability", "example_count", "example_ids", "banned", "preferred", "correction_ids")
+    __slots__ = ("id", "template", "conditions", "labels", "origin", "probability", "example_count", "example_ids", "banned", "preferred", "correction_ids", "wording", "line", "doubt", "reason")
     ID_FIELD_NUMBER: _ClassVar[int]
     TEMPLATE_FIELD_NUMBER: _ClassVar[int]
     CONDITIONS_FIELD_NUMBER: _ClassVar[int]
@@ -42,6 +42,10 @@ class Rule(_message.Message):
     BANNED_FIELD_NUMBER: _ClassVar[int]
     PREFERRED_FIELD_NUMBER: _ClassVar[int]
     CORRECTION_IDS_FIELD_NUMBER: _ClassVar[int]
+    WORDING_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    DOUBT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
     id: str
     template: str
     conditions: _containers.RepeatedScalarFieldContainer[str]
@@ -53,7 +57,25 @@ class Rule(_message.Message):
     banned: bool
     preferred: bool
     correction_ids: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, id: _Optional[str] = ..., template: _Optional[str] = ..., conditions: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[RuleOrigin, str]] = ..., probability: _Optional[float] = ..., example_count: _Optional[int] = ..., example_ids: _Optional[_Iterable[int]] = ..., banned: bool = ..., preferred: bool = ..., correction_ids: _Optional[_Iterable[int]] = ...) -> None: ...
+    wording: Wording
+    line: int
+    doubt: float
+    reason: str
+    def __init__(self, id: _Optional[str] = ..., template: _Optional[str] = ..., conditions: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ..., origin: _Optional[_Union[RuleOrigin, str]] = ..., probability: _Optional[float] = ..., example_count: _Optional[int] = ..., example_ids: _Optional[_Iterable[int]] = ..., banned: bool = ..., preferred: bool = ..., correction_ids: _Optional[_Iterable[int]] = ..., wording: _Optional[_Union[Wording, _Mapping]] = ..., line: _Optional[int] = ..., doubt: _Optional[float] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class Wording(_message.Message):
+    __slots__ = ("rule", "plan", "say", "when", "says")
+    RULE_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    SAY_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
+    SAYS_FIELD_NUMBER: _ClassVar[int]
+    rule: str
+    plan: str
+    say: str
+    when: str
+    says: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, rule: _Optional[str] = ..., plan: _Optional[str] = ..., say: _Optional[str] = ..., when: _Optional[str] = ..., says: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ListRulesRequest(_message.Message):
     __slots__ = ("model", "page_size", "page_token", "label", "words")

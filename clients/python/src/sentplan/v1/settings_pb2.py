@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asentplan/v1/settings.proto\x12\x0bsentplan.v1\"\xd2\x03\n\x08Settings\x12\x11\n\x04seed\x18\x01 \x01(\x04H\x00\x88\x01\x01\x12,\n\nlearn_from\x18\x02 \x01(\x0e\x32\x13.sentplan.v1.SourceH\x01\x88\x01\x01\x12&\n\x05prior\x18\x03 \x01(\x0e\x32\x12.sentplan.v1.PriorH\x02\x88\x01\x01\x12\x38\n\x0einitialisation\x18\x04 \x01(\x0e\x32\x1b.sentplan.v1.InitialisationH\x03\x88\x01\x01\x12\x33\n\x0e\x63oncentrations\x18\x05 \x01(\x0b\x32\x1b.sentplan.v1.Concentrations\x12:\n\x0blabel_modes\x18\x06 \x03(\x0b\x32%.sentplan.v1.Settings.LabelModesEntry\x12\x15\n\x08language\x18\x07 \x01(\tH\x04\x88\x01\x01\x12\x0e\n\x06\x66ields\x18\x08 \x03(\t\x1aI\n\x0fLabelModesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0e\x32\x16.sentplan.v1.LabelMode:\x02\x38\x01\x42\x07\n\x05_seedB\r\n\x0b_learn_fromB\x08\n\x06_priorB\x11\n\x0f_initialisationB\x0b\n\t_language\"\x8c\x01\n\x0e\x43oncentrations\x12\x11\n\x04pair\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04tree\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05label\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x16\n\talignment\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x07\n\x05_pairB\x07\n\x05_treeB\x08\n\x06_labelB\x0c\n\n_alignment*J\n\x06Source\x12\x16\n\x12SOURCE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSOURCE_TEXT\x10\x01\x12\x17\n\x13SOURCE_LOGICAL_FORM\x10\x02*E\n\x05Prior\x12\x15\n\x11PRIOR_UNSPECIFIED\x10\x00\x12\x14\n\x10PRIOR_NORMALISED\x10\x01\x12\x0f\n\x0bPRIOR_PAPER\x10\x02*g\n\x0eInitialisation\x12\x1e\n\x1aINITIALISATION_UNSPECIFIED\x10\x00\x12\x1a\n\x16INITIALISATION_ALIGNED\x10\x01\x12\x19\n\x15INITIALISATION_RANDOM\x10\x02*l\n\tLabelMode\x12\x1a\n\x16LABEL_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11LABEL_MODE_COPIED\x10\x01\x12\x15\n\x11LABEL_MODE_WORDED\x10\x02\x12\x15\n\x11LABEL_MODE_SILENT\x10\x03\x42(\n\x15io.github.sentplan.v1B\rSettingsProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1asentplan/v1/settings.proto\x12\x0bsentplan.v1\"\xf8\x03\n\x08Settings\x12\x11\n\x04seed\x18\x01 \x01(\x04H\x00\x88\x01\x01\x12,\n\nlearn_from\x18\x02 \x01(\x0e\x32\x13.sentplan.v1.SourceH\x01\x88\x01\x01\x12&\n\x05prior\x18\x03 \x01(\x0e\x32\x12.sentplan.v1.PriorH\x02\x88\x01\x01\x12\x38\n\x0einitialisation\x18\x04 \x01(\x0e\x32\x1b.sentplan.v1.InitialisationH\x03\x88\x01\x01\x12\x33\n\x0e\x63oncentrations\x18\x05 \x01(\x0b\x32\x1b.sentplan.v1.Concentrations\x12:\n\x0blabel_modes\x18\x06 \x03(\x0b\x32%.sentplan.v1.Settings.LabelModesEntry\x12\x15\n\x08language\x18\x07 \x01(\tH\x04\x88\x01\x01\x12\x0e\n\x06\x66ields\x18\x08 \x03(\t\x12\x16\n\trule_file\x18\t \x01(\tH\x05\x88\x01\x01\x1aI\n\x0fLabelModesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0e\x32\x16.sentplan.v1.LabelMode:\x02\x38\x01\x42\x07\n\x05_seedB\r\n\x0b_learn_fromB\x08\n\x06_priorB\x11\n\x0f_initialisationB\x0b\n\t_languageB\x0c\n\n_rule_file\"\x8c\x01\n\x0e\x43oncentrations\x12\x11\n\x04pair\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04tree\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05label\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x16\n\talignment\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x07\n\x05_pairB\x07\n\x05_treeB\x08\n\x06_labelB\x0c\n\n_alignment*J\n\x06Source\x12\x16\n\x12SOURCE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSOURCE_TEXT\x10\x01\x12\x17\n\x13SOURCE_LOGICAL_FORM\x10\x02*E\n\x05Prior\x12\x15\n\x11PRIOR_UNSPECIFIED\x10\x00\x12\x14\n\x10PRIOR_NORMALISED\x10\x01\x12\x0f\n\x0bPRIOR_PAPER\x10\x02*g\n\x0eInitialisation\x12\x1e\n\x1aINITIALISATION_UNSPECIFIED\x10\x00\x12\x1a\n\x16INITIALISATION_ALIGNED\x10\x01\x12\x19\n\x15INITIALISATION_RANDOM\x10\x02*l\n\tLabelMode\x12\x1a\n\x16LABEL_MODE_UNSPECIFIED\x10\x00\x12\x15\n\x11LABEL_MODE_COPIED\x10\x01\x12\x15\n\x11LABEL_MODE_WORDED\x10\x02\x12\x15\n\x11LABEL_MODE_SILENT\x10\x03\x42(\n\x15io.github.sentplan.v1B\rSettingsProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -24,18 +24,18 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._serialized_options = b'\n\025io.github.sentplan.v1B\rSettingsProtoP\001'
   _globals['_SETTINGS_LABELMODESENTRY']._options = None
   _globals['_SETTINGS_LABELMODESENTRY']._serialized_options = b'8\001'
-  _globals['_SOURCE']._serialized_start=655
-  _globals['_SOURCE']._serialized_end=729
-  _globals['_PRIOR']._serialized_start=731
-  _globals['_PRIOR']._serialized_end=800
-  _globals['_INITIALISATION']._serialized_start=802
-  _globals['_INITIALISATION']._serialized_end=905
-  _globals['_LABELMODE']._serialized_start=907
-  _globals['_LABELMODE']._serialized_end=1015
+  _globals['_SOURCE']._serialized_start=693
+  _globals['_SOURCE']._serialized_end=767
+  _globals['_PRIOR']._serialized_start=769
+  _globals['_PRIOR']._serialized_end=838
+  _globals['_INITIALISATION']._serialized_start=840
+  _globals['_INITIALISATION']._serialized_end=943
+  _globals['_LABELMODE']._serialized_start=945
+  _globals['_LABELMODE']._serialized_end=1053
   _globals['_SETTINGS']._serialized_start=44
-  _globals['_SETTINGS']._serialized_end=510
-  _globals['_SETTINGS_LABELMODESENTRY']._serialized_start=371
-  _globals['_SETTINGS_LABELMODESENTRY']._serialized_end=444
-  _globals['_CONCENTRATIONS']._serialized_start=513
-  _globals['_CONCENTRATIONS']._serialized_end=653
+  _globals['_SETTINGS']._serialized_end=548
+  _globals['_SETTINGS_LABELMODESENTRY']._serialized_start=395
+  _globals['_SETTINGS_LABELMODESENTRY']._serialized_end=468
+  _globals['_CONCENTRATIONS']._serialized_start=551
+  _globals['_CONCENTRATIONS']._serialized_end=691
 # @@protoc_insertion_point(module_scope)

@@ -45,7 +45,7 @@ LABEL_MODE_WORDED: LabelMode
 LABEL_MODE_SILENT: LabelMode
 
 class Settings(_message.Message):
-    __slots__ = ("seed", "learn_from", "prior", "initialisation", "concentrations", "label_modes", "language", "fields")
+    __slots__ = ("seed", "learn_from", "prior", "initialisation", "concentrations", "label_modes", "language", "fields", "rule_file")
     class LabelModesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -61,6 +61,7 @@ class Settings(_message.Message):
     LABEL_MODES_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     FIELDS_FIELD_NUMBER: _ClassVar[int]
+    RULE_FILE_FIELD_NUMBER: _ClassVar[int]
     seed: int
     learn_from: Source
     prior: Prior
@@ -69,7 +70,8 @@ class Settings(_message.Message):
     label_modes: _containers.ScalarMap[str, LabelMode]
     language: str
     fields: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, seed: _Optional[int] = ..., learn_from: _Optional[_Union[Source, str]] = ..., prior: _Optional[_Union[Prior, str]] = ..., initialisation: _Optional[_Union[Initialisation, str]] = ..., concentrations: _Optional[_Union[Concentrations, _Mapping]] = ..., label_modes: _Optional[_Mapping[str, LabelMode]] = ..., language: _Optional[str] = ..., fields: _Optional[_Iterable[str]] = ...) -> None: ...
+    rule_file: str
+    def __init__(self, seed: _Optional[int] = ..., learn_from: _Optional[_Union[Source, str]] = ..., prior: _Optional[_Union[Prior, str]] = ..., initialisation: _Optional[_Union[Initialisation, str]] = ..., concentrations: _Optional[_Union[Concentrations, _Mapping]] = ..., label_modes: _Optional[_Mapping[str, LabelMode]] = ..., language: _Optional[str] = ..., fields: _Optional[_Iterable[str]] = ..., rule_file: _Optional[str] = ...) -> None: ...
 
 class Concentrations(_message.Message):
     __slots__ = ("pair", "tree", "label", "alignment")

@@ -70,10 +70,14 @@ final class Contents {
                 PlannerServiceGrpc.getDeleteExamplesMethod(), requests, DeleteExamplesResponse::getDeletedIdsList);
     }
 
-    CompletableFuture<Void> putEntities(Iterable<Entity> entities) {
+    CompletableFuture<Void> putEntities(Iterable<Entity> entities, boolean mergeFields) {
         List<PutEntitiesRequest> requests = Batches.map(
                 Batches.of(entities),
-                batch -> PutEntitiesRequest.newBuilder().setModel(model).addAllEntities(batch).build());
+                batch -> PutEntitiesRequest.newBuilder()
+                        .setModel(model)
+                        .addAllEntities(batch)
+                        .setMergeFields(mergeFields)
+                        .build());
         return Futures.cancellable(() -> transport
                 .inTurn(PlannerServiceGrpc.getPutEntitiesMethod(), requests, response -> List.of())
                 .thenApply(nothing -> null));

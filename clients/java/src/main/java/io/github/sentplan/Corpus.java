@@ -5,6 +5,7 @@ import io.github.sentplan.v1.Entity;
 import io.github.sentplan.v1.Error;
 import io.github.sentplan.v1.Example;
 import io.github.sentplan.v1.ReadCorpusResponse;
+import io.github.sentplan.v1.TableDescription;
 import io.grpc.Status;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,6 +58,11 @@ public final class Corpus {
     /** The rows that could not be read. */
     public List<CorpusFault> faults() {
         return whole.getFaultsList();
+    }
+
+    /** The sheets, columns and fields of a spreadsheet. Empty for any other file. */
+    public TableDescription table() {
+        return whole.getTable();
     }
 
     /** The entities, if a table was given. */

@@ -2,6 +2,7 @@ package io.github.sentplan;
 
 import static io.github.sentplan.Futures.await;
 
+import io.github.sentplan.v1.ApplyRuleFileResponse;
 import io.github.sentplan.v1.BatchGenerateRequest;
 import io.github.sentplan.v1.CopyModelRequest;
 import io.github.sentplan.v1.Correction;
@@ -16,10 +17,12 @@ import io.github.sentplan.v1.ExportModelResponse;
 import io.github.sentplan.v1.FindGapsResponse;
 import io.github.sentplan.v1.GenerateOptions;
 import io.github.sentplan.v1.GenerateRequest;
+import io.github.sentplan.v1.GenerateTableRequest;
 import io.github.sentplan.v1.GetModelRequest;
 import io.github.sentplan.v1.GetModelResponse;
 import io.github.sentplan.v1.GetReportRequest;
 import io.github.sentplan.v1.GetReportResponse;
+import io.github.sentplan.v1.GetRuleFileResponse;
 import io.github.sentplan.v1.GetRuleResponse;
 import io.github.sentplan.v1.GrammarFormat;
 import io.github.sentplan.v1.JudgeSentencesResponse;
@@ -30,6 +33,7 @@ import io.github.sentplan.v1.PreviewRequest;
 import io.github.sentplan.v1.PreviewResponse;
 import io.github.sentplan.v1.Report;
 import io.github.sentplan.v1.Rule;
+import io.github.sentplan.v1.RulePart;
 import io.github.sentplan.v1.Run;
 import io.github.sentplan.v1.Sentence;
 import io.github.sentplan.v1.Settings;
@@ -40,7 +44,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A model on a server. Calls that take many items split them into requests of a size that the server accepts. */
@@ -104,12 +110,41 @@ public final class ModelClient {
     /** {@link #batchGenerate(List, GenerateOptions)} without blocking. */
     public CompletableFuture<List<Result<Generation>>> batchGenerateAsync(
             List<TextPlan> plans, GenerateOptions options) {
+        return batchGenerateAsync(plans, options, null);
+    }
+
+    /** Says many plans as if the text of this rule file had been applied, unless it is null. Nothing is changed. */
+    public List<Result<Generation>> batchGenerate(List<TextPlan> plans, GenerateOptions options, String draftRuleFile) {
+        return await(batchGenerateAsync(plans, options, draftRuleFile));
+    }
+
+    /** {@link #batchGenerate(List, GenerateOptions, String)} without blocking. */
+    public CompletableFuture<List<Result<Generation>>> batchGenerateAsync(
+            List<TextPlan> plans, GenerateOptions options, String draftRuleFile) {
+        BatchGenerateRequest.Builder shared = BatchGenerateRequest.newBuilder().setModel(name).setOptions(options);
+        Optional.ofNullable(draftRuleFile).ifPresent(shared::setDraftRuleFile);
         List<BatchGenerateRequest> requests = Batches.map(
                 Batches.of(Batches.map(plans, plan -> plan.input), options.getNBest()),
-                it -> BatchGenerateRequest.newBuilder().setModel(name).addAllInputs(it).setOptions(options).build());
+                batch -> shared.clone().addAllInputs(batch).build());
         return transport.inTurn(PlannerServiceGrpc.getBatchGenerateMethod(), requests, response -> Batches.map(
                 response.getResultsList(),
                 it -> new Result<>(new Generation(it.getOutputsList(), response.getRevision()), it.getError())));
+    }
+
+    /**
+     * Gives the best text for each row, whose cells are as in {@link TextPlan#row}. This is the fast way to say rows. One
+     * that fails does not fail the others, but the call fails if one of the model's fields is a key of no row.
+     */
+    public List<Result<RowText>> generateTable(List<? extends Map<String, ?>> rows, GenerateOptions options) {
+        return await(generateTableAsync(rows, options));
+    }
+
+    /** {@link #generateTable(List, GenerateOptions)} without blocking. */
+    public CompletableFuture<List<Result<RowText>>> generateTableAsync(
+            List<? extends Map<String, ?>> rows, GenerateOptions options) {
+        GenerateTableRequest shared = GenerateTableRequest.newBuilder().setModel(name).setOptions(options).build();
+        return transport.inTurn(
+                PlannerServiceGrpc.getGenerateTableMethod(), Tables.requests(shared, rows), Tables::results);
     }
 
     /** Scores the model against examples that it has not learned from, and gives so many of the worst outputs. */
@@ -176,7 +211,17 @@ public final class ModelClient {
 
     /** {@link #putEntities(Iterable)} without blocking. */
     public CompletableFuture<Void> putEntitiesAsync(Iterable<Entity> entities) {
-        return contents.putEntities(entities);
+        return contents.putEntities(entities, false);
+    }
+
+    /** As {@link #putEntities(Iterable)}, but a value keeps those of its fields that are not given here. */
+    public void mergeEntities(Iterable<Entity> entities) {
+        await(mergeEntitiesAsync(entities));
+    }
+
+    /** {@link #mergeEntities(Iterable)} without blocking. */
+    public CompletableFuture<Void> mergeEntitiesAsync(Iterable<Entity> entities) {
+        return contents.putEntities(entities, true);
     }
 
     /** The entities, in order of value. */
@@ -273,6 +318,36 @@ public final class ModelClient {
         return rules.get(id);
     }
 
+    /** The model's rules as one rule file, with the revision that has them. */
+    public GetRuleFileResponse getRuleFile() {
+        return await(getRuleFileAsync());
+    }
+
+    /** {@link #getRuleFile()} without blocking. */
+    public CompletableFuture<GetRuleFileResponse> getRuleFileAsync() {
+        return getRuleFileAsync(RulePart.RULE_PART_UNSPECIFIED, null);
+    }
+
+    /** A part of the rules. Unless {@code addTo} is null, it is that earlier file, edits and all, and what it lacks. */
+    public GetRuleFileResponse getRuleFile(RulePart part, String addTo) {
+        return await(getRuleFileAsync(part, addTo));
+    }
+
+    /** {@link #getRuleFile(RulePart, String)} without blocking. */
+    public CompletableFuture<GetRuleFileResponse> getRuleFileAsync(RulePart part, String addTo) {
+        return rules.getFile(part, addTo);
+    }
+
+    /** Approves the text of a rule file as the user's rules. The model must be at the revision, unless that is 0. */
+    public ApplyRuleFileResponse applyRuleFile(String ruleFile, long expectedRevision) {
+        return await(applyRuleFileAsync(ruleFile, expectedRevision));
+    }
+
+    /** {@link #applyRuleFile(String, long)} without blocking. */
+    public CompletableFuture<ApplyRuleFileResponse> applyRuleFileAsync(String ruleFile, long expectedRevision) {
+        return rules.applyFile(ruleFile, expectedRevision);
+    }
+
     /** Writes the grammar for other tools. A file that is already there is replaced only by a whole one. */
     public void exportGrammar(Path file, GrammarFormat format) {
         await(exportGrammarAsync(file, format));
@@ -315,6 +390,17 @@ public final class ModelClient {
         return rules.preview(PreviewRequest.newBuilder().setOtherModel(other.name).setOptions(options), plans);
     }
 
+    /** Which of up to 1,000 plans applying the text of a rule file would change. */
+    public PreviewResponse previewRuleFile(String ruleFile, List<TextPlan> plans, GenerateOptions options) {
+        return await(previewRuleFileAsync(ruleFile, plans, options));
+    }
+
+    /** {@link #previewRuleFile(String, List, GenerateOptions)} without blocking. */
+    public CompletableFuture<PreviewResponse> previewRuleFileAsync(
+            String ruleFile, List<TextPlan> plans, GenerateOptions options) {
+        return rules.preview(PreviewRequest.newBuilder().setDraftRuleFile(ruleFile).setOptions(options), plans);
+    }
+
     /** Applies a correction, and gives it an id. The model must be at the expected revision, unless that is 0. */
     public Correction addCorrection(Correction correction, long expectedRevision) {
         return await(addCorrectionAsync(correction, expectedRevision));
@@ -342,7 +428,18 @@ public final class ModelClient {
 
     /** {@link #judgeSentences(Iterable)} without blocking. */
     public CompletableFuture<JudgeSentencesResponse> judgeSentencesAsync(Iterable<Sentence> sentences) {
-        return rules.judgeSentences(sentences);
+        return judgeSentencesAsync(sentences, 0);
+    }
+
+    /** Stores verdicts only if the model is still at the revision that listed the sentences. */
+    public JudgeSentencesResponse judgeSentences(Iterable<Sentence> sentences, long expectedRevision) {
+        return await(judgeSentencesAsync(sentences, expectedRevision));
+    }
+
+    /** {@link #judgeSentences(Iterable, long)} without blocking. */
+    public CompletableFuture<JudgeSentencesResponse> judgeSentencesAsync(
+            Iterable<Sentence> sentences, long expectedRevision) {
+        return rules.judgeSentences(sentences, expectedRevision);
     }
 
     /** The corrections, oldest first. */

@@ -4,11 +4,8 @@ import io.github.sentplan.v1.Field;
 import io.github.sentplan.v1.Node;
 import io.github.sentplan.v1.NodeKind;
 import io.github.sentplan.v1.Tree;
-import java.lang.reflect.Array;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,9 +15,9 @@ import java.util.Optional;
  *
  * <p>{@code node("price").with("place", "Komodo").with("dollars", 29)} is {@code price(place=Komodo, dollars=29)}.
  *
- * <p>A child is another part, a collection or array for a list, or any other object for the value that its {@code
- * toString} spells. Null, NaN and an empty {@link Optional} are absent. A {@link BigDecimal} keeps its digits, and the
- * double 29.0 is spelled 29.
+ * <p>A child is another part, a collection or array for a list, or a value. Numbers, booleans, dates, times and
+ * durations keep their kinds, and any other object is what its {@code toString} spells. Null, NaN and any kind of empty
+ * {@link Optional} are absent.
  */
 public final class PlanNode {
     private final Node own;
@@ -80,28 +77,24 @@ public final class PlanNode {
         return parts;
     }
 
-    private static Optional<PlanNode> part(Object object) {
+    private static Optional<PlanNode> part(Object boxed) {
+        Object object = Cell.unboxed(boxed);
         if (object == null || object instanceof PlanNode) {
             return Optional.ofNullable((PlanNode) object);
-        } else if (object instanceof Optional) {
-            return ((Optional<?>) object).flatMap(PlanNode::part);
-        } else if (object instanceof Collection) {
-            return Optional.of(list(((Collection<?>) object).toArray()));
-        } else if (object.getClass().isArray()) {
-            Object[] items = new Object[Array.getLength(object)];
-            Arrays.setAll(items, index -> Array.get(object, index));
-            return Optional.of(list(items));
         } else if (object instanceof Map) {
             throw new IllegalArgumentException("a map is no part of a plan; use group().with(key, child)");
-        } else if (object instanceof Double || object instanceof Float) {
-            double number = ((Number) object).doubleValue();
-            if (Double.isInfinite(number)) {
-                throw new IllegalArgumentException("a plan cannot hold an infinite number");
-            }
-            return part(Double.isNaN(number) ? null : new BigDecimal(object.toString()).stripTrailingZeros());
-        } else if (object instanceof BigDecimal) {
-            return part(((BigDecimal) object).toPlainString());
         }
-        return Optional.of(value(object.toString()));
+        Object[] items = Cell.items(object);
+        if (items != null) {
+            return Optional.of(list(items));
+        }
+        Cell cell = Cell.of(object);
+        if (cell == Cell.INFINITE) {
+            throw new IllegalArgumentException("a plan cannot hold an infinite number");
+        }
+        PlanNode value = value(cell.spelling);
+        return cell == Cell.BLANK
+                ? Optional.empty()
+                : Optional.of(cell.isTyped() ? value.withField("$kind", cell.kindName()) : value);
     }
 }

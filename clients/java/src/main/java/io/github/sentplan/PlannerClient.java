@@ -4,9 +4,12 @@ import static io.github.sentplan.Futures.await;
 
 import com.google.protobuf.ByteString;
 import io.github.sentplan.v1.CheckExamplesRequest;
+import io.github.sentplan.v1.CheckRuleFileRequest;
+import io.github.sentplan.v1.CheckRuleFileResponse;
 import io.github.sentplan.v1.CreateModelRequest;
 import io.github.sentplan.v1.Entity;
 import io.github.sentplan.v1.Example;
+import io.github.sentplan.v1.GenerateInput;
 import io.github.sentplan.v1.ImportModelRequest;
 import io.github.sentplan.v1.ListModelsRequest;
 import io.github.sentplan.v1.ListModelsResponse;
@@ -69,7 +72,7 @@ public final class PlannerClient implements AutoCloseable {
         return transport.call(PlannerServiceGrpc.getCreateModelMethod(), request, response -> model(name));
     }
 
-    /** Creates a model from a model file. */
+    /** Creates a model from a model file or a rule file. */
     public ModelClient importModel(String name, Path file) {
         return await(importModelAsync(name, file));
     }
@@ -136,6 +139,16 @@ public final class PlannerClient implements AutoCloseable {
         return read(Objects.requireNonNull(file), ReadCorpusRequest.newBuilder().setSettings(settings), null, null);
     }
 
+    /** Reads a file as the request says: its {@code sheet}, {@code text_column}, {@code fields} and so on. */
+    public Corpus readCorpusAs(ReadCorpusRequest how, Path file) {
+        return await(readCorpusAsAsync(how, file));
+    }
+
+    /** {@link #readCorpusAs(ReadCorpusRequest, Path)} without blocking. */
+    public CompletableFuture<Corpus> readCorpusAsAsync(ReadCorpusRequest how, Path file) {
+        return read(Objects.requireNonNull(file), how.toBuilder(), null, null);
+    }
+
     private CompletableFuture<Corpus> read(Path file, ReadCorpusRequest.Builder first, Path parses, Path entities) {
         List<ReadCorpusRequest> requests = new ArrayList<>();
         String name = file == null ? "" : file.getFileName().toString();
@@ -164,6 +177,25 @@ public final class PlannerClient implements AutoCloseable {
         }
         return transport.collect(
                 PlannerServiceGrpc.getCheckExamplesMethod(), requests, only -> only.get(0).getReport());
+    }
+
+    /** The faults of a rule file's text, or else the examples that it contradicts and the plans that it cannot say. */
+    public CheckRuleFileResponse checkRuleFile(String ruleFile, Iterable<Example> examples, List<TextPlan> plans) {
+        return await(checkRuleFileAsync(ruleFile, examples, plans));
+    }
+
+    /** {@link #checkRuleFile(String, Iterable, List)} without blocking. */
+    public CompletableFuture<CheckRuleFileResponse> checkRuleFileAsync(
+            String ruleFile, Iterable<Example> examples, List<TextPlan> plans) {
+        List<CheckRuleFileRequest> requests = new ArrayList<>();
+        requests.add(CheckRuleFileRequest.newBuilder().setRuleFile(ruleFile).build());
+        for (List<Example> batch : Batches.of(examples)) {
+            requests.add(CheckRuleFileRequest.newBuilder().addAllExamples(batch).build());
+        }
+        for (List<GenerateInput> batch : Batches.of(Batches.map(plans, plan -> plan.input))) {
+            requests.add(CheckRuleFileRequest.newBuilder().addAllInputs(batch).build());
+        }
+        return transport.collect(PlannerServiceGrpc.getCheckRuleFileMethod(), requests, only -> only.get(0));
     }
 
     /** Closes the connection. Calls in flight have five seconds to finish. */

@@ -2,6 +2,8 @@ package io.github.sentplan;
 
 import io.github.sentplan.v1.AddCorrectionRequest;
 import io.github.sentplan.v1.AddCorrectionResponse;
+import io.github.sentplan.v1.ApplyRuleFileRequest;
+import io.github.sentplan.v1.ApplyRuleFileResponse;
 import io.github.sentplan.v1.Correction;
 import io.github.sentplan.v1.DeleteCorrectionsRequest;
 import io.github.sentplan.v1.DeleteCorrectionsResponse;
@@ -12,6 +14,8 @@ import io.github.sentplan.v1.ExportGrammarResponse;
 import io.github.sentplan.v1.FindGapsRequest;
 import io.github.sentplan.v1.FindGapsResponse;
 import io.github.sentplan.v1.GenerateOptions;
+import io.github.sentplan.v1.GetRuleFileRequest;
+import io.github.sentplan.v1.GetRuleFileResponse;
 import io.github.sentplan.v1.GetRuleRequest;
 import io.github.sentplan.v1.GetRuleResponse;
 import io.github.sentplan.v1.GrammarFormat;
@@ -27,10 +31,12 @@ import io.github.sentplan.v1.PlannerServiceGrpc;
 import io.github.sentplan.v1.PreviewRequest;
 import io.github.sentplan.v1.PreviewResponse;
 import io.github.sentplan.v1.Rule;
+import io.github.sentplan.v1.RulePart;
 import io.github.sentplan.v1.Sentence;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -67,6 +73,21 @@ final class Rules {
     CompletableFuture<GetRuleResponse> get(String id) {
         GetRuleRequest request = GetRuleRequest.newBuilder().setModel(model).setRuleId(id).build();
         return transport.call(PlannerServiceGrpc.getGetRuleMethod(), request, Function.identity());
+    }
+
+    CompletableFuture<GetRuleFileResponse> getFile(RulePart part, String addTo) {
+        GetRuleFileRequest.Builder request = GetRuleFileRequest.newBuilder().setModel(model).setPart(part);
+        Optional.ofNullable(addTo).ifPresent(request::setAddTo);
+        return transport.call(PlannerServiceGrpc.getGetRuleFileMethod(), request.build(), Function.identity());
+    }
+
+    CompletableFuture<ApplyRuleFileResponse> applyFile(String ruleFile, long expectedRevision) {
+        ApplyRuleFileRequest request = ApplyRuleFileRequest.newBuilder()
+                .setModel(model)
+                .setRuleFile(ruleFile)
+                .setExpectedRevision(expectedRevision)
+                .build();
+        return transport.call(PlannerServiceGrpc.getApplyRuleFileMethod(), request, Function.identity());
     }
 
     CompletableFuture<Void> export(Path file, GrammarFormat format) {
@@ -108,9 +129,12 @@ final class Rules {
         return transport.collect(PlannerServiceGrpc.getListSentencesMethod(), requests, only -> only.get(0));
     }
 
-    CompletableFuture<JudgeSentencesResponse> judgeSentences(Iterable<Sentence> sentences) {
-        JudgeSentencesRequest request =
-                JudgeSentencesRequest.newBuilder().setModel(model).addAllSentences(sentences).build();
+    CompletableFuture<JudgeSentencesResponse> judgeSentences(Iterable<Sentence> sentences, long expectedRevision) {
+        JudgeSentencesRequest request = JudgeSentencesRequest.newBuilder()
+                .setModel(model)
+                .addAllSentences(sentences)
+                .setExpectedRevision(expectedRevision)
+                .build();
         return transport.call(PlannerServiceGrpc.getJudgeSentencesMethod(), request, Function.identity());
     }
 

@@ -59,7 +59,7 @@ final class Runs {
             first.mergeFrom(response.getRun());
             return false;
         };
-        return transport.new Retries()
+        return transport.new Retries(options.getDeadline())
                 .of(() -> transport.stream(PlannerServiceGrpc.getTrainMethod(), List.of(request), options, takeFirst))
                 .thenApply(end -> first.getId());
     }
@@ -67,7 +67,7 @@ final class Runs {
     /** Follows a run to its end, and attaches again where its stream drops. */
     private final class Watch {
         private final WatchRunRequest.Builder rest = WatchRunRequest.newBuilder().setModel(model);
-        private final Transport.Retries retries = transport.new Retries();
+        private final Transport.Retries retries = transport.new Retries(null);
         private final ProgressListener listener;
         private final boolean ownsRun;
         private Run latest;

@@ -38,12 +38,18 @@ public final class TextPlan {
     /**
      * A row of a spreadsheet, which means what it would in a file. Only the model's fields are said.
      *
-     * <p>Null, NaN, an empty {@code Optional} and a blank string are absent, and a collection or an array is a list. The
-     * double 29.0 is spelled 29. Dates and times are spelled as in ISO 8601, without a zone or a time of midnight.
+     * <p>Null, NaN, any empty {@code Optional} and a blank string are absent, and a collection or an array is a list.
+     * Numbers, booleans, dates, times and durations keep their kinds. A string is read as it would be in a CSV file.
      */
     public static TextPlan row(Map<String, ?> cells) {
         Row.Builder row = Row.newBuilder();
-        cells.forEach((name, value) -> row.putCells(name, Cells.spell(value)));
+        cells.forEach((name, value) -> {
+            Cell cell = Cell.of(value);
+            row.putCells(name, cell.spelling);
+            if (cell.isTyped()) {
+                row.putKinds(name, cell.kind);
+            }
+        });
         return of(Plan.newBuilder().setRow(row).build());
     }
 

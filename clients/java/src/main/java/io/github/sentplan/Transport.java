@@ -59,8 +59,8 @@ final class Transport {
     <Q, R> CompletableFuture<Void> callRepeating(MethodDescriptor<Q, R> method, Q request, Q repeat) {
         CallOptions options = options();
         AtomicReference<Q> next = new AtomicReference<>(request);
-        return Futures.cancellable(() ->
-                new Retries().of(() -> stream(method, List.of(next.getAndSet(repeat)), options, response -> true)));
+        return Futures.cancellable(() -> new Retries(options.getDeadline())
+                .of(() -> stream(method, List.of(next.getAndSet(repeat)), options, response -> true)));
     }
 
     /** What {@code result} makes of all the responses to a stream of requests. */
@@ -71,7 +71,7 @@ final class Transport {
             List<R> responses = new ArrayList<>();
             return stream(method, requests, options, responses::add).thenApply(end -> responses);
         };
-        return Futures.cancellable(() -> new Retries().of(attempt).thenApply(result));
+        return Futures.cancellable(() -> new Retries(options.getDeadline()).of(attempt).thenApply(result));
     }
 
     /** The items of the response to each request. The requests are sent one after another. */
@@ -164,8 +164,14 @@ final class Transport {
         private static final long FIRST_PAUSE_MILLIS = 50;
         private static final long LONGEST_PAUSE_MILLIS = 1000;
 
+        private final Deadline deadline;
         private Deadline end;
         private long pauseMillis = FIRST_PAUSE_MILLIS;
+
+        /** No pause goes past the attempts' own deadline, if they have one. */
+        Retries(Deadline deadline) {
+            this.deadline = deadline;
+        }
 
         /** The server has answered, so a later failure is a new one. */
         void reset() {
@@ -181,6 +187,9 @@ final class Transport {
                     throw failure;
                 }
                 long pause = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
+                if (deadline != null) {
+                    pause = Math.min(pause, deadline.timeRemaining(TimeUnit.MILLISECONDS) + 1);
+                }
                 pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
                 // The channel's own pauses grow to two minutes, which would hide a server that is back.
                 channel.resetConnectBackoff();

@@ -15,7 +15,9 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +52,18 @@ class ConnectionTest {
                 PlannerClient client = PlannerClient.connect("127.0.0.1:" + silent.getLocalPort())) {
             ModelClient model = client.model("m").withTimeout(Duration.ofMillis(200));
             assertThrows(SentplanException.DeadlineExceeded.class, model::describe);
+        }
+    }
+
+    @Test
+    void theTimeoutEndsTheRetries() throws IOException {
+        ConnectionOptions options = new ConnectionOptions().retryFor(Duration.ofHours(1));
+        try (Socket unheard = new Socket()) {
+            unheard.bind(new InetSocketAddress("127.0.0.1", 0));
+            try (PlannerClient client = PlannerClient.connect("127.0.0.1:" + unheard.getLocalPort(), options)) {
+                ModelClient model = client.model("m").withTimeout(Duration.ofMillis(300));
+                assertThrows(SentplanException.DeadlineExceeded.class, model::describe);
+            }
         }
     }
 
