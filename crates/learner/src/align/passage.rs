@@ -61,7 +61,7 @@ pub(crate) enum Term {
 }
 
 /// A place where a value is written.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Slot {
     /// What stands between the braces, such as `eps`, `company|possessive`, or the name of a rule that picks a form.
     pub expression: String,

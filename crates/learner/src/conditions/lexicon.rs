@@ -2,19 +2,18 @@
 //!
 //! "Rose" may stand in a dozen sentences, each too rare to show that it needs `change > 0`. Its uses in all of them do.
 
-use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::quantity::{BLANK, Selection, Shape};
+use super::quantity::{Selection, Shape};
 use super::{Condition, Conditions, Question, Test};
 use crate::align::Term;
 use crate::corpus::{ColumnId, RowSet, Table};
 
 /// The log odds that a word's condition needs in each round. Later rounds know which quantities matter.
-const MARGINS: [f64; 3] = [2.5, 1.5, 1.0];
+pub(super) const MARGINS: [f64; 3] = [2.5, 1.5, 1.0];
 /// A word in fewer rows than this says little about how often words depend on a quantity.
 const TELLING: usize = 4;
 /// How many words the prior over quantities is worth.
@@ -55,6 +54,10 @@ impl Feature {
         Self(term, None)
     }
 
+    pub(super) fn has_word(&self) -> bool {
+        self.terms().any(|term| matches!(term, Term::Word(word) if word.contains(char::is_alphabetic)))
+    }
+
     fn columns(&self) -> impl Iterator<Item = ColumnId> {
         let slots = self.terms().filter_map(|term| if let Term::Slot(slot) = term { Some(slot) } else { None });
         slots.flat_map(|slot| slot.columns.iter().chain(&slot.sources).copied())
@@ -68,16 +71,16 @@ pub(crate) struct Entry {
     /// The rows that have the values for its slots.
     able: RowSet,
     /// The columns that it is always about.
-    near: Vec<ColumnId>,
+    pub(super) near: Vec<ColumnId>,
     pub condition: Condition,
 }
 
 /// The features of one table's texts.
 #[derive(Debug, Default)]
 pub(crate) struct Lexicon {
-    entries: IndexMap<Feature, Entry, FxBuildHasher>,
+    pub(super) entries: IndexMap<Feature, Entry, FxBuildHasher>,
     /// The tests that words are known to depend on, with their opposites.
-    established: Vec<Test>,
+    pub(super) established: Vec<Test>,
     /// The rows in which each column has a value.
     given: FxHashMap<ColumnId, RowSet>,
 }
@@ -187,47 +190,5 @@ impl Lexicon {
             conditions.priors[quantity] = [far, near.max(far)];
         }
         conditions.classes = classes;
-    }
-
-    fn establish(&mut self, conditions: &Conditions) {
-        let tests = self.entries.values().flat_map(|entry| &entry.condition.tests);
-        let used: BTreeSet<usize> = tests.filter(|test| test.odds > MARGINS[0]).map(|test| test.quantity).collect();
-        for index in used {
-            let quantity = &conditions.quantities[index];
-            let selections = match quantity.shape {
-                Shape::Order(..) => (0..3)
-                    .map(|level| Selection::Among(vec![level]))
-                    .chain([0, 2].map(|level| Selection::Except(vec![level])))
-                    .collect(),
-                Shape::Category(_) => conditions.classes[index].clone(),
-                Shape::Given(_) | Shape::Amount(_) => Vec::new(),
-            };
-            self.established.extend(selections.into_iter().map(|it| conditions.test(index, it, &BTreeSet::new(), 0.0)));
-        }
-    }
-
-    /// The tests that matter to other words, and that no example of these features has been seen to break. Each has the
-    /// odds that one of the features depends on it. `rows` are the wording's own, which all meet `known`.
-    pub fn suspects(&self, conditions: &Conditions, features: &[Feature], rows: &RowSet, known: &RowSet) -> Vec<Test> {
-        let mut seen = FxHashSet::default();
-        let entries: Vec<_> =
-            features.iter().filter_map(|it| self.get(it)).filter(|it| seen.insert(&it.rows)).collect();
-        let mut suspects = Vec::new();
-        for test in self.established.iter().filter(|test| rows.is_within(&test.rows) && !known.is_within(&test.rows)) {
-            let quantity = &conditions.quantities[test.quantity];
-            let valued = RowSet::of(conditions.size, known.iter().filter(|&row| quantity.level_of[row] != BLANK));
-            let share = valued.shared(&test.rows) as f64 / valued.len().max(1) as f64;
-            let unbroken = entries.iter().filter(|entry| entry.rows.is_within(&test.rows));
-            let odds = |entry: &&Entry| {
-                let counted = entry.rows.shared(known).min(8) as i32;
-                (-conditions.cost(test.quantity, &entry.near)).exp() / share.powi(counted) / 2.0
-            };
-            let odds: f64 = unbroken.map(odds).sum();
-            if odds > 0.0 && share < 1.0 {
-                suspects.push(Test { odds: odds.ln(), ..test.clone() });
-            }
-        }
-        suspects.sort_by(|first, second| second.odds.total_cmp(&first.odds));
-        suspects
     }
 }

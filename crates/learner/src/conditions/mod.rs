@@ -8,6 +8,7 @@ mod evidence;
 mod explain;
 mod lexicon;
 mod quantity;
+mod suspects;
 mod vocabulary;
 
 use std::collections::BTreeSet;
@@ -57,9 +58,9 @@ pub(crate) struct Test {
 }
 
 impl Test {
-    /// Whether it compares one number with zero.
-    pub fn is_sign(&self) -> bool {
-        self.columns.len() == 1 && self.text.ends_with(" 0") && !self.text.contains('%')
+    /// Whether both are tests of one quantity.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.quantity == other.quantity
     }
 }
 
@@ -101,7 +102,7 @@ impl Conditions {
     pub fn new(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Self {
         let shapes = vocabulary::quantities(corpus, table, usage);
         let mut quantities: Vec<_> =
-            shapes.into_par_iter().filter_map(|(shape, cost)| Quantity::new(corpus, table, shape, cost)).collect();
+            shapes.into_par_iter().filter_map(|entry| Quantity::new(corpus, table, entry)).collect();
         quantities.sort_by(|first, second| first.cost.total_cmp(&second.cost));
         // Of two quantities that sort the rows alike, the cheaper serves.
         let mut seen = FxHashSet::default();
@@ -125,7 +126,7 @@ impl Conditions {
             priors: quantities.iter().map(prior).collect(),
             first_priors: quantities.iter().map(prior).collect(),
             classes: vec![Vec::new(); quantities.len()],
-            open: quantities.iter().map(is_open).collect(),
+            open: quantities.iter().map(|quantity| !is_worded(quantity) && is_open(quantity)).collect(),
             quantities,
         }
     }
@@ -172,5 +173,5 @@ fn is_open(quantity: &Quantity) -> bool {
     let mut counts = vec![0_usize; quantity.levels.len()];
     quantity.level_of.iter().filter(|&&level| level != BLANK).for_each(|&level| counts[level as usize] += 1);
     let once = counts.iter().filter(|&&count| count == 1).count();
-    once >= 3 && 4 * once > counts.iter().sum()
+    4 * once > counts.iter().sum()
 }

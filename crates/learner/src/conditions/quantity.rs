@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use sentplan_rules::Value;
 
+use super::vocabulary::Entry;
 use crate::corpus::{ColumnId, Corpus, RowSet, Table};
 
 /// The level of a row in which a quantity has no value. No test holds there.
@@ -28,6 +29,7 @@ pub(super) struct Quantity {
     pub shape: Shape,
     pub columns: Vec<ColumnId>,
     pub cost: f64,
+    pub is_presumed: bool,
     /// Its values, rising.
     pub levels: Vec<Value>,
     /// For each row, the position of its value among those.
@@ -62,7 +64,7 @@ impl Selection {
 
 impl Quantity {
     /// `None` if the quantity tells no rows apart.
-    pub fn new(corpus: &Corpus, table: &Table, shape: Shape, cost: f64) -> Option<Self> {
+    pub fn new(corpus: &Corpus, table: &Table, Entry { shape, cost, is_presumed }: Entry) -> Option<Self> {
         let mut columns = Vec::new();
         let mut values = |text: &String| {
             let formula = corpus.formula(text)?;
@@ -100,7 +102,7 @@ impl Quantity {
         let varies = level_of.iter().any(|level| *level != level_of[0]);
         let is_column = matches!(&shape, Shape::Category(text) if corpus.columns.contains_key(text));
         let seen = level_of.iter().filter(|&&level| level != BLANK).collect::<BTreeSet<_>>().len();
-        (varies && (seen > 1 || is_column)).then_some(Self { shape, columns, cost, levels, level_of })
+        ((varies && (seen > 1 || is_column)) || (is_presumed && seen > 0)).then_some(Self { shape, columns, cost, is_presumed, levels, level_of })
     }
 
     pub fn rows(&self, selection: &Selection) -> RowSet {

@@ -4,12 +4,15 @@
 
 use rustc_hash::FxHashSet;
 use sentplan_rules::{Kind, Value};
+use sentplan_tree::field;
 
 use super::quantity::Shape;
 use crate::corpus::{ColumnId, Corpus, Table};
 
 /// With more columns of one kind than this, only the most alike pairs are compared.
 const MOST_PAIRS: usize = 700;
+/// Columns whose usual sizes are this close, in powers of e, may well be two amounts of one thing.
+const ALIKE: f64 = 0.6;
 
 /// What the texts have shown of a column, as far as conditions need it.
 #[derive(Clone, Debug, Default)]
@@ -18,17 +21,27 @@ pub(crate) struct Usage {
     pub places: Option<u32>,
     /// Whether any text copies it.
     pub is_copied: bool,
+    /// Whether texts write it without its sign.
+    pub drops_sign: bool,
+}
+
+/// A quantity of the vocabulary.
+pub(super) struct Entry {
+    pub shape: Shape,
+    pub cost: f64,
+    /// Whether the words of a sentence that copies its columns are taken to depend on it until examples show otherwise.
+    pub is_presumed: bool,
 }
 
 struct Vocabulary<'a> {
     corpus: &'a Corpus,
     table: &'a Table,
     usage: &'a [Usage],
-    entries: Vec<(Shape, f64)>,
+    entries: Vec<Entry>,
 }
 
 /// `usage` is by [`ColumnId`]. It is empty before the slots are known, and then columns are not compared.
-pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec<(Shape, f64)> {
+pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec<Entry> {
     let mut all = Vocabulary { corpus, table, usage, entries: Vec::new() };
     for &column in &table.columns {
         let name = corpus.name(column);
@@ -45,7 +58,7 @@ pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec
             }
             Kind::Duration => {}
         }
-        all.entries.push((Shape::Given(name.to_owned()), 0.0));
+        all.add(Shape::Given(name.to_owned()), 0.0);
     }
     if !usage.is_empty() {
         all.pairs();
@@ -55,15 +68,24 @@ pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec
 
 impl Vocabulary<'_> {
     fn category(&mut self, expression: impl Into<String>, cost: f64) {
-        self.entries.push((Shape::Category(expression.into()), cost));
+        self.add(Shape::Category(expression.into()), cost);
+    }
+
+    fn add(&mut self, shape: Shape, cost: f64) {
+        self.entries.push(Entry { shape, cost, is_presumed: false });
+    }
+
+    /// Marks the latest entry.
+    fn presume(&mut self, is_presumed: bool) {
+        self.entries.last_mut().into_iter().for_each(|entry| entry.is_presumed = is_presumed);
     }
 
     fn amount(&mut self, expression: impl Into<String>, cost: f64) {
-        self.entries.push((Shape::Amount(expression.into()), cost));
+        self.add(Shape::Amount(expression.into()), cost);
     }
 
     fn order(&mut self, left: impl Into<String>, right: impl Into<String>, cost: f64) {
-        self.entries.push((Shape::Order(left.into(), right.into()), cost));
+        self.add(Shape::Order(left.into(), right.into()), cost);
     }
 
     fn as_written(&self, column: ColumnId) -> String {
@@ -83,6 +105,7 @@ impl Vocabulary<'_> {
             return self.category(name, 0.0);
         }
         self.order(self.as_written(column), "0", 0.0);
+        self.presume(self.usage.get(column.0).is_some_and(|usage| usage.drops_sign));
         self.amount(name, 0.5);
         if numbers().any(|number| number < 0.0) {
             self.amount(format!("{name}|abs"), 1.0);
@@ -91,6 +114,7 @@ impl Vocabulary<'_> {
             self.category(format!("{} == 1", self.as_written(column)), 0.0);
         } else {
             self.category(format!("{}|plural", self.as_written(column)), 0.0);
+ self.presume(numbers().all(|number| number.fract() == 0.0) && numbers().any(|number| (0.0..=5.0).contains(&number)));
             self.category(format!("{name}|vowel_first"), 3.0);
             self.category(format!("{name}|last_sound"), 3.0);
         }
@@ -112,6 +136,7 @@ impl Vocabulary<'_> {
         fields.sort_unstable();
         for field in fields {
             self.category(format!("{name}.{field}"), 0.0);
+ self.presume([field::GENDER, field::NUMBER].contains(&field));
         }
         self.category(format!("{name}|first_word"), 2.5);
         self.category(format!("{name}|last_word"), 3.0);
@@ -184,6 +209,7 @@ impl Vocabulary<'_> {
         for (rank, (pair, cost)) in self.pairs_of(&[Kind::Number]).into_iter().enumerate() {
             let [a, b] = names(pair);
             found.order(self.as_written(pair[0]), self.as_written(pair[1]), 0.5 + cost);
+ found.presume(self.unlikeness(pair) < ALIKE && pair.iter().all(|&column| self.is_copied(column)));
             if rank < MOST_PAIRS / 10 {
                 found.amount(format!("abs({a} - {b})"), 1.5 + cost);
                 found.amount(format!("{a} - {b}"), 2.5 + cost);

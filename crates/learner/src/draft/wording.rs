@@ -130,19 +130,16 @@ impl Drafter<'_> {
         own.tests.into_iter().for_each(|test| draft.condition.add(test));
 
         // What it may depend on, for all that its few examples show.
-        let unsigned: Vec<_> =
-            draft.slots(all).filter(|slot| slot.drops_sign).flat_map(|slot| slot.columns.clone()).collect();
-        for test in
-            findings.lexicon.suspects(&findings.conditions, &features, &with, &valued.and(&draft.condition.rows))
-        {
+        let unsigned = draft.slots(all).filter(|slot| slot.drops_sign).flat_map(|slot| &slot.columns);
+        let signs: Vec<_> = unsigned.filter_map(|&it| findings.lexicon.sign(&findings.conditions, it, &with)).collect();
+        signs.into_iter().for_each(|test| draft.condition.add(test));
+        for test in findings.lexicon.suspects(&findings.conditions, &features, &with, &valued.and(&draft.condition.rows)) {
             let known = valued.and(&draft.condition.rows);
-            if known.is_within(&test.rows) {
-                continue;
-            }
-            if test.odds > CAUTION || (test.is_sign() && unsigned.contains(&test.columns[0])) {
+            let outside = known.without(&test.rows).len() as f64 / known.len() as f64;
+            let is_new = outside > 0.0 || !draft.condition.tests.iter().any(|known| known.is_like(&test));
+            if is_new && test.odds > CAUTION {
                 draft.condition.add(test);
-            } else if draft.risk.1.is_none() {
-                let outside = known.without(&test.rows).len() as f64 / known.len() as f64;
+            } else if outside > 0.0 && draft.risk.1.is_none() {
                 draft.risk = (outside / (1.0 + (-test.odds).exp()), Some(test.text.to_string()));
             }
         }

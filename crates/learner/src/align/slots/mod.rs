@@ -7,6 +7,7 @@ mod calendar;
 mod endings;
 mod forms;
 mod places;
+mod plurals;
 mod search;
 mod spelling;
 mod text;
@@ -66,7 +67,8 @@ impl Slots {
             let its_places: Vec<_> = own[index].iter().map(|&(entry, index)| &places[entry][index]).collect();
             let style = Style::learn(corpus, &its_places, &found[index].columns, conditions);
             let spelled = slots.spell(&search, &found[index], &style, &its_places);
-            for ((entry, _), (place, (slot, bytes))) in own[index].iter().zip(its_places.iter().zip(spelled)) {
+            for (at, slot, bytes) in spelled {
+ let (entry, place) = (&own[index][at].0, its_places[at]);
                 written[*entry].push(Token {
                     space: "".into(),
                     term: Term::Slot(Arc::new(slot)),

@@ -16,14 +16,14 @@ const ATTACHED: [(&str, &[&str], &[&str]); 2] =
     [("a", &["a ", "an ", "A ", "An "], &[]), ("possessive", &[], &["'s", "'"])];
 
 impl Slots {
-    /// Gives each place its slot and the stretch of text that the slot writes.
+    /// The slots of the places, each with its place's position and the stretch of text that it writes.
     pub(super) fn spell(
         &mut self,
         search: &Search,
         found: &Found,
         style: &Style,
         places: &[&Place],
-    ) -> Vec<(Slot, Range<usize>)> {
+    ) -> Vec<(usize, Slot, Range<usize>)> {
         let (corpus, candidate) = (search.corpus, &found.candidate);
         let (usual_form, is_worked_out) = (&candidate.forms[style.usual], candidate.name.is_some());
         let mut value = candidate.value.clone();
@@ -44,7 +44,10 @@ impl Slots {
             }
             declared_form = self.forms[column].clone().filter(|_| is_own_value);
         }
-        found.columns.iter().for_each(|column| self.usage[column.0].is_copied = true);
+        for column in &found.columns {
+            self.usage[column.0].is_copied = true;
+            self.usage[column.0].drops_sign |= !is_worked_out && usual_form.starts_with("abs");
+        }
 
         let expression = |form: usize| match &declared_form {
             Some(declared) if *declared == candidate.forms[form] => value.clone(),
@@ -103,9 +106,17 @@ impl Slots {
             let (columns, sources) =
                 if is_worked_out { (Vec::new(), found.columns.clone()) } else { (found.columns.clone(), Vec::new()) };
             let drops_sign = candidate.forms[form_at(index)].starts_with("abs") || candidate.value.starts_with("abs");
-            (Slot { expression, columns, sources, drops_sign }, bytes)
+            (index, Slot { expression, columns, sources, drops_sign }, bytes)
         };
-        spelled.into_iter().enumerate().map(slot).collect()
+        let mut slots: Vec<_> = spelled.into_iter().enumerate().map(slot).collect();
+        let count = usual_form.trim_start_matches("abs|");
+        if corpus.is_english() && ["fixed", "plain", "words", "fixed(0)"].contains(&count) {
+            let filters = [(usual_form.starts_with("abs|"), "|abs"), (count == "fixed(0)", "|round")];
+            let filters: String = filters.iter().filter(|(is_needed, _)| *is_needed).map(|(_, filter)| *filter).collect();
+            let nouns = self.count_nouns(search, &format!("{value}{filters}"), &format!("{}{filters}", candidate.value), places);
+            slots.extend(nouns.into_iter().enumerate().filter_map(|(at, noun)| noun.map(|(slot, bytes)| (at, slot, bytes))));
+        }
+        slots
     }
 }
 

@@ -1,0 +1,72 @@
+//! What a rare wording may depend on, for all that its few examples show.
+//!
+//! "Narrower than the loss" occurs twice, so nothing proves that it needs `eps > eps_expected`. But other words need
+//! that, and no example of these words breaks it. A needless test costs little, as other wordings serve instead.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::lexicon::{Entry, MARGINS};
+use super::quantity::{BLANK, Selection, Shape};
+use super::{Conditions, Feature, Lexicon, Test};
+use crate::corpus::RowSet;
+
+/// The chance that a word depends on a presumed quantity, before any rows show whether words do.
+const PRESUMED: f64 = 0.7;
+/// That chance is halved by this many rows.
+const FADING_ROWS: f64 = 12.0;
+
+impl Lexicon {
+    /// Lists the tests of each quantity that is presumed, or that words are known to depend on.
+    pub(super) fn establish(&mut self, conditions: &Conditions) {
+        let tests = self.entries.values().flat_map(|entry| &entry.condition.tests);
+        let mut used: BTreeSet<usize> = tests.filter(|test| test.odds > MARGINS[0]).map(|test| test.quantity).collect();
+        used.extend((0..conditions.quantities.len()).filter(|&index| conditions.quantities[index].is_presumed));
+        for index in used {
+            let quantity = &conditions.quantities[index];
+            let each = (0..quantity.levels.len() as u32).map(|level| Selection::Among(vec![level]));
+            let mut selections = match quantity.shape {
+                Shape::Order(..) => each.chain([0, 2].map(|level| Selection::Except(vec![level]))).collect(),
+                Shape::Category(_) if quantity.is_presumed => each.collect(),
+                _ => Vec::new(),
+            };
+            selections.extend(conditions.classes[index].iter().filter(|it| !selections.contains(it)).cloned().collect::<Vec<_>>());
+            self.established.extend(selections.into_iter().map(|it| conditions.test(index, it, &BTreeSet::new(), 0.0)));
+        }
+    }
+
+    /// The listed tests that no example of some feature breaks, each with the odds that a feature depends on it, likeliest
+    /// first. `rows` are the wording's own, and `known` those that its condition admits so far.
+    pub fn suspects(&self, conditions: &Conditions, features: &[Feature], rows: &RowSet, known: &RowSet) -> Vec<Test> {
+        let mut seen = FxHashSet::default();
+        let entries = features.iter().filter(|feature| feature.has_word()).filter_map(|feature| self.get(feature));
+        let entries: Vec<_> = entries.filter(|entry| seen.insert(&entry.rows)).collect();
+        let mut suspects = Vec::new();
+        for test in self.established.iter().filter(|test| rows.is_within(&test.rows)) {
+            let quantity = &conditions.quantities[test.quantity];
+            let valued = RowSet::of(conditions.size, (0..conditions.size).filter(|&row| quantity.level_of[row] != BLANK));
+            let is_constant = valued.is_within(&test.rows);
+            let share = known.shared(&test.rows) as f64 / known.shared(&valued).max(1) as f64;
+            let odds = |entry: &&Entry| {
+                let learned = if is_constant { 0.0 } else { (-conditions.cost(test.quantity, &entry.near)).exp() };
+                let is_presumed = quantity.is_presumed && conditions.is_near(test.quantity, &entry.near);
+                let fading = if is_constant { 1.0 } else { 1.0 + valued.len() as f64 / FADING_ROWS };
+                let prior = learned.max(if is_presumed { PRESUMED / fading } else { 0.0 });
+                prior / 2.0 / share.powi(entry.rows.shared(known).min(8) as i32)
+            };
+            let odds: f64 = entries.iter().filter(|entry| entry.rows.is_within(&test.rows)).map(odds).sum();
+            if odds > 0.0 && (share < 1.0 || is_constant) {
+                suspects.push(Test { odds: odds.ln(), ..test.clone() });
+            }
+        }
+        suspects.sort_by(|first, second| second.odds.total_cmp(&first.odds));
+        suspects
+    }
+
+    /// The narrowest test of a number's sign that all these rows meet.
+    pub fn sign(&self, conditions: &Conditions, column: crate::corpus::ColumnId, rows: &RowSet) -> Option<Test> {
+        let is_sign = |test: &&Test| matches!(&conditions.quantities[test.quantity].shape, Shape::Order(_, zero) if zero == "0");
+        self.established.iter().filter(is_sign).find(|test| test.columns == [column] && rows.is_within(&test.rows)).cloned()
+    }
+}
