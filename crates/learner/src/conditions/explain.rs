@@ -165,11 +165,15 @@ impl Conditions {
                         seen.iter().copied().filter(|level| inside.binary_search(level).is_err()).collect();
                     let cost = if seen.len() <= 2 { 0.7 } else { member(inside.len().min(outside.len()).max(1)) };
                     // A name that was seen once explains nothing.
-                    let recur = |levels: &[u32]| quantity.cost > 0.0 || levels.iter().all(|&it| tallies[it as usize].with + tallies[it as usize].without > 1);
+                    let recur = |levels: &[u32]| {
+                        quantity.cost > 0.0
+                            || levels.iter().all(|&it| tallies[it as usize].with + tallies[it as usize].without > 1)
+                    };
                     if !self.is_open(index) {
                         selections.extend((!inside.is_empty()).then_some((Selection::Among(inside), cost)));
                     } else if !outside.is_empty() && outside.len() < inside.len() && recur(&outside) {
-                        selections.push((Selection::Except(outside), cost));} else if !inside.is_empty() && inside.len() <= outside.len().max(1) && recur(&inside) {
+                        selections.push((Selection::Except(outside), cost));
+                    } else if !inside.is_empty() && inside.len() <= outside.len().max(1) && recur(&inside) {
                         selections.push((Selection::Among(inside), cost));
                     }
                 }

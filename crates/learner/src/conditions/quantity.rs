@@ -102,7 +102,14 @@ impl Quantity {
         let varies = level_of.iter().any(|level| *level != level_of[0]);
         let is_column = matches!(&shape, Shape::Category(text) if corpus.columns.contains_key(text));
         let seen = level_of.iter().filter(|&&level| level != BLANK).collect::<BTreeSet<_>>().len();
-        ((varies && (seen > 1 || is_column)) || (is_presumed && seen > 0)).then_some(Self { shape, columns, cost, is_presumed, levels, level_of })
+        ((varies && (seen > 1 || is_column)) || (is_presumed && seen > 0)).then_some(Self {
+            shape,
+            columns,
+            cost,
+            is_presumed,
+            levels,
+            level_of,
+        })
     }
 
     pub fn rows(&self, selection: &Selection) -> RowSet {

@@ -31,7 +31,9 @@ impl Lexicon {
                 Shape::Category(_) if quantity.is_presumed => each.collect(),
                 _ => Vec::new(),
             };
-            selections.extend(conditions.classes[index].iter().filter(|it| !selections.contains(it)).cloned().collect::<Vec<_>>());
+            selections.extend(
+                conditions.classes[index].iter().filter(|it| !selections.contains(it)).cloned().collect::<Vec<_>>(),
+            );
             self.established.extend(selections.into_iter().map(|it| conditions.test(index, it, &BTreeSet::new(), 0.0)));
         }
     }
@@ -45,7 +47,8 @@ impl Lexicon {
         let mut suspects = Vec::new();
         for test in self.established.iter().filter(|test| rows.is_within(&test.rows)) {
             let quantity = &conditions.quantities[test.quantity];
-            let valued = RowSet::of(conditions.size, (0..conditions.size).filter(|&row| quantity.level_of[row] != BLANK));
+            let valued =
+                RowSet::of(conditions.size, (0..conditions.size).filter(|&row| quantity.level_of[row] != BLANK));
             let is_constant = valued.is_within(&test.rows);
             let share = known.shared(&test.rows) as f64 / known.shared(&valued).max(1) as f64;
             let odds = |entry: &&Entry| {
@@ -66,7 +69,12 @@ impl Lexicon {
 
     /// The narrowest test of a number's sign that all these rows meet.
     pub fn sign(&self, conditions: &Conditions, column: crate::corpus::ColumnId, rows: &RowSet) -> Option<Test> {
-        let is_sign = |test: &&Test| matches!(&conditions.quantities[test.quantity].shape, Shape::Order(_, zero) if zero == "0");
-        self.established.iter().filter(is_sign).find(|test| test.columns == [column] && rows.is_within(&test.rows)).cloned()
+        let is_sign =
+            |test: &&Test| matches!(&conditions.quantities[test.quantity].shape, Shape::Order(_, zero) if zero == "0");
+        self.established
+            .iter()
+            .filter(is_sign)
+            .find(|test| test.columns == [column] && rows.is_within(&test.rows))
+            .cloned()
     }
 }

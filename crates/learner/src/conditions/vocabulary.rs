@@ -114,7 +114,9 @@ impl Vocabulary<'_> {
             self.category(format!("{} == 1", self.as_written(column)), 0.0);
         } else {
             self.category(format!("{}|plural", self.as_written(column)), 0.0);
- self.presume(numbers().all(|number| number.fract() == 0.0) && numbers().any(|number| (0.0..=5.0).contains(&number)));
+            self.presume(
+                numbers().all(|number| number.fract() == 0.0) && numbers().any(|number| (0.0..=5.0).contains(&number)),
+            );
             self.category(format!("{name}|vowel_first"), 3.0);
             self.category(format!("{name}|last_sound"), 3.0);
         }
@@ -136,7 +138,7 @@ impl Vocabulary<'_> {
         fields.sort_unstable();
         for field in fields {
             self.category(format!("{name}.{field}"), 0.0);
- self.presume([field::GENDER, field::NUMBER].contains(&field));
+            self.presume([field::GENDER, field::NUMBER].contains(&field));
         }
         self.category(format!("{name}|first_word"), 2.5);
         self.category(format!("{name}|last_word"), 3.0);
@@ -209,7 +211,7 @@ impl Vocabulary<'_> {
         for (rank, (pair, cost)) in self.pairs_of(&[Kind::Number]).into_iter().enumerate() {
             let [a, b] = names(pair);
             found.order(self.as_written(pair[0]), self.as_written(pair[1]), 0.5 + cost);
- found.presume(self.unlikeness(pair) < ALIKE && pair.iter().all(|&column| self.is_copied(column)));
+            found.presume(self.unlikeness(pair) < ALIKE && pair.iter().all(|&column| self.is_copied(column)));
             if rank < MOST_PAIRS / 10 {
                 found.amount(format!("abs({a} - {b})"), 1.5 + cost);
                 found.amount(format!("{a} - {b}"), 2.5 + cost);

@@ -8,7 +8,6 @@ use super::{ColumnId, Row};
 /// An expression of the rule file, ready to be evaluated on rows.
 #[derive(Debug)]
 pub(crate) struct Formula {
-    pub text: String,
     /// The columns that it reads.
     pub columns: Vec<ColumnId>,
     expression: Expression,
@@ -19,7 +18,7 @@ impl Formula {
     pub(super) fn new(text: String, column: impl Fn(&str) -> Option<ColumnId>) -> Option<Self> {
         let expression = Expression::parse(&text).ok()?;
         let columns = expression.names().iter().map(|name| column(name)).collect::<Option<_>>()?;
-        Some(Self { text, columns, expression })
+        Some(Self { columns, expression })
     }
 
     fn arguments<'a>(&self, row: &'a Row) -> SmallVec<[Option<&'a Value>; 4]> {
@@ -36,11 +35,6 @@ impl Formula {
 
     pub fn holds(&self, row: &Row, locale: &Locale) -> bool {
         self.evaluate(row, locale).is_some_and(|value| value.is_true())
-    }
-
-    /// Applies a formula that reads one column to another value than the row's.
-    pub fn write_of(&self, value: &Value, locale: &Locale) -> Option<String> {
-        self.expression.write(&[Some(value)], locale)
     }
 }
 

@@ -49,8 +49,7 @@ pub(crate) struct ColumnInfo {
     /// The kind of its values, computed or read.
     pub kind: Kind,
     pub origin: Origin,
-    /// Whether the starting rule file declares it, and so has the last word on its form and on leaving it out.
-    pub is_given: bool,
+
     /// What the settings say of it.
     pub mode: Option<LabelMode>,
 }
@@ -135,13 +134,17 @@ impl Corpus {
         self.columns.get_index(id.0).map_or("", |(name, _)| name)
     }
 
+    pub fn column_named(&self, name: &str) -> Option<ColumnId> {
+        self.columns.get_index_of(name).map(ColumnId)
+    }
+
     pub fn column_ids(&self) -> impl Iterator<Item = ColumnId> + use<> {
         (0..self.columns.len()).map(ColumnId)
     }
 
     /// `None` if the text is no expression over these columns.
     pub fn formula(&self, text: impl Into<String>) -> Option<Formula> {
-        Formula::new(text.into(), |name| self.columns.get_index_of(name).map(ColumnId))
+        Formula::new(text.into(), |name| self.column_named(name))
     }
 
     /// The rows of the tables that have all of these columns.

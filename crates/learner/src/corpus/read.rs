@@ -149,7 +149,7 @@ fn columns(
         let declared = given.cloned().unwrap_or_else(infer);
         let mode = settings.label_modes.iter().find(|(label, _)| column_name(label) == name).map(|(_, &mode)| mode);
         let kind = declared.kind.unwrap_or(Kind::Text);
-        let info = ColumnInfo { key: key.to_owned(), declared, kind, origin, is_given: given.is_some(), mode };
+        let info = ColumnInfo { key: key.to_owned(), declared, kind, origin, mode };
         columns.entry(name.to_owned()).or_insert(info);
     };
     for (name, cells) in &cells {

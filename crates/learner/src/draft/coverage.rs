@@ -55,7 +55,7 @@ pub(super) fn find_says(analysis: &Analysis, all: &Derivations, drafts: &mut [Dr
 pub(super) fn declare(analysis: &Analysis, said: &Said, column: ColumnId) -> Column {
     let (corpus, info) = (&analysis.corpus, analysis.corpus.column(column));
     let mut declared = info.declared.clone();
-    declared.form = declared.form.or_else(|| analysis.slots.forms[column.0].clone().filter(|form| !form.is_empty()));
+    declared.form = analysis.slots.forms[column.0].clone().filter(|form| !form.is_empty());
     let known = analysis.alignment.omissions.iter().find(|(it, _)| *it == column).map(|(_, omit)| omit.clone());
     match info.mode {
         Some(LabelMode::Silent) => return Column { omit: Omit::Always, ..declared },

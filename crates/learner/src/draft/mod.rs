@@ -31,6 +31,8 @@ pub(crate) struct Drafted {
     pub unexplained: Vec<(usize, Vec<String>)>,
     /// The rules with wordings among which nothing decides, and those wordings.
     pub free_choices: Vec<(String, Vec<String>)>,
+    /// The names of the rules that were made by cutting wordings.
+    pub choices: Vec<String>,
 }
 
 pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibration) -> Drafted {
@@ -93,7 +95,7 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
     let free = free.into_iter().filter(|(_, wordings)| wordings.len() > 1);
     let free_choices =
         free.filter_map(|(it, wordings)| Some((names.get(all.name(it.rule))?.clone(), wordings))).collect();
-    Drafted { file, said, unexplained, free_choices }
+    Drafted { file, said, unexplained, free_choices, choices: names.into_values().collect() }
 }
 
 /// The rows of a wording that its condition accounts for. A wording that is merely the commonest overrides nothing.

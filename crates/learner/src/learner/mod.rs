@@ -1,5 +1,6 @@
 //! The examples of a model, and all that is learned from them.
 
+mod additions;
 mod limits;
 mod report;
 mod study;
@@ -209,10 +210,5 @@ impl Learner {
     /// The rule file of the present derivations.
     pub fn publish(&self) -> RuleFile {
         self.study().draft().file
-    }
-
-    /// A rule file that also has the rules of the examples just added. `last` must be this learner's latest.
-    pub fn publish_additions(&self, _last: &RuleFile, _added: &[ExampleId]) -> RuleFile {
-        self.publish()
     }
 }

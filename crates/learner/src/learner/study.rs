@@ -1,5 +1,6 @@
 //! What a learner has made of its present examples.
 
+use sentplan_rules::RuleFile;
 use sentplan_tree::{Dialect, Example};
 
 use super::{ExampleId, Learner};
@@ -18,18 +19,19 @@ pub(super) struct Study {
 }
 
 impl Learner {
-    fn analyse(&self, examples: &[(ExampleId, &Example)]) -> Analysis {
+    pub(super) fn analyse(&self, examples: &[(ExampleId, &Example)], start: &RuleFile) -> Analysis {
         let dialect =
             self.examples.values().next().and_then(|first| self.dialect_with(first)).unwrap_or(Dialect::Phrase);
-        Analysis::new(Corpus::new(examples, dialect, &self.settings, &self.entities, &self.start), &self.interrupt)
+        Analysis::new(Corpus::new(examples, dialect, &self.settings, &self.entities, start), &self.interrupt)
     }
 }
 
 impl Study {
     pub fn new(learner: &Learner) -> Self {
-        let analysis = learner.analyse(&learner.examples().collect::<Vec<_>>());
-        let analyse =
-            |entries: &[&Entry]| learner.analyse(&entries.iter().map(|it| (it.id, &it.example)).collect::<Vec<_>>());
+        let analysis = learner.analyse(&learner.examples().collect::<Vec<_>>(), &learner.start);
+        let analyse = |entries: &[&Entry]| {
+            learner.analyse(&entries.iter().map(|it| (it.id, &it.example)).collect::<Vec<_>>(), &learner.start)
+        };
         let (held_out, calibration) = hold_out(&analysis, analyse);
         let mut sampler = Sampler::new(&learner.settings, &learner.saved);
         for (index, entry) in analysis.corpus.entries.iter().enumerate() {

@@ -50,8 +50,8 @@ impl Slots {
         let found: Vec<Found> = found.filter(|found| is_copied(corpus, found)).collect();
         let places = places::choose(corpus, &search.texts, &found);
 
-        let columns = corpus.columns.len();
-        let mut slots = Self { usage: vec![Usage::default(); columns], forms: vec![None; columns], ..Self::default() };
+        let forms = corpus.columns.values().map(|column| column.declared.form.clone()).collect();
+        let mut slots = Self { usage: vec![Usage::default(); corpus.columns.len()], forms, ..Self::default() };
         let mut own = vec![Vec::new(); found.len()];
         for (entry, places) in places.iter().enumerate() {
             places.iter().enumerate().for_each(|(index, place)| own[place.found].push((entry, index)));
@@ -68,7 +68,7 @@ impl Slots {
             let style = Style::learn(corpus, &its_places, &found[index].columns, conditions);
             let spelled = slots.spell(&search, &found[index], &style, &its_places);
             for (at, slot, bytes) in spelled {
- let (entry, place) = (&own[index][at].0, its_places[at]);
+                let (entry, place) = (&own[index][at].0, its_places[at]);
                 written[*entry].push(Token {
                     space: "".into(),
                     term: Term::Slot(Arc::new(slot)),

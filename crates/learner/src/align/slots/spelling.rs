@@ -112,9 +112,17 @@ impl Slots {
         let count = usual_form.trim_start_matches("abs|");
         if corpus.is_english() && ["fixed", "plain", "words", "fixed(0)"].contains(&count) {
             let filters = [(usual_form.starts_with("abs|"), "|abs"), (count == "fixed(0)", "|round")];
-            let filters: String = filters.iter().filter(|(is_needed, _)| *is_needed).map(|(_, filter)| *filter).collect();
-            let nouns = self.count_nouns(search, &format!("{value}{filters}"), &format!("{}{filters}", candidate.value), places);
-            slots.extend(nouns.into_iter().enumerate().filter_map(|(at, noun)| noun.map(|(slot, bytes)| (at, slot, bytes))));
+            let filters: String =
+                filters.iter().filter(|(is_needed, _)| *is_needed).map(|(_, filter)| *filter).collect();
+            let nouns = self.count_nouns(
+                search,
+                &format!("{value}{filters}"),
+                &format!("{}{filters}", candidate.value),
+                places,
+            );
+            slots.extend(
+                nouns.into_iter().enumerate().filter_map(|(at, noun)| noun.map(|(slot, bytes)| (at, slot, bytes))),
+            );
         }
         slots
     }

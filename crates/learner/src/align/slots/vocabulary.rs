@@ -118,15 +118,16 @@ pub(super) fn candidates(corpus: &Corpus) -> Vec<Candidate> {
         if values.is_empty() || info.origin == Origin::Context {
             continue;
         }
-        match (&info.declared.form, info.kind) {
-            (Some(form), _) => all.push(Candidate::new(name, [form], 0.0)),
-            (_, Kind::Number) => number(name, &values, &mut all),
-            (_, Kind::Text) => text(corpus, column, &values, &mut all),
-            (_, Kind::Flag) => all.push(Candidate::new(name, ["", "cap"], 1.0)),
-            (_, Kind::List) => list(name, &mut all),
-            (_, Kind::Duration) => all.push(Candidate::new(name, ["", "duration", "duration(short=true)"], 0.0)),
-            (_, kind) => calendar::candidates(name, kind, &mut all),
+        let first = all.len();
+        match info.kind {
+            Kind::Number => number(name, &values, &mut all),
+            Kind::Text => text(corpus, column, &values, &mut all),
+            Kind::Flag => all.push(Candidate::new(name, ["", "cap"], 1.0)),
+            Kind::List => list(name, &mut all),
+            Kind::Duration => all.push(Candidate::new(name, ["", "duration", "duration(short=true)"], 0.0)),
+            kind => calendar::candidates(name, kind, &mut all),
         }
+        all[first].forms.splice(..0, info.declared.form.clone());
     }
     for table in &corpus.tables {
         worked_out(corpus, table, &mut all);
