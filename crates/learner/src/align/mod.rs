@@ -1,5 +1,6 @@
 //! Pairing each part of an example's text with the part of its plan that it says.
 
+mod forms;
 mod passage;
 pub(crate) mod script;
 pub(crate) mod sentences;
@@ -9,9 +10,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use sentplan_rules::{Omit, START, Wording};
-use sentplan_tree::Kind;
+use sentplan_tree::{Dialect, Kind};
 
-pub(crate) use self::passage::{Head, Passage, Site, Slot, Term, Token, rule_name, unused};
+pub(crate) use self::forms::attachments;
+pub(crate) use self::passage::{Head, Passage, Site, Slot, Term, Token, node_pattern, rule_name, unused};
 pub(crate) use self::slots::Slots;
 use crate::corpus::{ColumnId, Corpus, Entry};
 
@@ -27,6 +29,9 @@ pub(crate) struct Alignment {
 }
 
 pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
+    if corpus.dialect == Dialect::OpenCcg {
+        return forms::align(corpus);
+    }
     let passage = |(entry, tokens): (&Entry, &Vec<Token>)| {
         one_row(corpus, entry, tokens.clone()).map(|it| vec![it]).ok_or_else(|| "its plan is nested".to_owned())
     };
@@ -38,9 +43,7 @@ fn one_row(corpus: &Corpus, entry: &Entry, tokens: Vec<Token>) -> Option<Passage
     let (row, plan) = match (entry.rows.as_slice(), entry.example.plan.children.as_slice()) {
         (&[row], _) => (row, None),
         (&[_, row], [fact]) if fact.kind == Kind::Node && fact.children.iter().all(|child| child.key.is_some()) => {
-            let label = &corpus.tables[row.table].label;
-            let is_plain = label.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-            (row, Some(if is_plain { format!("{label}(...)") } else { format!("{label:?}(...)") }))
+            (row, Some(node_pattern(Kind::Node, &fact.label, &["...".to_owned()])))
         }
         _ => return None,
     };

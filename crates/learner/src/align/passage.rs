@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sentplan_rules::BackOffStep;
+use sentplan_rules::{BackOffStep, Value};
+use sentplan_tree::Kind;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::corpus::{ColumnId, RowId};
@@ -142,6 +143,18 @@ pub(crate) fn rule_name<'a>(words: impl IntoIterator<Item = &'a str>) -> String 
     let name: String = capitalised.collect();
     // Many scripts have no capitals.
     if name.starts_with(char::is_uppercase) { name } else { format!("Say{name}") }
+}
+
+/// The pattern of a node, a group or a list, from the patterns of its children.
+pub(crate) fn node_pattern(kind: Kind, label: &str, children: &[String]) -> String {
+    let children = children.join(", ");
+    let is_plain = label.starts_with(char::is_alphabetic) && label.chars().all(|it| it.is_alphanumeric() || it == '_');
+    match kind {
+        Kind::Node if is_plain => format!("{label}({children})"),
+        Kind::Node => format!("{}({children})", Value::text(label).literal()),
+        Kind::Group => format!("{{{children}}}"),
+        _ => format!("[{children}]"),
+    }
 }
 
 /// The name itself, or else with the lowest number after it that makes it new.

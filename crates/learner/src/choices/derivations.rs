@@ -64,7 +64,7 @@ impl Derivations {
         all
     }
 
-    fn insert(&mut self, passage: &Passage) -> usize {
+    pub(super) fn insert(&mut self, passage: &Passage) -> usize {
         let children = passage.children.iter().map(|child| self.insert(child)).collect();
         let RowId { table, index: row } = passage.row;
         let location =
@@ -153,6 +153,15 @@ impl Derivations {
     /// How many sites a piece has before its symbol at `at`.
     pub fn sites_before(&self, symbols: &[Symbol], at: usize) -> usize {
         symbols[..at].iter().filter(|&&symbol| matches!(self.term(symbol), Term::Site(_))).count()
+    }
+
+    /// The symbol of a site like this one, for another rule.
+    pub(super) fn site_for(&mut self, symbol: Symbol, rule: &str) -> Symbol {
+        let (space, mut term) = self.symbols[symbol.0 as usize].clone();
+        if let Term::Site(site) = &mut term {
+            Arc::make_mut(site).rule = rule.into();
+        }
+        self.symbol(&space, &term)
     }
 
     /// Cuts a stretch out of a piece, as a wording of the choice with this site.

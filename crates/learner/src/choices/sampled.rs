@@ -1,19 +1,23 @@
 //! Between the derivations and the sampler, which decides where they are cut.
 //!
 //! A site where the sampler cuts takes any wording of its rule. One that it keeps joined to its frame has shown that the
-//! frame goes with certain wordings, and takes only those.
+//! frame goes with certain wordings, and takes only those. In a logical form, where all of a rule's wordings are well
+//! formed, it falls back on the others.
 
 use rustc_hash::FxHashMap;
+use sentplan_rules::BackOffStep;
 
-use super::derivations::Derivations;
-use crate::align::Term;
-use crate::corpus::Corpus;
+use super::derivations::{Alternative, Derivations, RuleIndex};
+use crate::align::{Head, Passage, Term, Token, rule_name, unused};
+use crate::corpus::{Corpus, RowId};
 use crate::sample::{Candidate, Piece, Sampler, Side, Symbol};
 
 /// A frame needs this many uses to show that it goes with only some of a choice's wordings.
 const LEAST_USES: usize = 8;
 /// A site is joined if at most this share of samples cut there.
 const JOINED: f64 = 0.1;
+/// The same for a logical form, where a needless join loses nothing.
+const JOINED_FORM: f64 = 0.5;
 
 impl Derivations {
     /// An entry's pieces in preorder, under one root that stands for the whole example.
@@ -35,7 +39,7 @@ impl Derivations {
                 plan: Side::of_words(head.plan.iter().chain(&head.when).chain(&head.says).map(Symbol::of)),
                 form: Side::of_words(piece.symbols.iter().map(word)),
                 children: piece.children.iter().map(|child| positions[child]).collect(),
-                may_join: self.is_choice(piece.location.rule),
+                may_join: (self.is_choice(piece.location.rule) || head.is_form) && !head.stays_apart,
             }
         };
         Candidate { pieces: std::iter::once(root).chain(order.iter().map(piece)).collect(), weight: 0.0 }
@@ -55,7 +59,7 @@ impl Derivations {
                 .zip(1..)
                 .for_each(|(piece, at)| cut_shares[piece] = posterior.cut_share(at));
         }
-        let mut sampled = self.clone();
+        let (mut sampled, mut narrowed) = (self.clone(), Vec::new());
         for wording in self.alternatives().into_iter().filter(|wording| wording.pieces.len() >= LEAST_USES) {
             let sites = wording.symbols.iter().enumerate().filter_map(|(at, &symbol)| Some((at, self.site(symbol)?)));
             for (site, (at, rule)) in sites.enumerate() {
@@ -63,10 +67,45 @@ impl Derivations {
                 if self.is_choice(rule) && cuts <= JOINED * wording.pieces.len() as f64 {
                     let own = sampled.new_choice();
                     wording.pieces.iter().for_each(|&piece| sampled.refer(piece, at, own));
+                } else if self.head(wording.location).is_form && cuts <= JOINED_FORM * wording.pieces.len() as f64 {
+                    let own = sampled.narrow(corpus, &wording, at, rule);
+                    narrowed.extend(wording.pieces.iter().map(|&piece| (self.pieces[piece].children[site], own)));
                 }
             }
         }
+        // The filler stays a use of its general rule too.
+        for (filler, rule) in narrowed {
+            let mut copy = sampled.pieces[filler].clone();
+            (copy.location.rule, copy.children) = (rule, Vec::new());
+            sampled.pieces.push(copy);
+            sampled.add_root(corpus, sampled.pieces.len() - 1);
+        }
         sampled.tidy();
         sampled
+    }
+
+    fn add_root(&mut self, corpus: &Corpus, root: usize) {
+        let piece = &self.pieces[root];
+        self.roots[corpus.tables[piece.location.table].rows[piece.row].entry].push(root);
+    }
+
+    /// Gives a site a new rule, whose one wording so far falls back on the site's general rule.
+    fn narrow(&mut self, corpus: &Corpus, frame: &Alternative, at: usize, general: RuleIndex) -> RuleIndex {
+        let general = self.name(general).to_owned();
+        let word =
+            frame.symbols.iter().find_map(|&symbol| self.word(symbol)).filter(|it| it.contains(char::is_alphabetic));
+        let name = format!("{general}{}", rule_name(["in", word.unwrap_or(self.name(frame.location.rule))]));
+        let name = unused(&name, |it| (0..self.rule_count()).any(|rule| self.name(RuleIndex(rule)) == it));
+        let site = self.site_for(frame.symbols[at], &name);
+        frame.pieces.iter().for_each(|&piece| self.pieces[piece].symbols[at] = site);
+
+        let head =
+            Head { plan: Some("x".into()), is_form: true, back_off: Some(BackOffStep::MinimalRule), ..Head::default() };
+        let row = RowId { table: frame.location.table, index: self.pieces[frame.pieces[0]].row };
+        let tokens = vec![Token::site("", &general, Some("x"))];
+        let fallback =
+            self.insert(&Passage { rule: name.into(), row, head: head.into(), tokens, children: Vec::new() });
+        self.add_root(corpus, fallback);
+        self.pieces[fallback].location.rule
     }
 }

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use sentplan_rules::{Column, Kind, Locale, RuleFile, Value, column_name};
+use sentplan_rules::{Column, Kind, Locale, RuleFile, Value, column_name, form};
 use sentplan_tree::{Dialect, Entities, Example, Kind as Shape, Tree};
 
 use super::{ColumnId, ColumnInfo, Corpus, Entry, Formula, Origin, Row, RowId, Table};
@@ -31,7 +31,7 @@ impl Corpus {
         let language = settings.language.clone().or_else(|| start.language.clone());
         let locale = Locale::or_default(language.as_deref());
         let mut corpus = Self {
-            columns: columns(examples, settings, start, &locale),
+            columns: columns(examples, dialect, settings, start, &locale),
             entities: entities.iter().chain(&start.entities).map(|(id, it)| (id.clone(), it.clone())).collect(),
             locale,
             language,
@@ -54,7 +54,7 @@ impl Corpus {
                 Ok(rows) => {
                     let rows = nodes.iter().zip(rows).map(|(node, row)| corpus.insert(node.label, row, &mut tables));
                     let rows = rows.collect();
-                    corpus.entries.push(Entry { id, example: example.clone(), rows });
+                    corpus.entries.push(Entry { id, example: as_learned(example, dialect), rows });
                 }
                 Err(cause) => corpus.skipped.push((id, cause)),
             }
@@ -108,6 +108,17 @@ impl Corpus {
     }
 }
 
+/// An example with the text that is learned from: none if a realizer is to write it, and else any parse's own words.
+fn as_learned(example: &Example, dialect: Dialect) -> Example {
+    let mut example = example.clone();
+    match (dialect, &example.logical_form) {
+        (Dialect::OpenCcg, _) => example.text = None,
+        (Dialect::Dependency, Some(parse)) => _ = example.text.get_or_insert_with(|| form::words(parse).0),
+        _ => {}
+    }
+    example
+}
+
 /// Whether a child is a value or a list of values, under a key.
 fn is_cell(child: &Tree) -> bool {
     let is_value = |tree: &Tree| tree.kind == Shape::Value;
@@ -131,6 +142,7 @@ fn row_nodes(plan: &Tree) -> Vec<RowNode<'_>> {
 /// keys of the context.
 fn columns(
     examples: &[(ExampleId, &Example)],
+    dialect: Dialect,
     settings: &Settings,
     start: &RuleFile,
     locale: &Locale,
@@ -155,7 +167,11 @@ fn columns(
     for (name, cells) in &cells {
         let key = cells.first().and_then(|(cell, _)| cell.key.as_deref()).unwrap_or(name);
         if !name.contains('.') || !cells.is_empty() {
-            declare(name, key, Origin::Plan, &|| infer(cells, locale));
+            // A predicate is spelled as its value is, whatever the language.
+            let verbatim = Column { kind: Some(Kind::Text), ..Column::default() };
+            let is_verbatim = dialect == Dialect::OpenCcg && cells.iter().all(|(cell, _)| cell.kind == Shape::Value);
+            let inferred = || if is_verbatim { verbatim.clone() } else { infer(cells, locale) };
+            declare(name, key, Origin::Plan, &inferred);
         }
     }
     for (name, column) in &start.columns {

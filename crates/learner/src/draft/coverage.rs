@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{Column, Kind, Omit, Value};
+use sentplan_tree::Dialect;
 
 use super::wording::Draft;
 use crate::analysis::Analysis;
@@ -62,6 +63,9 @@ pub(super) fn declare(analysis: &Analysis, said: &Said, column: ColumnId) -> Col
         _ if declared.omit != Omit::Never => return declared,
         Some(_) => {}
         None => declared.omit = known.unwrap_or_else(|| omission(analysis, said, column)),
+    }
+    if corpus.dialect == Dialect::OpenCcg {
+        return declared;
     }
     // A new value of a column that is said in words alone would be passed over in silence.
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();

@@ -8,12 +8,13 @@ mod wording;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use sentplan_rules::{Omit, RuleFile, START, Wording};
+use sentplan_tree::Dialect;
 
 pub(crate) use self::doubt::{Calibration, SUPPORTS, support};
 use self::doubt::{Doubt, Doubter};
 use self::names::{Part, Unnamed};
 use self::wording::Draft;
-use crate::align::{Site, Term};
+use crate::align::{Site, Term, attachments};
 use crate::analysis::Analysis;
 use crate::choices::{Derivations, Location};
 use crate::corpus::{Origin, RowSet};
@@ -45,6 +46,9 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         file.columns.insert(corpus.name(column).to_owned(), coverage::declare(analysis, &said, column));
     }
     file.columns.extend(analysis.slots.computed.clone());
+    if corpus.dialect == Dialect::Dependency {
+        file.attachments = attachments(corpus.entries.iter().filter_map(|entry| entry.example.logical_form.as_ref()));
+    }
 
     // Ties go to the earlier wording, and a reader wants the usual one first.
     drafts.sort_by(|first, second| second.weight.total_cmp(&first.weight));

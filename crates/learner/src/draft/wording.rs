@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use sentplan_tree::Dialect;
 
 use crate::align::{Slot, Term};
 use crate::analysis::Analysis;
@@ -60,7 +61,10 @@ pub(super) fn drafts(analysis: &Analysis, all: &Derivations) -> Vec<Draft> {
     let drafter = Drafter { analysis, all, parents };
     let mut drafts: Vec<_> =
         alternatives.into_par_iter().map(|it| drafter.draft(rows(&it), &reached[&it.location], it)).collect();
-    even_out(all, &mut drafts);
+    match analysis.corpus.dialect {
+        Dialect::OpenCcg => share_out(all, &mut drafts),
+        _ => even_out(all, &mut drafts),
+    }
     drafts
 }
 
@@ -109,7 +113,8 @@ impl Drafter<'_> {
         };
 
         // What its words depend on wherever they occur. An example that breaks that may be a slip, but two are not.
-        let features = Feature::all(draft.wording.symbols.iter().map(|&symbol| all.term(symbol)));
+        let is_form = all.head(draft.wording.location).is_form;
+        let features = Feature::all(draft.wording.symbols.iter().filter(|_| !is_form).map(|&symbol| all.term(symbol)));
         let tests = features.iter().filter_map(|it| findings.lexicon.get(it)).flat_map(|entry| &entry.condition.tests);
         for test in tests.filter(|test| !valued.is_within(&test.rows)) {
             let breaking = draft.rows.without(&test.rows).len();
@@ -146,6 +151,17 @@ impl Drafter<'_> {
             }
         }
         draft
+    }
+}
+
+/// Gives each wording of a logical form its share of its rule's uses, so that the heaviest derivation is the likeliest.
+/// Where its condition holds, the rivals that this rules out leave it their share.
+fn share_out(all: &Derivations, drafts: &mut [Draft]) {
+    let mut uses = vec![0; all.rule_count()];
+    drafts.iter().for_each(|draft| uses[draft.wording.location.rule.0] += draft.wording.pieces.len());
+    for draft in drafts {
+        let share = draft.wording.pieces.len() as f64 / uses[draft.wording.location.rule.0] as f64;
+        draft.weight = share * draft.able.len() as f64 / draft.applicable().len().max(1) as f64;
     }
 }
 

@@ -25,6 +25,7 @@ mod references;
 #[cfg(test)]
 mod tests;
 mod words;
+mod write;
 
 use std::borrow::Cow;
 
@@ -32,6 +33,7 @@ use sentplan_tree::{Dialect, LogicalForm};
 
 pub use self::attachments::Attachments;
 pub use self::words::{Word, words};
+pub use self::write::write;
 use crate::{RuleFile, Segment, segments};
 
 /// The characters that have a meaning outside quotes. Braces are those of slots.

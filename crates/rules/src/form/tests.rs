@@ -89,3 +89,13 @@ fn a_tree_reads_as_its_text_whatever_the_attachments() {
         assert_eq!(words(&form).0, text.trim());
     }
 }
+
+#[test]
+fn what_is_written_reads_back() {
+    for (dialect, written) in [
+        (Dialect::OpenCcg, r##"be:state[mood=dcl](A="x,y"#n2(R=<rel>(see(B=@n2), C=now))) """##),
+        (Dialect::Dependency, r#"ROOT=is(nsubj="The Mill", ^, punct=~",")"#),
+    ] {
+        assert_eq!(write(&read(dialect, written).unwrap().logical_form), written);
+    }
+}

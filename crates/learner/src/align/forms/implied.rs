@@ -1,0 +1,182 @@
+//! Wordings that no example has, but that follow from those that some have (the metarules of Gazdar et al. 1985).
+
+use indexmap::{IndexMap, IndexSet};
+use sentplan_rules::{BackOffStep, START, Wording};
+use sentplan_tree::Kind;
+
+use super::cut::Piece;
+use super::mentions::Pair;
+use super::sites::{Anchored, CLAUSE, PASSAGE, RELATIVE};
+use crate::align::{Head, Term, Token, node_pattern};
+
+/// What a wording weighs if it follows from every use of a rule, and the least that one weighs.
+const WEIGHT: f64 = 0.01;
+const LEAST_WEIGHT: f64 = 1e-6;
+/// Such a wording is well formed, but nothing shows that the grammar can say it there.
+const DOUBT: f64 = 0.1;
+
+/// By rule, each wording with the number of uses that it follows from.
+#[derive(Default)]
+struct Implied(IndexMap<String, IndexMap<(Head, String), usize>>);
+
+impl Implied {
+    fn add(&mut self, rule: &str, head: Head, tokens: &[Token], step: BackOffStep) {
+        let say = tokens.iter().map(|token| format!("{}{}", token.space, token.term.spell())).collect();
+        *self.0.entry(rule.to_owned()).or_default().entry((Head { back_off: Some(step), ..head }, say)).or_default() +=
+            1;
+    }
+
+    /// Adds a wording that only hands parts of the plan on to sites.
+    fn hand_on(&mut self, rule: &str, plan: String, sites: &[(&str, &str)], step: BackOffStep) {
+        let site = |(index, (rule, variable)): (usize, &(&str, &str))| {
+            Token::site(if index == 0 { "" } else { " " }, rule, Some(variable))
+        };
+        let head = Head { plan: Some(plan), is_form: true, ..Head::default() };
+        self.add(rule, head, &sites.iter().enumerate().map(site).collect::<Vec<_>>(), step);
+    }
+}
+
+pub(super) fn wordings(examples: &[Anchored], roots: &[Piece]) -> IndexMap<String, Vec<Wording>> {
+    let (mut pieces, mut pending): (Vec<&Piece>, Vec<&Piece>) = (Vec::new(), roots.iter().rev().collect());
+    while let Some(piece) = pending.pop() {
+        pieces.push(piece);
+        pending.extend(piece.children.iter().rev());
+    }
+    let mut implied = Implied::default();
+    separate_sentences(examples, &pieces, &mut implied);
+    relative_clauses(&pieces, &mut implied);
+    twins(&pieces, &mut implied);
+    pieces.iter().for_each(|piece| references_and_lists(piece, &mut implied));
+
+    let mut uses: IndexMap<&str, f64> = IndexMap::new();
+    for piece in &pieces {
+        *uses.entry(&piece.rule).or_default() += 1.0;
+        if let Some(known) = implied.0.get_mut(&piece.rule) {
+            let say: String =
+                piece.tokens.iter().map(|token| format!("{}{}", token.space, token.term.spell())).collect();
+            known.retain(|(head, other), _| *other != say || Head { back_off: None, ..head.clone() } != piece.head);
+        }
+    }
+    let rule = |(rule, wordings): (String, IndexMap<(Head, String), usize>)| {
+        let total = wordings.values().sum::<usize>() as f64 + uses.get(&*rule).unwrap_or(&0.0);
+        let wording = |((head, say), count): ((Head, String), usize)| Wording {
+            plan: head.plan,
+            is_form: true,
+            when: (!head.when.is_empty()).then(|| head.when.join(" and ")),
+            says: head.says,
+            weight: format!("{:.1e}", (WEIGHT * count as f64 / total).max(LEAST_WEIGHT))
+                .parse()
+                .unwrap_or(LEAST_WEIGHT),
+            doubt: Some(DOUBT),
+            back_off: head.back_off,
+            ..Wording::new(say)
+        };
+        (rule, wordings.into_iter().map(wording).collect())
+    };
+    implied.0.into_iter().map(rule).collect()
+}
+
+/// Any item of a list may take sentences of its own, and so may the children of a relation that some example leaves
+/// without a word.
+fn separate_sentences(examples: &[Anchored], pieces: &[&Piece], implied: &mut Implied) {
+    // A predicate belongs to the relations that all its wordings name.
+    let mut owners: IndexMap<&String, Vec<&String>> = IndexMap::new();
+    for piece in pieces {
+        for predicate in &piece.predicates {
+            owners
+                .entry(predicate)
+                .or_insert_with(|| piece.relations.iter().collect())
+                .retain(|it| piece.relations.contains(it));
+        }
+    }
+    let mut wordless = IndexSet::new();
+    for piece in pieces {
+        let has_no_word = |relation: &&String| piece.predicates.iter().all(|it| !owners[it].contains(relation));
+        wordless.extend(piece.relations.iter().filter(has_no_word));
+    }
+
+    let (mut runs, mut sentences) =
+        (IndexSet::from([(START.to_owned(), Kind::List)]), IndexSet::from([CLAUSE.to_owned()]));
+    for example in examples {
+        let Pair { plan, form, .. } = example.pair;
+        sentences.extend(form.children(0).map(|root| example.node_rule(root)));
+        for relation in plan.all().filter(|&item| plan.is_relation(item) && wordless.contains(&plan[item].label)) {
+            let is_group = matches!(&plan[relation].children[..], [only] if only.kind == Kind::Group);
+            let (rule, kind) =
+                (example.run_rule(relation + usize::from(is_group)), if is_group { Kind::Group } else { Kind::List });
+            let pattern = node_pattern(Kind::Node, &plan[relation].label, &["...items".to_owned()]);
+            implied.hand_on(PASSAGE, pattern, &[(&rule, "items")], BackOffStep::SeparateSentence);
+            runs.insert((rule, kind));
+        }
+    }
+    sentences.retain(|rule| pieces.iter().any(|piece| piece.rule == *rule));
+    sentences.extend(
+        (implied.0.contains_key(PASSAGE) || pieces.iter().any(|it| it.rule == PASSAGE)).then(|| PASSAGE.to_owned()),
+    );
+    for (run, kind) in &runs {
+        implied.hand_on(run, node_pattern(*kind, "", &[]), &[], BackOffStep::Category);
+        for sentence in &sentences {
+            let pattern = node_pattern(*kind, "", &["a".to_owned(), "...rest".to_owned()]);
+            implied.hand_on(run, pattern, &[(sentence, "a"), (run, "rest")], BackOffStep::Category);
+        }
+    }
+}
+
+/// A clause may be a relative clause, and the other way round, if its subject is referred to as such clauses do.
+fn relative_clauses(pieces: &[&Piece], implied: &mut Implied) {
+    let facts = |rule: &'static str| {
+        let facts = pieces.iter().filter(move |piece| piece.rule == rule && piece.fact.is_some());
+        facts.filter_map(|piece| Some((*piece, piece.subject.as_ref()?)))
+    };
+    // For each rule that refers to subjects, the pronouns of relative clauses and the tests that allow them.
+    let mut pronouns: IndexMap<(&str, Vec<Term>, &String), &[Token]> = IndexMap::new();
+    for (piece, subject) in facts(RELATIVE).filter(|(piece, subject)| piece.head.says.contains(&subject.variable)) {
+        let is_its = |test: &&String| test.split(' ').next() == Some(&subject.variable);
+        let tokens = &piece.tokens[subject.tokens.clone()];
+        let terms = tokens.iter().map(|token| token.term.clone()).collect();
+        pronouns.extend(piece.head.when.iter().find(is_its).map(|test| ((&*subject.rule, terms, test), tokens)));
+        if pieces.iter().any(|other| other.rule == subject.rule) {
+            let (mut head, mut tokens) = (piece.head.clone(), piece.tokens.clone());
+            head.when.retain(|test| !is_its(&test));
+            head.says.retain(|variable| *variable != subject.variable);
+            tokens.splice(subject.tokens.clone(), [Token::site("", &subject.rule, Some(&subject.variable))]);
+            implied.add(CLAUSE, head, &tokens, BackOffStep::Category);
+        }
+    }
+    for (piece, subject) in facts(CLAUSE).filter(|(piece, subject)| !piece.head.says.contains(&subject.variable)) {
+        for ((_, _, test), pronoun) in pronouns.iter().filter(|((rule, ..), _)| *rule == subject.rule) {
+            let (mut head, mut tokens) = (piece.head.clone(), piece.tokens.clone());
+            head.when.push(String::clone(test));
+            head.says.push(subject.variable.clone());
+            tokens.splice(subject.tokens.clone(), pronoun.iter().cloned());
+            implied.add(RELATIVE, head, &tokens, BackOffStep::Category);
+        }
+    }
+}
+
+/// A wording that leaves a fact's predicate to a later twin serves facts with any label.
+fn twins(pieces: &[&Piece], implied: &mut Implied) {
+    let labels: IndexSet<&String> = pieces.iter().filter_map(|piece| piece.fact.as_ref()).collect();
+    for piece in pieces.iter().filter(|piece| piece.head.when.iter().any(|test| test.ends_with(" is echoed"))) {
+        let (Some(own), Some(plan)) = (&piece.fact, &piece.head.plan) else { continue };
+        let opening = |label: &str| node_pattern(Kind::Node, label, &[]).trim_end_matches(')').to_owned();
+        for label in &labels {
+            let plan = Some(plan.replacen(&opening(own), &opening(label), 1));
+            implied.add(&piece.rule, Head { plan, ..piece.head.clone() }, &piece.tokens, BackOffStep::Category);
+        }
+    }
+}
+
+/// A value may be named or described whatever came before, and a list that recurs may do so again.
+fn references_and_lists(piece: &Piece, implied: &mut Implied) {
+    let is_of_discourse = |test: &String| test.ends_with(" topic");
+    if piece.head.says.is_empty() && piece.head.when.iter().any(is_of_discourse) {
+        let when = piece.head.when.iter().filter(|test| !is_of_discourse(test)).cloned().collect();
+        implied.add(&piece.rule, Head { when, ..piece.head.clone() }, &piece.tokens, BackOffStep::Category);
+    }
+    if let [rest] = &piece.children[..]
+        && piece.head.plan.as_ref().is_some_and(|plan| plan.starts_with("[value") && plan.ends_with("...rest]"))
+    {
+        implied.add(&rest.rule, piece.head.clone(), &piece.tokens, BackOffStep::Category);
+    }
+}

@@ -1,0 +1,205 @@
+//! What a whole corpus shows about its logical forms: cues, pronouns, and what a clause looks like.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sentplan_tree::{Kind, Tree, field};
+
+use super::mentions::{Manner, Pair};
+
+/// A predicate is a cue for a label if this share of its examples have the label, and chance is this unlikely to give so
+/// many, in nats.
+const CUE_SHARE: f64 = 0.95;
+const CUE_SURPRISE: f64 = 5.0;
+/// A predicate is a pronoun if this share of its uses are leaves where a column's values stand elsewhere.
+const PRONOUN_SHARE: f64 = 0.8;
+/// A column whose values have a node in less than this share of its examples is said by other words, value by value.
+const LEAST_MENTIONED: f64 = 0.15;
+/// A column with this share of pronouns and descriptions gets rules for referring to its values.
+const LEAST_INDIRECT: f64 = 0.1;
+
+/// How often something holds, and how often it could have.
+#[derive(Clone, Copy, Debug, Default)]
+struct Share(f64, f64);
+
+impl Share {
+    fn add(&mut self, holds: bool) {
+        *self = Self(self.0 + f64::from(holds), self.1 + 1.0);
+    }
+
+    fn get(self) -> f64 {
+        self.0 / self.1.max(1.0)
+    }
+}
+
+/// A node's type or else its predicate, the names of its features, whether it has children, and whether those are clauses.
+type Shape<'a> = (&'a str, BTreeSet<&'a str>, bool, bool);
+
+#[derive(Debug, Default)]
+pub(super) struct Survey<'a> {
+    /// Predicates, each with a label.
+    cues: FxHashSet<(&'a str, &'a str)>,
+    /// Predicates, each with a column.
+    pronouns: FxHashSet<(&'a str, &'a str)>,
+    mentioned: FxHashMap<&'a str, Share>,
+    indirect: FxHashMap<&'a str, Share>,
+    /// The features that only the roots of sentences have, such as a mood.
+    pub root_features: BTreeSet<(&'a str, &'a str)>,
+    /// For each kind of root, how often it has them.
+    roots: FxHashMap<&'a str, Share>,
+    root_shapes: FxHashSet<Shape<'a>>,
+    inner_shapes: FxHashSet<Shape<'a>>,
+    /// The classes whose predicates are spelled otherwise.
+    pub respellings: BTreeMap<&'a str, &'a str>,
+    /// The fields that a pronoun or a description may depend on: those of agreement, and those that hold names.
+    pub fields: BTreeSet<&'a str>,
+}
+
+fn kind(node: &Tree) -> &str {
+    node.field(field::TYPE).unwrap_or(&node.label)
+}
+
+fn features(node: &Tree) -> impl Iterator<Item = (&str, &str)> {
+    node.fields.iter().filter(|(name, _)| !name.starts_with('$')).map(|(name, value)| (&**name, &**value))
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(pairs: &[&Pair<'a>]) -> Self {
+        let mut survey = Self::default();
+        survey.find_cues(pairs);
+        survey.find_pronouns(pairs);
+        survey.find_roots(pairs);
+        pairs.iter().for_each(|pair| survey.count_mentions(pair));
+        survey
+    }
+
+    fn find_cues(&mut self, pairs: &[&Pair<'a>]) {
+        let (mut labels, mut predicates, mut both) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+        for Pair { plan, form, .. } in pairs {
+            let [own_labels, own_predicates] = [plan, form].map(|side| {
+                side.of_kind(Kind::Node).map(|node| side[node].label.as_str()).collect::<FxHashSet<&'a str>>()
+            });
+            own_predicates.iter().for_each(|&predicate| *predicates.entry(predicate).or_insert(0.0) += 1.0);
+            for label in own_labels {
+                *labels.entry(label).or_insert(0.0) += 1.0;
+                own_predicates.iter().for_each(|&predicate| *both.entry((predicate, label)).or_insert(0.0) += 1.0);
+            }
+        }
+        let is_cue = |&((predicate, label), count): &((&str, &str), f64)| {
+            let surprise = -count * f64::ln(labels[label] / pairs.len() as f64);
+            predicate == label || (count >= CUE_SHARE * predicates[predicate] && surprise >= CUE_SURPRISE)
+        };
+        self.cues = both.into_iter().filter(is_cue).map(|(cue, _)| cue).collect();
+    }
+
+    fn find_pronouns(&mut self, pairs: &[&Pair<'a>]) {
+        let place = |pair: &Pair<'a>, node| {
+            (pair.form.parent(node).map(|it| pair.form[it].label.as_str()), pair.form.key(node))
+        };
+        // Only a value that several facts share can be left to a pronoun.
+        let mut places: FxHashMap<&str, FxHashSet<_>> = FxHashMap::default();
+        for pair in pairs {
+            let is_shared = |item| pair.values().any(|other| other != item && pair.are_equal(item, other));
+            for mention in pair.mentions.iter().filter(|it| is_shared(it.item)) {
+                places.entry(pair.plan.column(mention.item)).or_default().insert(place(pair, mention.node));
+            }
+        }
+        let mut shares: FxHashMap<(&str, &str), Share> = FxHashMap::default();
+        for pair in pairs {
+            for node in pair.form.of_kind(Kind::Node).filter(|&node| pair.mentions.iter().all(|it| it.node != node)) {
+                let tree: &'a Tree = pair.form[node];
+                for (column, places) in &places {
+                    let fits = tree.children.is_empty() && places.contains(&place(pair, node));
+                    shares.entry((&tree.label, column)).or_default().add(fits);
+                }
+            }
+        }
+        let cues: FxHashSet<&str> = self.cues.iter().map(|cue| cue.0).collect();
+        let is_pronoun =
+            |((predicate, _), share): &((&str, &str), Share)| share.get() >= PRONOUN_SHARE && !cues.contains(predicate);
+        self.pronouns = shares.into_iter().filter(is_pronoun).map(|(pronoun, _)| pronoun).collect();
+    }
+
+    fn find_roots(&mut self, pairs: &[&Pair<'a>]) {
+        let nodes = || {
+            let nodes = pairs.iter().flat_map(|pair| pair.form.of_kind(Kind::Node).map(move |node| (pair, node)));
+            nodes.map(|(pair, node)| (pair.form[node], pair.form.parent(node) == Some(0)))
+        };
+        let roots = || nodes().filter(|node| node.1).map(|node| node.0);
+        let mut on_roots: FxHashMap<_, Share> = FxHashMap::default();
+        nodes().for_each(|(node, is_root)| features(node).for_each(|it| on_roots.entry(it).or_default().add(is_root)));
+        let sentences = roots().count() as f64;
+        on_roots.retain(|_, share| 3.0 * share.0 > sentences && share.get() > 0.98);
+        self.root_features = on_roots.into_keys().collect();
+        for root in roots() {
+            let has_them = features(root).any(|feature| self.root_features.contains(&feature));
+            self.roots.entry(kind(root)).or_default().add(has_them);
+        }
+        self.root_shapes = roots().map(|root| self.shape(root)).collect();
+        self.inner_shapes = nodes().filter(|node| !node.1).map(|node| self.shape(node.0)).collect();
+    }
+
+    fn count_mentions(&mut self, pair: &Pair<'a>) {
+        for item in pair.values().filter(|&item| !pair.is_member(item)) {
+            let is_mentioned = pair.mentions.iter().any(|it| pair.plan.subtree(item).contains(&it.item));
+            self.mentioned.entry(pair.plan.column(item)).or_default().add(is_mentioned);
+            self.fields.extend([field::GENDER, field::NUMBER].into_iter().filter(|it| pair.field(item, it).is_some()));
+        }
+        let mut seen = FxHashSet::default();
+        for mention in &pair.mentions {
+            let column = pair.plan.column(mention.item);
+            if seen.insert((mention.node, column)) && pair.form[mention.node].kind == Kind::Node {
+                self.indirect.entry(column).or_default().add(!matches!(mention.manner, Manner::Named { .. }));
+            }
+            match mention.manner {
+                Manner::Named { field, .. } => self.fields.extend(field),
+                Manner::Described { class, spelled, .. } if class != spelled => {
+                    _ = self.respellings.insert(class, spelled)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn shape(&self, node: &'a Tree) -> Shape<'a> {
+        let names = features(node).filter(|feature| !self.root_features.contains(feature)).map(|feature| feature.0);
+        (kind(node), names.collect(), !node.children.is_empty(), self.joins_clauses(node))
+    }
+
+    pub fn joins_clauses(&self, node: &Tree) -> bool {
+        let is_clause = |child: &Tree| self.roots.contains_key(kind(child)) && !child.children.is_empty();
+        node.children.len() > 1 && node.children.iter().all(is_clause)
+    }
+
+    /// Whether some sentence has a root like this node.
+    pub fn could_be_sentence(&self, node: &'a Tree) -> bool {
+        self.root_shapes.contains(&self.shape(node))
+    }
+
+    /// Whether some sentence has a node like this below its root.
+    pub fn could_be_embedded(&self, node: &'a Tree) -> bool {
+        self.inner_shapes.contains(&self.shape(node))
+    }
+
+    /// Whether a node of this kind has the root features where it is a root.
+    pub fn takes_root_features(&self, node: &Tree) -> bool {
+        self.roots.get(kind(node)).is_some_and(|share| share.get() >= 0.5)
+    }
+
+    pub fn is_cue(&self, predicate: &str, label: &str) -> bool {
+        self.cues.contains(&(predicate, label))
+    }
+
+    pub fn is_pronoun(&self, node: &Tree, column: &str) -> bool {
+        node.children.is_empty() && self.pronouns.contains(&(&node.label, column))
+    }
+
+    pub fn is_worded(&self, column: &str) -> bool {
+        self.mentioned.get(column).is_none_or(|share| share.get() < LEAST_MENTIONED)
+    }
+
+    pub fn is_referred_to(&self, column: &str) -> bool {
+        self.pronouns.iter().any(|pronoun| pronoun.1 == column)
+            || self.indirect.get(column).is_some_and(|share| share.get() >= LEAST_INDIRECT)
+    }
+}
