@@ -35,6 +35,7 @@ mod sound;
 mod style;
 mod value;
 mod vote;
+pub mod write;
 
 pub use analogy::Analogy;
 pub use casing::Casing;

@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::figures::Names;
 use crate::form::{Calendar, Numerals, Spellings};
 use crate::list::Separators;
+use crate::write::Caches;
 use crate::{Form, Number, Value, sound};
 
 /// The conventions of a language and region. It is cheap to clone, and is stored as its tag.
@@ -28,6 +29,7 @@ struct Tables {
     calendars: OnceLock<Vec<Calendar>>,
     separators: OnceLock<Separators>,
     names: OnceLock<Names>,
+    caches: Caches,
 }
 
 /// A tag that names no language in CLDR.
@@ -71,6 +73,7 @@ impl Locale {
             calendars: OnceLock::new(),
             separators: OnceLock::new(),
             names: OnceLock::new(),
+            caches: Caches::default(),
         }))
     }
 
@@ -142,6 +145,23 @@ impl Locale {
     /// The byte ranges in running text of numbers, number words from two up, and the names of months and weekdays.
     pub fn figures(&self, text: &str) -> Vec<Range<usize>> {
         self.0.names.get_or_init(|| Names::new(self)).figures(text, self.numerals().groups_by_spaces())
+    }
+
+    /// The code of its language, without the region: "en" for `en-GB`.
+    pub fn language(&self) -> &str {
+        self.0.id.language.as_str()
+    }
+
+    pub(crate) fn id(&self) -> &LanguageIdentifier {
+        &self.0.id
+    }
+
+    pub(crate) fn plurals(&self) -> Option<&PluralRules> {
+        self.0.plurals.as_ref()
+    }
+
+    pub(crate) fn caches(&self) -> &Caches {
+        &self.0.caches
     }
 
     pub(crate) fn is_english(&self) -> bool {

@@ -1,6 +1,14 @@
 //! The one language of slots, conditions, forms and computed columns.
 
+mod bind;
+mod evaluate;
+mod kinds;
+mod library;
 mod name;
+mod operators;
+mod parse;
+mod syntax;
+mod token;
 mod value;
 
 pub use name::column_name;
@@ -8,10 +16,28 @@ pub(crate) use name::is_name_part;
 pub use value::{Text, Value};
 
 use crate::Locale;
+use evaluate::Evaluation;
+use parse::Parser;
+use syntax::Node;
 
-/// A parsed expression.
+/// The filters that take a value as its column's form writes it. Any other filter replaces that form.
+const AROUND_A_FORM: [&str; 5] = ["a", "cap", "possessive", "particle", "harmonize"];
+
+/// A parsed expression, in MiniJinja's syntax. Its numbers are exact, and its cost is bounded.
+///
+/// ```
+/// use sentplan_rules::{Expression, Locale, Value};
+///
+/// let expression = Expression::parse("(scored - conceded)|abs|words")?;
+/// assert_eq!(expression.names(), ["scored", "conceded"]);
+/// let (scored, conceded) = (Value::from(1), Value::from(4));
+/// assert_eq!(expression.write(&[Some(&scored), Some(&conceded)], &Locale::default()).as_deref(), Some("three"));
+/// assert_eq!(expression.write(&[Some(&scored), None], &Locale::default()), None);
+/// # Ok::<(), sentplan_rules::ExpressionError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Expression {
+    root: Node,
     names: Vec<String>,
 }
 
@@ -33,10 +59,15 @@ impl Expression {
     pub const LAST: &str = "$last";
     /// Among [`Expression::names`], stands for the list in which `x is mentioned` looks.
     pub const MENTIONED: &str = "$mentioned";
+    /// Among [`Expression::names`], stands for the list in which `x is repeated` looks.
+    pub const REPEATED: &str = "$repeated";
+    /// Among [`Expression::names`], stands for the list in which `x is echoed` looks.
+    pub const ECHOED: &str = "$echoed";
 
     /// Reads an expression.
-    pub fn parse(_source: &str) -> Result<Self, ExpressionError> {
-        todo!()
+    pub fn parse(source: &str) -> Result<Self, ExpressionError> {
+        let mut parser = Parser::new(source, Vec::new())?;
+        Ok(Self { root: parser.whole(None)?, names: parser.names })
     }
 
     /// Its free names, each once.
@@ -46,27 +77,52 @@ impl Expression {
 
     /// Each use of a name, with the fields that follow it: `["location", "city"]`.
     pub fn paths(&self) -> Vec<Vec<&str>> {
-        todo!()
+        let (mut paths, mut pending) = (Vec::new(), vec![&self.root]);
+        while let Some(node) = pending.pop() {
+            match self.path(node) {
+                Some(path) => paths.push(path),
+                None => pending.extend(node.children().into_iter().rev()),
+            }
+        }
+        paths
+    }
+
+    fn path<'a>(&'a self, node: &'a Node) -> Option<Vec<&'a str>> {
+        match node {
+            Node::Name(index) => Some(vec![self.names.get(*index)?]),
+            Node::Item(value, key) => Some([self.path(value)?, vec![key.constant()?.as_text()?]].concat()),
+            _ => None,
+        }
     }
 
     /// The name whose column's form applies, if this is a slot like `{price}` or `{price|a|cap}`.
     pub fn formed_name(&self) -> Option<&str> {
-        todo!()
+        let mut node = &self.root;
+        while let Node::Call(call) = node {
+            node = (AROUND_A_FORM.contains(&call.function.name) && !call.is_mapped).then_some(&call.input)?;
+        }
+        matches!(node, Node::Name(_)).then(|| self.names[0].as_str())
     }
 
     /// The slot with a column's form put in after [`Expression::formed_name`]. Its names start with the slot's own.
-    pub fn with_form(&self, _form: &str) -> Result<Self, ExpressionError> {
-        todo!()
+    pub fn with_form(&self, form: &str) -> Result<Self, ExpressionError> {
+        let (mut root, mut parser) = (self.root.clone(), Parser::new(form, self.names.clone())?);
+        let mut node = &mut root;
+        while let Node::Call(call) = node {
+            node = &mut call.input;
+        }
+        *node = parser.whole(Some(node.clone()))?;
+        Ok(Self { root, names: parser.names })
     }
 
     /// Its value, given those of its [names](Expression::names). `None` where it needs a blank.
-    pub fn evaluate(&self, _values: &[Option<&Value>], _locale: &Locale) -> Option<Value> {
-        todo!()
+    pub fn evaluate(&self, values: &[Option<&Value>], locale: &Locale) -> Option<Value> {
+        Evaluation::new(values, locale).result(&self.root)
     }
 
     /// Whether it has a value, and that value is true.
-    pub fn holds(&self, _values: &[Option<&Value>], _locale: &Locale) -> bool {
-        todo!()
+    pub fn holds(&self, values: &[Option<&Value>], locale: &Locale) -> bool {
+        Evaluation::new(values, locale).holds(&self.root)
     }
 
     /// Its value as a slot writes it.
@@ -76,7 +132,11 @@ impl Expression {
     }
 
     /// Appends what [`Expression::write`] gives. Where that is `None`, the buffer is left as it was.
-    pub fn write_into(&self, _values: &[Option<&Value>], _locale: &Locale, _out: &mut String) -> Option<()> {
-        todo!()
+    pub fn write_into(&self, values: &[Option<&Value>], locale: &Locale, out: &mut String) -> Option<()> {
+        let start = out.len();
+        Evaluation::new(values, locale).write(&self.root, out).or_else(|| {
+            out.truncate(start);
+            None
+        })
     }
 }

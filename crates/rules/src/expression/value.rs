@@ -1,11 +1,13 @@
 //! What cells hold and expressions give.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use sentplan_tree::{Entities, field};
+use sentplan_values::cell::Cell;
 use sentplan_values::{ToPrimitive, moment};
 use smol_str::SmolStr;
 
@@ -54,15 +56,23 @@ impl Value {
         Self::Text(Text { spelling: spelling.into(), fields: None })
     }
 
-    /// A text with fields. Of two fields with one name, the first counts.
+    /// A text with fields. Where a name repeats, as `class` may, [`Value::field`] gives the first.
     pub fn entity<'a>(spelling: &str, fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut pairs = Vec::new();
-        for (name, value) in fields {
-            if !pairs.iter().any(|(known, _): &(Self, Self)| known.as_text() == Some(name)) {
-                pairs.push((Self::text(name), Self::text(value)));
-            }
-        }
+        let pairs: Vec<_> = fields.into_iter().map(|(name, value)| (Self::text(name), Self::text(value))).collect();
         Self::Text(Text { spelling: spelling.into(), fields: (!pairs.is_empty()).then(|| pairs.into()) })
+    }
+
+    /// `None` for a text, whose spelling the cell does not hold.
+    pub(crate) fn from_cell(cell: Cell) -> Option<Self> {
+        Some(match cell {
+            Cell::Text => return None,
+            Cell::Flag(flag) => Self::text(if flag { "yes" } else { "no" }),
+            Cell::Number(number) => Self::Number(number),
+            Cell::Date(date) => Self::Date(date),
+            Cell::Time(time) => Self::Time(time),
+            Cell::DateTime(moment) => Self::DateTime(moment),
+            Cell::Duration(duration) => Self::Duration(duration),
+        })
     }
 
     /// Gives a computed text, or each text of a computed list, the fields that `entities` has for it.
@@ -135,7 +145,8 @@ impl Value {
 
     /// The names for which [`Value::field`] has a value.
     pub fn field_names(&self) -> impl Iterator<Item = &str> {
-        self.pairs().iter().filter_map(|(key, _)| key.as_text())
+        let mut seen = HashSet::new();
+        self.pairs().iter().filter_map(|(key, _)| key.as_text()).filter(move |name| seen.insert(*name))
     }
 
     pub(super) fn pairs(&self) -> &[(Self, Self)] {

@@ -29,6 +29,12 @@ pub struct RuleFile {
     pub rules: IndexMap<String, Vec<Wording>>,
     /// Phrases that no finished text may have.
     pub bans: Vec<String>,
+    /// Learned wordings that are not to be used.
+    pub banned_wordings: Vec<String>,
+    /// Learned sentences that are not to be used, however their wordings make them.
+    pub banned_sentences: Vec<String>,
+    /// Learned wordings that win over their rivals.
+    pub preferred: Vec<String>,
     /// How words hang in a dependency tree: see [`Attachments`](crate::form::Attachments).
     pub attachments: IndexMap<String, String>,
 }

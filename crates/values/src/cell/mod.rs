@@ -1,6 +1,19 @@
 //! Reading the cells of a column.
 
+mod flags;
+mod infer;
+mod moments;
+mod numbers;
+
 use std::fmt;
+
+pub use infer::Inferred;
+pub use numbers::{canonical_number, first_figure};
+
+use crate::moment::{Date, DateTime, Duration, Time};
+use crate::{Decimal, Locale};
+use moments::MomentCell;
+use numbers::NumberCell;
 
 /// What the cells of a column hold. It displays as its name in a rule file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,12 +73,33 @@ pub enum DateOrder {
 /// How the cells of one column are spelled. The default reads each cell by itself and by the language.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notation {
-    /// The decimal mark, if it is not the language's.
+    /// The decimal mark, which settles cells such as "1.200" and "1,200".
     pub decimal: Option<char>,
-    /// The order of day and month.
+    /// The order of day and month, which settles cells such as "03/04/2027".
     pub order: Option<DateOrder>,
-    /// The currency or percent sign that cells may have. The wordings hold the sign, so they can serve only one.
-    pub sign: Option<char>,
+    /// The only currency or percent sign that cells may have, or "" for none. The wordings can serve only one.
+    pub sign: Option<String>,
+    /// Whether a dash is zero.
+    pub accounting: bool,
+}
+
+/// What a cell holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cell {
+    /// Its own spelling.
+    Text,
+    /// A number, without its currency or percent sign.
+    Number(Decimal),
+    /// Yes or no.
+    Flag(bool),
+    /// A day.
+    Date(Date),
+    /// A time of day.
+    Time(Time),
+    /// A day and a time.
+    DateTime(DateTime),
+    /// A length of time.
+    Duration(Duration),
 }
 
 /// A cell that cannot be read as its column's kind. It displays the cause and the remedy.
@@ -73,5 +107,86 @@ pub struct Notation {
 #[error("{cell:?} {cause}")]
 pub struct Misread {
     cell: String,
-    cause: String,
+    cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Cause {
+    #[error("is not {0}, as the column's other cells are; give {0} or leave the cell empty")]
+    OtherKind(&'static str),
+    #[error("has {found} where the column's other cells have {usual}; convert it or leave the cell empty")]
+    OtherSign { found: char, usual: String },
+    #[error("could be a percentage or a share of 1, as the column's other cells have %; write it with its sign")]
+    UnknownPercent,
+    #[error("could have thousands or decimals after its mark; write it without grouping, or with another decimal")]
+    UnknownMark,
+    #[error("could have the day or the month first; write it as year-month-day, such as 2027-03-04")]
+    UnknownOrder,
+    #[error("has day and month in another order than the column's other cells; write it as year-month-day")]
+    OtherOrder,
+    #[error("is no day of the calendar; correct it or leave the cell empty")]
+    NoSuchDay,
+}
+
+impl Cell {
+    /// The number, date, time or duration that a text spells in the one way that no language changes.
+    pub fn canonical(text: &str) -> Option<Self> {
+        canonical_number(text).map(Self::Number).or_else(|| MomentCell::canonical(text))
+    }
+}
+
+impl Notation {
+    /// Reads a cell that is not empty as a kind. A typed cell is spelled canonically, so no language applies to it.
+    ///
+    /// ```
+    /// use sentplan_values::cell::{Cell, Kind, Notation};
+    /// use sentplan_values::{Decimal, Locale};
+    ///
+    /// let read = |cell| Notation::default().read(Kind::Number, cell, false, &Locale::or_default(Some("de")));
+    /// assert_eq!(read("(1.234,50 €)"), Ok(Cell::Number(Decimal::new(-12345, 1))));
+    /// assert!(read("1.200").is_err());
+    /// ```
+    pub fn read(&self, kind: Kind, cell: &str, is_typed: bool, locale: &Locale) -> Result<Cell, Misread> {
+        let moment = || MomentCell::parse(cell)?.read(kind, self.order).transpose();
+        let (read, wanted) = match kind {
+            Kind::Text | Kind::List => return Ok(Cell::Text),
+            Kind::Number => (self.number(cell, is_typed, locale), "a number"),
+            Kind::Flag => {
+                (flags::word(cell).or_else(|| flags::symbol(cell)).map(|flag| Ok(Cell::Flag(flag))), "yes or no")
+            }
+            Kind::Date => (moment(), "a date"),
+            Kind::Time => (moment(), "a time"),
+            Kind::DateTime => (moment(), "a date with a time"),
+            Kind::Duration => (moment(), "a duration"),
+        };
+        read.unwrap_or(Err(Cause::OtherKind(wanted))).map_err(|cause| Misread { cell: shortened(cell), cause })
+    }
+
+    fn number(&self, cell: &str, is_typed: bool, locale: &Locale) -> Option<Result<Cell, Cause>> {
+        if self.accounting && numbers::is_dash(cell) {
+            return Some(Ok(Cell::Number(Decimal::ZERO)));
+        }
+        let number = NumberCell::parse(cell, is_typed)?;
+        let mark = match self.decimal {
+            _ if !number.is_ambiguous() => number.shown_mark().unwrap_or('.'),
+            Some(mark) => mark,
+            // Programs save a decimal point whatever the language, and people a point between thousands.
+            None if locale.decimal_mark() == ',' && cell.contains('.') => return Some(Err(Cause::UnknownMark)),
+            None => locale.decimal_mark(),
+        };
+        let value = number.read(mark)?;
+        Some(match (number.sign, self.sign.as_deref()) {
+            (Some(found), Some(usual)) if !usual.contains(found) => {
+                Err(Cause::OtherSign { found, usual: if usual.is_empty() { "no sign" } else { usual }.into() })
+            }
+            (None, Some("%")) if !value.is_zero() && value.abs() < Decimal::ONE => Err(Cause::UnknownPercent),
+            _ if number.is_code => Ok(Cell::Text),
+            _ => Ok(Cell::Number(value)),
+        })
+    }
+}
+
+/// As much of a cell as a message can show.
+fn shortened(cell: &str) -> String {
+    cell.char_indices().nth(80).map_or_else(|| cell.into(), |(end, _)| format!("{}…", &cell[..end]))
 }

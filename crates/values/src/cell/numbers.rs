@@ -1,0 +1,164 @@
+//! Numbers as spreadsheets save them, and as texts write them.
+
+use crate::{Decimal, Locale, ToPrimitive};
+
+/// A signed whole number with so many digits is taken for a telephone number.
+const SHORTEST_SIGNED_CODE: usize = 8;
+
+/// A cell that is a number with a decimal point, with a decimal comma, or with either.
+pub(super) struct NumberCell {
+    with_point: Option<Decimal>,
+    with_comma: Option<Decimal>,
+    /// Its currency or percent sign.
+    pub sign: Option<char>,
+    /// Whether it is like "007" or "+4930123456", and would lose something as a number.
+    pub is_code: bool,
+}
+
+fn is_unit_sign(c: char) -> bool {
+    matches!(c, '%' | '$' | '¢'..='¥' | '฿' | '￥' | '\u{20a0}'..='\u{20cf}')
+}
+
+pub(super) fn is_dash(cell: &str) -> bool {
+    matches!(cell, "-" | "–" | "—")
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The number that a text like "-1234.5" spells.
+pub fn canonical_number(text: &str) -> Option<Decimal> {
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
+    let is_plain = [whole, fraction].iter().all(|part| (1..=60).contains(&part.len()) && is_digits(part));
+    is_plain.then(|| text.parse().ok())?
+}
+
+impl NumberCell {
+    pub(super) fn parse(cell: &str, is_typed: bool) -> Option<Self> {
+        let only = |number, sign| Self { with_point: Some(number), with_comma: None, sign, is_code: false };
+        if is_typed {
+            let figure = cell.strip_suffix('%');
+            return Some(only(denoised(canonical_number(figure.unwrap_or(cell))?), figure.map(|_| '%')));
+        }
+        let Some(start) = cell.find(|c: char| c.is_ascii_digit() || c == '.') else {
+            // The accounting format shows zero as "$ -".
+            let sign = cell.chars().find(|&c| is_unit_sign(c))?;
+            return is_dash(cell.replacen(sign, "", 1).trim()).then(|| only(Decimal::ZERO, Some(sign)));
+        };
+        let (before, rest) = cell.split_at(start);
+        let (body, after) = rest.split_at(rest.rfind(|c: char| c.is_ascii_digit())? + 1);
+        let (mut sign, mut polarity) = (None, None);
+        for (c, leads) in before.chars().map(|c| (c, true)).chain(after.chars().map(|c| (c, false))) {
+            match c {
+                '-' | '\u{2212}' | '–' if polarity.is_none() => polarity = Some('-'),
+                '+' | '(' if leads && polarity.is_none() => polarity = Some(c),
+                ')' if !leads && polarity == Some('(') => polarity = Some('-'),
+                _ if is_unit_sign(c) && sign.is_none() => sign = Some(c),
+                _ if c.is_whitespace() => {}
+                _ => return None,
+            }
+        }
+        let (body, power) = match body.split_once(['E', 'e']) {
+            // Without a sign or a fraction, "12E3" is more likely a code.
+            Some((body, power)) if power.starts_with(['+', '-']) || body.contains(['.', ',']) => {
+                (body, power.parse().ok()?)
+            }
+            _ => (body, 0),
+        };
+        let read =
+            |mark| decimal(body, mark, power).map(|size| denoised(if polarity == Some('-') { -size } else { size }));
+        let with_point = read('.');
+        let with_comma = if is_digits(body) { with_point } else { read(',') };
+        let is_code = match polarity {
+            None => body.len() > 1 && body.starts_with('0'),
+            Some('+') => body.len() >= SHORTEST_SIGNED_CODE,
+            Some('(') => return None,
+            Some(_) => false,
+        } && is_digits(cell.trim_start_matches('+'));
+        with_point.or(with_comma).map(|_| Self { with_point, with_comma, sign, is_code })
+    }
+
+    /// The decimal mark, if only one makes the cell a number.
+    pub(super) fn shown_mark(&self) -> Option<char> {
+        match (self.with_point, self.with_comma) {
+            (Some(_), None) => Some('.'),
+            (None, Some(_)) => Some(','),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_ambiguous(&self) -> bool {
+        self.with_point.zip(self.with_comma).is_some_and(|(one, other)| one != other)
+    }
+
+    pub(super) fn read(&self, mark: char) -> Option<Decimal> {
+        if mark == ',' { self.with_comma } else { self.with_point }
+    }
+}
+
+/// Digits with a decimal mark, times ten to a power. The result keeps the decimals that are written.
+fn decimal(body: &str, mark: char, power: i8) -> Option<Decimal> {
+    let (whole, fraction) = body.split_once(mark).unwrap_or((body, ""));
+    if !is_digits(fraction) || !is_well_grouped(whole) {
+        return None;
+    }
+    let mut digits = body.bytes().filter(u8::is_ascii_digit);
+    let units = digits.try_fold(0_i128, |units, digit| units.checked_mul(10)?.checked_add((digit - b'0').into()))?;
+    let scale = i32::try_from(fraction.len()).ok()? - i32::from(power);
+    let kept = scale.clamp(0, Decimal::MAX_SCALE.cast_signed());
+    let shift = 10_i128.checked_pow(scale.abs_diff(kept))?;
+    Decimal::try_from_i128_with_scale(
+        if scale < 0 { units.checked_mul(shift)? } else { units / shift },
+        kept.unsigned_abs(),
+    )
+    .ok()
+}
+
+/// Ungrouped, or with one mark between threes. Commas may also stand as in India: 12,34,567.
+fn is_well_grouped(whole: &str) -> bool {
+    let Some(mark) = whole.chars().find(|c| !c.is_ascii_digit()) else { return true };
+    let Some((first, rest)) = whole.split_once(mark) else { return false };
+    let all_of = |length| rest.rsplit(mark).skip(1).all(|group| group.len() == length);
+    matches!(mark, '.' | ',' | '\'' | '’' | ' ' | '\u{a0}' | '\u{202f}')
+        && rest.split(mark).all(is_digits)
+        && (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && (all_of(3) || (mark == ',' && all_of(2)))
+        && rest.rsplit(mark).next().is_some_and(|last| last.len() == 3)
+}
+
+/// Without the error of a binary float: 0.30000000000000004 is 0.3, and the 2.0999999 of 32 bits is 2.1.
+fn denoised(number: Decimal) -> Decimal {
+    let digits = |number: Decimal| number.mantissa().unsigned_abs().checked_ilog10().map_or(0, |log| log + 1);
+    if number.scale() < 4 || digits(number) < 8 {
+        return number;
+    }
+    let single = number.to_f32().and_then(|single| {
+        let shortest: Decimal = single.to_string().parse().ok()?;
+        let error = (Decimal::from_f32_retain(single)? - number).abs();
+        (digits(shortest) + 4 <= digits(number) && error < Decimal::new(1, number.scale())).then_some(shortest)
+    });
+    let places = number.scale().saturating_sub(digits(number).saturating_sub(15));
+    single.unwrap_or_else(|| if places >= 4 { number.round_dp(places) } else { number })
+}
+
+/// The first figure in a text, as the language writes figures, with the decimals that it shows.
+pub fn first_figure(text: &str, locale: &Locale) -> Option<Decimal> {
+    let (before, rest) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
+    let local = locale.decimal_mark();
+    let is_part = |c: char| {
+        c.is_ascii_digit() || matches!(c, '.' | ',' | '\'' | '’' | '\u{a0}' | '\u{202f}') || (c == ' ' && local == ',')
+    };
+    let run = rest.char_indices().take_while(|&(at, c)| at < 60 && is_part(c));
+    let ends: Vec<_> = run.filter(|(_, c)| c.is_ascii_digit()).map(|(at, _)| at + 1).collect();
+    let whole_groups = ends.into_iter().rev().filter(|&end| !rest[end..].starts_with(|c: char| c.is_ascii_digit()));
+    let size = whole_groups
+        .into_iter()
+        .find_map(|end| decimal(&rest[..end], local, 0).or_else(|| decimal(&rest[..end], '.', 0)))?;
+    // The hyphen of "CWE-80" is no minus.
+    let is_negative =
+        before.strip_suffix(['-', '\u{2212}']).is_some_and(|before| !before.ends_with(char::is_alphanumeric));
+    Some(if is_negative { -size } else { size })
+}

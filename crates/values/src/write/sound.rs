@@ -1,0 +1,113 @@
+//! How a word starts and ends, and the endings that depend on it.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::english::takes_an;
+use crate::Locale;
+
+/// How a word ends. Korean particles go by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sound {
+    /// In a vowel.
+    Vowel,
+    /// In "l" or ㄹ.
+    L,
+    /// In another consonant.
+    Consonant,
+}
+
+/// Whether a letter is a vowel, whatever its case and accent.
+pub(super) fn is_vowel(letter: char) -> bool {
+    let base = letter.to_lowercase().nfd().next();
+    letter != 'й' && base.is_some_and(|base| "aeiouœæøıəαεηιουωаеиоуыэюяіє".contains(base))
+}
+
+impl Locale {
+    /// Whether the words start with a vowel: by sound in English, and elsewhere by the first letter, with a figure
+    /// spelled out.
+    pub fn vowel_first(&self, written: &str) -> bool {
+        let written = written.trim_start_matches(|c: char| !c.is_alphanumeric());
+        if self.is_english() {
+            return takes_an(written);
+        }
+        self.read_start(written).as_deref().unwrap_or(written).starts_with(is_vowel)
+    }
+
+    /// Words that start as the digits at the start of a text do when they are read aloud.
+    fn read_start(&self, text: &str) -> Option<smol_str::SmolStr> {
+        let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let is_grouped = rest.chars().skip(1).take_while(char::is_ascii_digit).count() == 3;
+        let first_group: i64 = digits.get(..(digits.len() + 2) % 3 + 1)?.parse().ok()?;
+        let number = match first_group {
+            // A thousand is taken to start as a hundred does, with a word for one or without.
+            1 if is_grouped || digits.len() > 3 => 100,
+            100..200 => 100,
+            200.. => first_group / 100,
+            _ => first_group,
+        };
+        self.words(number, rest.starts_with(['º', 'ª', '°']), None)
+    }
+
+    /// The end of the text in small letters and as it is read aloud: without closing marks, and a figure in words.
+    fn read_end(&self, text: &str) -> String {
+        let text = text.trim_end_matches(|c: char| !c.is_alphanumeric());
+        let start =
+            text.trim_end_matches(|c: char| c.is_ascii_digit() || (matches!(c, '.' | ',') && c != self.decimal_mark()));
+        let figure = text[start.len()..].replace(['.', ','], "").parse().ok();
+        if let Some(words) = figure.and_then(|figure| self.words(figure, false, None)) {
+            return words.into();
+        }
+        let mut lower = String::new();
+        self.write_lower(text, &mut lower);
+        lower
+    }
+
+    /// The last vowel of the text as it is read aloud, in small letters.
+    pub fn last_vowel(&self, text: &str) -> Option<char> {
+        self.read_end(text).chars().rfind(|&letter| is_vowel(letter))
+    }
+
+    /// How the text ends when it is read aloud. `None` if it has no letter there.
+    pub fn last_sound(&self, text: &str) -> Option<Sound> {
+        let last = self.read_end(text).chars().next_back().filter(|last| last.is_alphabetic())?;
+        // Decomposing a Hangul syllable gives its letters, of which the last is a vowel or a final consonant.
+        Some(match std::iter::once(last).nfd().last()? {
+            'l' | '\u{11af}' => Sound::L,
+            '\u{1161}'..='\u{1175}' => Sound::Vowel,
+            _ if is_vowel(last) => Sound::Vowel,
+            _ => Sound::Consonant,
+        })
+    }
+
+    /// Appends a word with a Turkish suffix, given as grammars give it: "'DA" makes "Bursa'da" and "Bitlis'te".
+    ///
+    /// A and I follow the vowel before them, D and C harden after a voiceless consonant, and a letter in brackets is
+    /// there only to keep two vowels or two consonants apart.
+    pub fn write_harmonized(&self, word: &str, suffix: &str, out: &mut String) -> Option<()> {
+        let spoken = self.read_end(word);
+        let (mut vowel, mut last) = (spoken.chars().rfind(|&letter| is_vowel(letter))?, spoken.chars().next_back()?);
+        out.push_str(word);
+        let mut is_optional = false;
+        for letter in suffix.chars() {
+            let (is_back, is_round) = ("aıouâû".contains(vowel), "ouöüû".contains(vowel));
+            let is_hard = "çfhkpsşt".contains(last);
+            let written = match letter {
+                '(' | ')' => {
+                    is_optional = letter == '(';
+                    continue;
+                }
+                'A' => ['e', 'a'][usize::from(is_back)],
+                'I' => [['i', 'ü'], ['ı', 'u']][usize::from(is_back)][usize::from(is_round)],
+                'D' => ['d', 't'][usize::from(is_hard)],
+                'C' => ['c', 'ç'][usize::from(is_hard)],
+                letter => letter,
+            };
+            if !is_optional || is_vowel(written) != is_vowel(last) {
+                out.push(written);
+                last = if written.is_alphabetic() { written } else { last };
+                vowel = if is_vowel(written) { written } else { vowel };
+            }
+        }
+        Some(())
+    }
+}
