@@ -12,7 +12,7 @@ const UNPACKED: Share = Share { least: 16 << 20, for_each_byte: 100, most: MAX_F
 const MARKUP: Share = Share { least: 32 << 20, ..UNPACKED };
 
 /// Rows of short cells take some 40 times their size, and several texts can share one written plan.
-const MEMORY: Share = Share { least: 320 << 20, for_each_byte: 200, most: 2 << 30 };
+const MEMORY: Share = Share { least: 128 << 20, for_each_byte: 200, most: 2 << 30 };
 
 /// What the allocator adds to a block, on average.
 const OVERHEAD: usize = 16;

@@ -15,6 +15,9 @@ pub const MAX_ROW_BYTES: usize = 4 << 20;
 /// The most cells in a row of a table, which is four times what Excel has.
 pub(crate) const MAX_CELLS: usize = 1 << 16;
 
+/// The most columns that make up the plan of a row, with those that describe another.
+pub(crate) const MAX_FIELDS: usize = 4096;
+
 /// The most elements in one XML record. A node of a logical form takes several.
 pub(crate) const MAX_XML_ELEMENTS: usize = 20 * sentplan_tree::Tree::MAX_NODES;
 

@@ -148,6 +148,10 @@ impl<'a> Collector<'a> {
         if self.rows.plans.len() > MAX_RECORDS {
             return Err(too_many_records(self.source));
         }
+        self.spend(memory)
+    }
+
+    pub fn spend(&mut self, memory: usize) -> Result<(), Fault> {
         self.budget.spend(memory).map_err(|cause| self.source.file_fault(cause))
     }
 

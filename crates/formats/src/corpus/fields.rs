@@ -8,6 +8,7 @@ use super::Layout;
 use super::collector::{Collector, Draft, Wanted};
 use super::columns;
 use crate::fault::{Fault, Flaw};
+use crate::limits::MAX_FIELDS;
 use crate::source::Source;
 use crate::table::{Cell, Header, Table};
 
@@ -115,6 +116,12 @@ impl Columns {
             let is_missing = missing(texts[0], " for the texts (--text names another)");
             return Err(if header.has(texts[0]) { Flaw::new(header.offset, is_field) } else { is_missing });
         }
+        if read.len() > MAX_FIELDS {
+            return Err(Flaw::new(
+                header.offset,
+                format!("more than {MAX_FIELDS} columns make up each plan; name fewer fields"),
+            ));
+        }
         read.extend(text.into_iter().chain(context));
         let is_read = (0..header.names.len()).map(|column| read.contains(&column)).collect();
         Ok(Self { names: header.names.clone(), fields, text, context, is_read })
@@ -126,13 +133,15 @@ impl Columns {
 
     /// Cells that are lacking at the end of the row are blank.
     pub fn draft(&self, cells: &[Cell<'_>], offset: usize, wanted: Wanted) -> Result<Draft, Flaw> {
-        let mut values = Vec::with_capacity(self.fields.len());
+        let mut values = Vec::with_capacity(self.fields.len().min(cells.len()));
         for field in &self.fields {
             field.add_value(cells, &mut values)?;
         }
         if values.is_empty() {
-            let cause =
-                format!("the plan is empty, since the row has none of its fields {}", quoted(&self.field_names()));
+            let cause = format!(
+                "the plan is empty, since the row has none of its fields {}",
+                quoted(self.fields.iter().map(|field| &field.name))
+            );
             return Err(Flaw::new(offset, cause.trim_end()));
         }
         let mut draft = Draft::new(offset, Tree::list(values));
@@ -192,8 +201,16 @@ fn within(column: &str, cell: &Cell<'_>, flaw: Flaw) -> Flaw {
     cell.place(Flaw::new(flaw.offset, format!("in `{column}`, {}", flaw.cause)))
 }
 
-/// The first hundred names, for a message.
-fn quoted(names: &[String]) -> String {
-    let named = names.iter().filter(|name| !name.is_empty()).take(100);
-    Vec::from_iter(named.map(|name| format!("`{}`", String::from_iter(name.chars().take(60))))).join(", ")
+/// The first names, for a message.
+fn quoted<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    const MOST_BYTES: usize = 1000;
+    let mut list = String::new();
+    for name in names.into_iter().filter(|name| !name.is_empty()) {
+        let comma = if list.is_empty() { "" } else { ", " };
+        if list.len() + name.len() > MOST_BYTES {
+            return list + comma + "…";
+        }
+        list.extend([comma, "`", name, "`"]);
+    }
+    list
 }

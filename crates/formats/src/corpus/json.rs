@@ -12,7 +12,7 @@ use super::{acts, columns, json_row};
 use crate::fault::{Fault, Flaw};
 use crate::limits::{MAX_RECORDS, MAX_ROW_BYTES};
 use crate::text::{code_point_offsets, offset_in};
-use crate::{conllu, openccg};
+use crate::{budget, conllu, openccg};
 
 /// The members that have a meaning. Any other is metadata.
 #[derive(Deserialize)]
@@ -107,8 +107,12 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&self, json: &'a str, collector: &mut Collector<'_>) -> Result<(), Fault> {
-        let draft = json_row::read(json, offset_in(self.file, json), collector).unwrap_or_else(|| self.record(json));
-        collector.push(draft)
+        let Some(row) = json_row::read(json, offset_in(self.file, json), collector) else {
+            return collector.push(self.record(json));
+        };
+        // A row has a header of its own, with all the fields, however few of them it fills.
+        collector.spend(collector.layout.fields().iter().map(|name| budget::of_string(name)).sum())?;
+        collector.push(row)
     }
 
     fn record(&self, json: &'a str) -> Result<Draft, Flaw> {

@@ -43,7 +43,7 @@ impl Grid {
         self.entries.is_empty()
     }
 
-    /// Cells may come in any order.
+    /// Cells may come in any order. Of two in one place, the later is kept.
     pub fn put(&mut self, place: Place, cell: &Cell<'_>) -> Result<(), String> {
         if cell.text.is_empty() {
             return Ok(());
@@ -74,7 +74,7 @@ impl Grid {
 
     /// Gives every cell of a merged range the content of its first, down to the last row that holds anything else.
     fn fill_merged(&mut self) -> Result<(), String> {
-        self.entries.sort_by_key(|entry| entry.place);
+        self.sort();
         let (own, last_row) = (self.entries.len(), self.entries.last().map_or(0, |entry| entry.place.0));
         for (first, last) in std::mem::take(&mut self.merged) {
             let found = self.entries[..own].binary_search_by_key(&first, |entry| entry.place);
@@ -88,7 +88,12 @@ impl Grid {
                 }
             }
         }
-        // The sort is stable, so what fills a cell comes after what was hidden in it, and is the one that is kept.
+        self.sort();
+        Ok(())
+    }
+
+    /// Puts the cells in order, and keeps the last of those in each place.
+    fn sort(&mut self) {
         self.entries.sort_by_key(|entry| entry.place);
         self.entries.dedup_by(|later, kept| {
             let is_same = later.place == kept.place;
@@ -97,7 +102,6 @@ impl Grid {
             }
             is_same
         });
-        Ok(())
     }
 
     /// The sheet as tab-separated text, in which every cell that is not blank is quoted.

@@ -24,7 +24,7 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 /// Far more than a person makes. Each sheet costs a look at its part, even if many share one.
 const MAX_SHEETS: usize = 4096;
 /// How many blank sheets are passed over in search of a table.
-const MAX_BLANK_SHEETS: usize = 4;
+const MAX_BLANK_SHEETS: usize = 2;
 
 /// A sheet as the workbook lists it.
 struct Tab {
@@ -77,7 +77,7 @@ pub(crate) fn read(bytes: &[u8], name: Option<&str>, budget: Budget) -> Result<(
     }
     Err(match name {
         Some(name) => format!("the sheet {} is blank", excerpt(name)),
-        None => "no visible sheet of this workbook holds anything".to_owned(),
+        None => "the active sheet of this workbook is blank, and so are the first that it shows".to_owned(),
     })
 }
 

@@ -1,11 +1,12 @@
 //! Office Open XML workbooks, through calamine.
 
+use std::collections::HashMap;
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Style};
+use calamine::{DataRef, Reader, SheetType, SheetVisible};
 
 use super::cost::{self, Survey};
-use super::grid::{Grid, Place};
+use super::grid::Grid;
 use super::number_format::NumberFormat;
 use super::{Book, Tab, unreadable, values};
 use crate::budget::Budget;
@@ -28,10 +29,10 @@ impl<'a> Xlsx<'a> {
         Ok(Self { tabs: tabs.collect(), workbook, survey })
     }
 
-    /// The cells, in order, whose formula a program wrote and no spreadsheet has worked out. Some programs save no
-    /// result with it. Others save a zero, and ask to have the workbook worked out when it is opened.
-    fn formulas_without_results(&mut self, name: &str) -> Result<Vec<Place>, String> {
-        let (mut reader, mut places) = (self.workbook.worksheet_cells_reader(name).map_err(unreadable)?, Vec::new());
+    /// Finds the formulas that a program wrote and no spreadsheet has worked out. Some programs save no result with
+    /// one. Others save a zero, and ask to have the workbook worked out when it is opened.
+    fn mark_formulas_without_results(&mut self, name: &str, grid: &mut Grid) -> Result<(), String> {
+        let mut reader = self.workbook.worksheet_cells_reader(name).map_err(unreadable)?;
         while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
             let is_zero = match &cell.value {
                 DataRef::Float(number) => *number == 0.0,
@@ -39,11 +40,10 @@ impl<'a> Xlsx<'a> {
                 _ => false,
             };
             if cell.formula.is_some() && (cell.value == DataRef::Empty || is_zero && self.survey.asks_to_calculate) {
-                places.push(cell.pos);
+                grid.put(cell.pos, &Cell::without_result())?;
             }
         }
-        places.sort_unstable();
-        Ok(places)
+        Ok(())
     }
 }
 
@@ -56,16 +56,19 @@ impl Book for Xlsx<'_> {
         self.survey.active_sheet
     }
 
-    /// The library gives formulas, styles and merged ranges in three passes. Those that would find nothing are skipped.
+    /// The library gives styles, formulas and merged ranges in three passes. Those that would find nothing are skipped.
     fn read(&mut self, index: usize, grid: &mut Grid) -> Result<(), String> {
         let (name, is_1904) = (self.tabs[index].name.clone(), self.workbook.has_1904_epoch());
-        let unworked = if self.survey.has_formulas { self.formulas_without_results(&name)? } else { Vec::new() };
         let mut reader = self.workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
-        let (formats, general) = (Vec::from_iter(reader.styles().iter().map(number_format)), NumberFormat::default());
+        // Many styles share a format, and most are of no cell.
+        let mut formats = HashMap::new();
         while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(unreadable)? {
-            let number = |number| formats.get(style).unwrap_or(&general).cell(number, is_1904);
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let mut number = |number| {
+                let known = formats.entry(format.map(|format| format.format_id));
+                known.or_insert_with(|| number_format(format)).cell(number, is_1904)
+            };
             let content = match cell.get_value() {
-                _ if unworked.binary_search(&cell.get_position()).is_ok() => Cell::without_result(),
                 DataRef::Empty => continue,
                 DataRef::SharedString(text) => Cell::from(*text),
                 DataRef::String(text) | DataRef::DurationIso(text) => Cell::from(text.as_str()),
@@ -79,6 +82,9 @@ impl Book for Xlsx<'_> {
             grid.put(cell.get_position(), &content)?;
         }
         drop(reader);
+        if self.survey.has_formulas && !grid.is_blank() {
+            self.mark_formulas_without_results(&name, grid)?;
+        }
         if self.survey.has_merged_cells && !grid.is_blank() {
             for range in self.workbook.merge_cells_by_sheet_name(&name).map_err(unreadable)? {
                 grid.merge(range.start, range.end)?;
@@ -89,8 +95,8 @@ impl Book for Xlsx<'_> {
 }
 
 /// The library has no code for the built-in formats of East Asian locales, and calls them General.
-fn number_format(style: &Style) -> NumberFormat {
-    match &style.number_format {
+fn number_format(format: Option<&calamine::NumberFormat>) -> NumberFormat {
+    match format {
         Some(format) if format.format_code == "General" => NumberFormat::built_in(format.format_id.unwrap_or(0)),
         Some(format) => NumberFormat::new(&format.format_code),
         None => NumberFormat::default(),

@@ -74,17 +74,19 @@ fn a_small_file_may_take_only_so_much_memory() {
 
     // Each record has its own copy of this name.
     let name = "n".repeat(60_000);
-    let too_much = "once read, the file would take more than 320 MiB, over 200 times its size";
+    let too_much = "once read, the file would take more than 128 MiB, over 200 times its size";
     assert_mentions(complaint("c.csv", format!("plan,text,{name}\n{}", "a,b,c\n".repeat(6000))), too_much);
     let entities = format!("id,{name}\n{}", "a,b\n".repeat(6000));
     assert_mentions(sentplan_formats::parse_entities("e.csv", entities.as_bytes()).unwrap_err(), too_much);
 }
 
 #[test]
-fn a_hundred_thousand_rows_are_read_however_well_they_pack() {
-    let rows =
-        "7,Oak,grocer,2,214102000,-34.5,3.79,3.80,kept,Oak's revenue fell by 34.5% to $214 million.\n".repeat(1000);
-    let file = packed("id,a,b,c,d,e,f,g,h,text\n", &rows, 100);
+fn a_hundred_thousand_packed_rows_are_read() {
+    let row = |id: u64| {
+        let revenue = id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        format!("{id},Oak,grocer,2,{revenue},-34.5,3.79,3.80,kept,Oak's revenue fell by 34.5% to ${revenue}.\n")
+    };
+    let file = packed("id,a,b,c,d,e,f,g,h,text\n", &String::from_iter((0..10_000).map(row)), 10);
     let corpus = Layout::with_fields("a,b,c,d,e,f,g,h".split(',')).parse_corpus("c.csv.gz", &file).unwrap();
     assert_eq!(corpus.records.len(), 100_000);
 }
@@ -96,6 +98,14 @@ fn the_rows_after_one_that_is_too_large_are_read() {
     assert_mentions(&corpus.faults[0], "longer than 4 MiB");
     assert_mentions(&corpus.faults[1], "more than 65536 cells");
     assert_eq!(corpus.records[0].example.plan.to_string(), "g()");
+}
+
+#[test]
+fn short_rows_cannot_each_cost_thousands_of_fields() {
+    let names = Vec::from_iter((0..5000).map(|index| format!("c{index}")));
+    let wide = format!("text,{}\nHi.\n", names.join(","));
+    let corpus = Layout::default().or_every_column().parse_corpus("c.csv", wide.as_bytes());
+    assert_mentions(corpus.unwrap_err(), "more than 4096 columns");
 }
 
 #[test]

@@ -163,7 +163,7 @@ fn faults_name_the_sheet_and_the_cell() {
     assert_eq!(corpus.records[0].line, 1_000_000);
 
     assert_mentions(complaint("b.xlsx", workbook(&[row(1, &["a", "b"])])), "b.xlsx: sheet \"Data\": found no header");
-    assert_mentions(complaint("b.xlsx", workbook(&[])), "no visible sheet");
+    assert_mentions(complaint("b.xlsx", workbook(&[])), "the active sheet of this workbook is blank");
     assert_mentions(complaint("b.zip", archive(&[("c.csv", "plan,text".into())])), "this is no workbook");
     assert_mentions(complaint("b.xls", b"\xd0\xcf\x11\xe0"), "save the sheet as .xlsx");
 }
@@ -178,7 +178,7 @@ fn a_small_workbook_cannot_take_much_memory() {
     assert_mentions(complaint("b.xlsx", merged), "the file holds more than 16 MiB");
     let styles =
         format!(r#"<fonts><font><name val="{long}"/></font></fonts><cellXfs>{}</cellXfs>"#, STYLES.repeat(100));
-    assert_mentions(complaint("b.xlsx", workbook_with("", &styles, "")), "would take more than 320 MiB");
+    assert_mentions(complaint("b.xlsx", workbook_with("", &styles, "")), "would take more than 128 MiB");
 }
 
 #[test]
