@@ -1,0 +1,199 @@
+//! Whether a text's own words fit its plan: which values they say, which conditions they deny, and whether two values
+//! have changed places.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+use sentplan_tree::Example;
+
+use super::{Text, Use};
+use crate::rewrite::{Term, words};
+
+/// How much better two values must fit each other's places to count as swapped. A word beside a value counts 1.
+const CLEAR_SWAP: usize = 2;
+
+/// What stands beside a mention.
+enum Neighbour {
+    Word(String),
+    Mention(usize),
+}
+
+impl Text<'_> {
+    /// Whether the text has all of a wording's words, run by run, and not only inside its values.
+    fn has_all(&self, it: &Use) -> bool {
+        it.known.words().any(|word| self.own_words.contains(word))
+            && it.known.runs.iter().all(|run| self.words.windows(run.len()).any(|words| words == run))
+    }
+
+    /// The wordings that are true of the plan, and that the text has, or has the telling words of: those that no false
+    /// wording of the same rule has.
+    pub fn echoes(&self) -> Vec<&Use<'_>> {
+        let mut false_words = HashMap::<&str, HashSet<&String>>::new();
+        for it in self.uses.iter().filter(|it| !it.holds) {
+            false_words.entry(&it.known.rule).or_default().extend(it.known.words());
+        }
+        let has_telling = |it: &Use| {
+            let shared = false_words.get(&*it.known.rule);
+            let mut telling = it.known.words().filter(|word| shared.is_none_or(|all| !all.contains(word))).peekable();
+            telling.peek().is_some() && telling.all(|word| self.own_words.contains(word))
+        };
+        self.uses.iter().filter(|it| it.holds && (self.has_all(it) || has_telling(it))).collect()
+    }
+
+    /// The facts that the text's own words say. Adds the conditions on which they do.
+    pub fn worded(
+        &self,
+        example: &Example,
+        copied: &HashSet<usize>,
+        conditions: &mut IndexSet<String>,
+    ) -> IndexSet<usize> {
+        let facts = &self.facts.all;
+        let literal = self.mentions.iter().filter(|it| it.slot.is_none()).flat_map(|it| it.facts.iter().copied());
+        let is_marked =
+            |at: &usize| !copied.contains(at) && example.spans.iter().any(|span| span.label == facts[*at].given.0);
+        let mut worded: IndexSet<usize> = literal.chain((0..facts.len()).filter(is_marked)).collect();
+        conditions.extend(worded.iter().map(|&fact| facts[fact].equality()));
+
+        let is_copied = |it: &Use| {
+            it.known.terms.iter().all(|term| match term {
+                Term::Value(names) => {
+                    names.iter().all(|name| it.binding.get(name).is_some_and(|fact| copied.contains(fact)))
+                }
+                _ => true,
+            })
+        };
+        let wordless = self.uses.iter().filter(|it| it.holds && it.known.runs.is_empty() && is_copied(it));
+        // Without a condition, a wording such as "it" only stands for a value that is named elsewhere.
+        for it in self.echoes().into_iter().chain(wordless).filter(|it| !it.known.tests.is_empty()) {
+            let new = Vec::from_iter(it.says().filter(|fact| !copied.contains(fact) && !worded.contains(fact)));
+            let is_pronoun = it.known.tests.iter().all(|(test, _)| crate::rewrite::expressions::is_grammatical(test));
+            if !new.is_empty() && !(is_pronoun && it.known.is_for_any_value()) {
+                worded.extend(new);
+                conditions.extend(it.tests(self.facts));
+            }
+        }
+        // One copy serves two equal values if the text names both columns, as in "good food and service", or one entity.
+        for (at, fact) in facts.iter().enumerate().filter(|(at, it)| it.is_owed && !copied.contains(at)) {
+            let is_named = words(&fact.key.replace('_', " ")).all(|word| self.own_words.contains(&word));
+            let is_entity = self.facts.scopes.len() > 1 && fact.value.as_text().is_some();
+            let twin = (0..facts.len()).find(|other| copied.contains(other) && facts[*other].value == fact.value);
+            if let Some(twin) = twin.filter(|_| (is_named || is_entity) && !worded.contains(&at)) {
+                worded.insert(at);
+                conditions.insert(format!("{} == {}", fact.variable, facts[twin].variable));
+            }
+        }
+        worded
+    }
+
+    /// The words that the rules keep for other values, each with the reason.
+    pub fn false_words(&self) -> Vec<String> {
+        let true_words: HashSet<&String> =
+            self.uses.iter().filter(|it| it.holds).flat_map(|it| it.known.words()).collect();
+        let echoes = Vec::from_iter(self.uses.iter().filter(|it| it.holds && self.has_all(it)));
+        let is_heard = |it: &Use| {
+            let telling = Vec::from_iter(it.known.words().filter(|word| !true_words.contains(word)));
+            let present = it.known.words().filter(|word| self.own_words.contains(*word)).count();
+            let has_telling = !telling.is_empty() && telling.iter().all(|word| self.own_words.contains(*word));
+            self.has_all(it) || (has_telling && 2 * present >= it.known.words().count())
+        };
+        let is_excused = |it: &Use| {
+            let covers = |other: &&Use| it.known.words().all(|word| other.known.words().any(|it| it == word));
+            let is_rival = |other: &&Use| {
+                other.known.rule == it.known.rule
+                    && it.denied.as_deref().is_some_and(crate::rewrite::expressions::is_grammatical)
+            };
+            echoes.iter().any(|other| covers(other) || is_rival(other)) || self.is_mirrored(it)
+        };
+        let heard = self
+            .uses
+            .iter()
+            .filter(|it| !it.known.is_for_any_value() && it.denied.is_some() && is_heard(it) && !is_excused(it));
+        let reason = |it: &Use| {
+            let phrase = Vec::from_iter(it.known.runs.iter().map(|run| run.join(" "))).join(" … ");
+            Some(format!("the rules have {phrase:?} only where {}", it.denied.as_ref()?))
+        };
+        IndexSet::<_>::from_iter(heard.filter_map(reason)).into_iter().collect()
+    }
+
+    /// Whether the text has the values of a wording the other way round: "B lost to A" is true where "A lost to B" is not.
+    fn is_mirrored(&self, it: &Use) -> bool {
+        let fact =
+            |term: &Term| if let Term::Value(names) = term { it.binding.get(names.first()?).copied() } else { None };
+        let mut facts = it.known.terms.iter().filter_map(fact);
+        let position = |fact: usize| self.mentions.iter().position(|mention| mention.facts.contains(&fact));
+        let (Some(first), Some(second)) = (facts.next(), facts.next()) else { return false };
+        let is_text = |fact: usize| self.facts.all[fact].value.as_text().is_some();
+        is_text(first) && is_text(second) && position(first).zip(position(second)).is_some_and(|(a, b)| b + 1 == a)
+    }
+
+    fn neighbours(&self, at: usize) -> [Option<Neighbour>; 2] {
+        let start = at.checked_sub(1).map_or(0, |before| self.mentions[before].bytes.end);
+        let end = self.mentions.get(at + 1).map_or(self.text.len(), |after| after.bytes.start);
+        let bytes = &self.mentions[at].bytes;
+        let before = words(&self.text[start..bytes.start]).last().map(Neighbour::Word);
+        let after = words(&self.text[bytes.end..end]).next().map(Neighbour::Word);
+        let next = (at + 1 < self.mentions.len()).then_some(Neighbour::Mention(at + 1));
+        [before.or(at.checked_sub(1).map(Neighbour::Mention)), after.or(next)]
+    }
+
+    /// How much the words around a mention suggest that it is this fact. The mention `apart` is no evidence.
+    pub fn fit(&self, at: usize, fact: usize, apart: Option<usize>) -> usize {
+        let stands_for = |it: &Use, term: &Term, fact: usize| matches!(term, Term::Value(names) if names.len() == 1 && it.binding.get(&names[0]) == Some(&fact));
+        let evidence = |(side, neighbour): (usize, Option<Neighbour>)| {
+            let is_beside = |is_other: &dyn Fn(&Use, &Term) -> bool| {
+                let has = |it: &Use| {
+                    it.known
+                        .terms
+                        .windows(2)
+                        .any(|pair| stands_for(it, &pair[1 - side], fact) && is_other(it, &pair[side]))
+                };
+                self.uses.iter().any(|it| it.holds && !it.known.is_for_any_value() && has(it))
+            };
+            match neighbour {
+                Some(Neighbour::Word(word)) => {
+                    usize::from(is_beside(&|_, term| matches!(term, Term::Word(it) if *it == word)))
+                }
+                Some(Neighbour::Mention(other)) if Some(other) != apart => {
+                    CLEAR_SWAP * usize::from(is_beside(&|it, term| stands_for(it, term, self.mentions[other].facts[0])))
+                }
+                _ => 0,
+            }
+        };
+        self.neighbours(at).into_iter().enumerate().map(evidence).sum::<usize>()
+            + CLEAR_SWAP * usize::from(self.is_labelled(at, fact))
+    }
+
+    /// Whether the name of a fact's column or node stands nearer to this mention than to any other: "the food is good".
+    fn is_labelled(&self, at: usize, fact: usize) -> bool {
+        let nodes = self.facts.scopes.iter().filter(|scope| scope.binding.values().any(|&it| it == fact));
+        let nodes = Vec::from_iter(nodes.map(|scope| &scope.label));
+        let is_alone = self.facts.scopes.len() > 1 && nodes.len() == 1;
+        let name = if is_alone { nodes[0] } else { &self.facts.all[fact].key };
+        let runs = Vec::from_iter(self.own_runs().map(|bytes| &self.text[bytes]));
+        let is_nearest = |run: &str, is_before: bool, has_rival: bool| {
+            let clause = if is_before { run.rsplit(['.', ',', ';']).next() } else { run.split(['.', ',', ';']).next() };
+            let (all, clause) = (words(run).count(), Vec::from_iter(words(clause.unwrap_or_default())));
+            let Some(position) = clause.iter().position(|word| word == name) else { return false };
+            let distance = if is_before { clause.len() - 1 - position } else { position };
+            !has_rival || clause.len() < all || 2 * distance + 1 < all
+        };
+        is_nearest(runs[at], true, at > 0) || is_nearest(runs[at + 1], false, at + 1 < self.mentions.len())
+    }
+
+    /// Two values that each stand where the rules have the other.
+    pub fn swap(&self) -> Option<String> {
+        let single = Vec::from_iter(
+            self.mentions.iter().enumerate().filter(|(_, it)| it.facts.len() == 1).map(|(at, it)| (at, it.facts[0])),
+        );
+        let pairs = single.iter().enumerate().flat_map(|(next, a)| single[next + 1..].iter().map(move |b| (*a, *b)));
+        let facts = &self.facts.all;
+        let mut pairs = pairs.filter(|&((_, a), (_, b))| {
+            facts[a].value != facts[b].value && facts[a].value.kind() == facts[b].value.kind()
+        });
+        let ((_, a), (_, b)) = pairs.find(|&((here, a), (there, b))| {
+            let fit = |a, b| self.fit(here, a, Some(there)) + self.fit(there, b, Some(here));
+            fit(b, a) >= fit(a, b) + CLEAR_SWAP
+        })?;
+        Some(format!("{} and {} seem to have changed places", facts[a].describe(), facts[b].describe()))
+    }
+}

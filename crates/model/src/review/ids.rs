@@ -1,0 +1,35 @@
+//! The id of a learned sentence names its wording and each of its choices, so the sentence can be made again from it.
+
+use sentplan_rules::{RuleId, Wording};
+
+use crate::rewrite::{Line, Roles};
+
+/// How many hexadecimal digits name one choice.
+const DIGITS: usize = 5;
+
+fn short(id: RuleId) -> String {
+    id.to_string().split_off(16 - DIGITS)
+}
+
+/// The letter keeps a spreadsheet from taking the id for a number.
+fn start(line: &Line) -> String {
+    format!("o{}{}", short(Wording::new(&line.rule).id()), short(line.root))
+}
+
+pub fn id_of(line: &Line) -> String {
+    start(line) + &String::from_iter(line.choices.iter().map(|&(_, id)| short(id)))
+}
+
+pub fn line_of(learned: &Roles, id: &str) -> Option<Line> {
+    let spelled_out = |line: &Line| {
+        let (mut line, mut rest) = (line.clone(), id.strip_prefix(&start(line))?);
+        while let Some((at, rule)) = learned.first_choice(&line) {
+            let (choice, later) = rest.split_at_checked(DIGITS)?;
+            let filler = learned.of(rule).iter().find(|filler| short(filler.root) == choice)?;
+            (line, rest) = (line.inline(at, filler, &learned.locale), later);
+        }
+        rest.is_empty().then_some(line)
+    };
+    let is_named = |line: &&Line| id.get(1 + DIGITS..1 + 2 * DIGITS) == Some(&short(line.root));
+    learned.lines.values().flatten().filter(is_named).find_map(spelled_out)
+}

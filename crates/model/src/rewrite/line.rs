@@ -1,0 +1,145 @@
+//! A wording with some of its choices spelled out.
+
+use indexmap::IndexMap;
+use sentplan_rules::{Expression, Locale, RuleFile, RuleId, Segment, Value, Wording, segments};
+
+use super::expressions::{all_of, clauses, filtered};
+
+/// Which of a model's two files something comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    User,
+    Learned,
+}
+
+/// The rules of a file, in which a wording may have been replaced by several lines.
+pub type Lines = IndexMap<String, Vec<Line>>;
+
+/// A wording in which some sites have been replaced by one of their rule's wordings: `{company} {Moved}.` may become
+/// `{company} rose {change}%.`, with the condition of "rose". It keeps the names of the file that it comes from.
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub side: Side,
+    /// The rule of the wording that it started from.
+    pub rule: String,
+    /// The id of that wording.
+    pub root: RuleId,
+    /// The wordings that were put in, from left to right, each with the position in `segments` where it starts.
+    pub choices: Vec<(usize, RuleId)>,
+    pub segments: Vec<Segment>,
+    /// All but the words, which are in `segments`.
+    pub head: Wording,
+}
+
+impl Line {
+    pub fn new(side: Side, rule: &str, wording: &Wording) -> Self {
+        // A file that reaches this has been checked, so its wordings can be read.
+        let segments = segments(&wording.say).unwrap_or_default();
+        Self { side, rule: rule.to_owned(), root: wording.id(), choices: Vec::new(), segments, head: wording.clone() }
+    }
+
+    pub fn all(side: Side, file: &RuleFile) -> Lines {
+        let lines = |rule: &str, wordings: &[Wording]| wordings.iter().map(|it| Self::new(side, rule, it)).collect();
+        file.rules.iter().map(|(rule, wordings)| (rule.clone(), lines(rule, wordings))).collect()
+    }
+
+    pub fn say(&self) -> String {
+        self.segments.iter().map(Segment::to_string).collect()
+    }
+
+    /// The line for people: its pattern, or else its rule's name, and its words.
+    pub fn template(&self) -> String {
+        format!("{} -> {}", self.head.plan.as_ref().unwrap_or(&self.rule), self.say())
+    }
+
+    pub fn wording(&self) -> Wording {
+        if self.choices.is_empty() { self.head.clone() } else { Wording { say: self.say(), ..self.head.clone() } }
+    }
+
+    /// The position and the rule of each site.
+    pub fn sites(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> {
+        self.segments.iter().enumerate().filter_map(|(at, segment)| match segment {
+            Segment::Site { rule, .. } => Some((at, &**rule)),
+            _ => None,
+        })
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = &str> {
+        self.segments.iter().filter_map(|segment| if let Segment::Slot(slot) = segment { Some(&**slot) } else { None })
+    }
+
+    pub fn clauses(&self) -> Vec<&str> {
+        clauses(self.head.when.as_deref())
+    }
+
+    /// Whether it has a slot or a word of its own.
+    pub fn has_words(&self) -> bool {
+        self.segments.iter().any(|segment| match segment {
+            Segment::Words(words) => words.contains(char::is_alphanumeric),
+            segment => matches!(segment, Segment::Slot(_)),
+        })
+    }
+
+    /// The line with a site replaced. That site has no argument, and no filter but `cap`. Segments before it keep their
+    /// positions.
+    pub fn inline(&self, site: usize, filler: &Self, locale: &Locale) -> Self {
+        let (mut line, mut inner) = (self.clone(), filler.segments.clone());
+        if matches!(&self.segments[site], Segment::Site { filters: Some(_), .. }) {
+            inner.iter_mut().find(|it| !is_empty(it)).into_iter().for_each(|first| capitalise(first, locale));
+        }
+        if inner.iter().all(is_empty) {
+            inner = vec![Segment::Words(String::new())];
+            line.close_gap(site);
+        }
+        let later = line.choices.split_off(line.choices.partition_point(|&(at, _)| at <= site));
+        line.choices.push((site, filler.root));
+        line.choices.extend(filler.choices.iter().map(|&(at, id)| (site + at, id)));
+        line.choices.extend(later.into_iter().map(|(at, id)| (at + inner.len() - 1, id)));
+        line.segments.splice(site..=site, inner);
+
+        let (head, other) = (&mut line.head, &filler.head);
+        head.when = all_of(self.clauses().into_iter().chain(filler.clauses()));
+        head.says.extend(other.says.iter().filter(|column| !self.head.says.contains(column)).cloned());
+        head.weight *= other.weight;
+        head.back_off = head.back_off.max(other.back_off);
+        if other.doubt > head.doubt {
+            (head.doubt, head.reason) = (other.doubt, other.reason.clone());
+        }
+        head.examples.retain(|example| other.doubt.is_none() || other.examples.contains(example));
+        line
+    }
+
+    /// Drops the space that an empty wording at this site would leave over.
+    fn close_gap(&mut self, site: usize) {
+        let (before, after) = self.segments.split_at_mut(site);
+        let before = before.iter_mut().rfind(|it| !is_empty(it));
+        match (before, after[1..].iter_mut().find(|it| !is_empty(it))) {
+            (None, Some(Segment::Words(after))) => *after = after.trim_start_matches(' ').to_owned(),
+            (Some(Segment::Words(before)), after) if before.ends_with(' ') => {
+                let is_spaced =
+                    |it: &mut Segment| matches!(it, Segment::Words(it) if it.starts_with([' ', '\n', '.', ',']));
+                if after.is_none_or(is_spaced) {
+                    before.pop();
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_empty(segment: &Segment) -> bool {
+    matches!(segment, Segment::Words(words) if words.is_empty())
+}
+
+fn capitalise(segment: &mut Segment, locale: &Locale) {
+    match segment {
+        Segment::Words(words) => {
+            let cap = Expression::parse("it|cap").ok().and_then(|it| it.write(&[Some(&Value::text(words))], locale));
+            cap.into_iter().for_each(|capitalised| *words = capitalised);
+        }
+        Segment::Slot(slot) if !slot.ends_with("|cap") => *slot = filtered(slot, "cap"),
+        Segment::Site { filters: filters @ None, .. } => *filters = Some("cap".into()),
+        Segment::Site { filters: Some(filters), .. } if !filters.ends_with("cap") => filters.push_str("|cap"),
+        _ => {}
+    }
+}
