@@ -71,7 +71,7 @@ fn unaliased(name: &str) -> &str {
     ALIASES.into_iter().find(|(alias, _)| *alias == name).map_or(name, |(_, name)| name)
 }
 
-fn find(name: &str) -> Result<&'static Function, ExpressionError> {
+pub(super) fn find(name: &str) -> Result<&'static Function, ExpressionError> {
     let own = unaliased(name);
     functions().find(|function| function.name == own).ok_or_else(|| {
         let hint = did_you_mean(name, functions().map(|function| function.name).chain(["default", "map"]));

@@ -2,6 +2,7 @@
 
 mod bind;
 mod evaluate;
+mod infer;
 mod kinds;
 mod library;
 mod name;
@@ -11,6 +12,8 @@ mod syntax;
 mod token;
 mod value;
 
+pub(crate) use infer::Known;
+pub(crate) use kinds::Kinds;
 pub use name::column_name;
 pub(crate) use name::is_name_part;
 pub use value::{Text, Value};
@@ -68,6 +71,24 @@ impl Expression {
     pub fn parse(source: &str) -> Result<Self, ExpressionError> {
         let mut parser = Parser::new(source, Vec::new())?;
         Ok(Self { root: parser.whole(None)?, names: parser.names })
+    }
+
+    /// An expression's source with other names, or other expressions, in place of some of its free names.
+    ///
+    /// ```
+    /// let renamed = sentplan_rules::Expression::rename("day.day > 3", |name| (name == "day").then(|| "start".into()));
+    /// assert_eq!(renamed.as_deref(), Ok("start.day > 3"));
+    /// ```
+    pub fn rename(source: &str, mut new_name: impl FnMut(&str) -> Option<String>) -> Result<String, ExpressionError> {
+        let mut parser = Parser::new(source, Vec::new())?;
+        parser.whole(None)?;
+        let (mut renamed, mut done) = (String::new(), 0);
+        for name in parser.uses {
+            let start = name.as_ptr().addr() - source.as_ptr().addr();
+            renamed.extend([&source[done..start], new_name(name).as_deref().unwrap_or(name)]);
+            done = start + name.len();
+        }
+        Ok(renamed + &source[done..])
     }
 
     /// Its free names, each once.

@@ -21,6 +21,8 @@ pub(super) struct Parser<'a> {
     /// In reverse, so that the next is the last.
     tokens: Vec<Token<'a>>,
     pub names: Vec<String>,
+    /// Each use of a name, as a part of the source.
+    pub uses: Vec<&'a str>,
     depth: usize,
 }
 
@@ -29,7 +31,7 @@ impl<'a> Parser<'a> {
         if source.len() > MOST_BYTES {
             return Err(ExpressionError::new(format!("an expression may have at most {MOST_BYTES} bytes")));
         }
-        Ok(Self { tokens: tokens(source)?.into_iter().rev().collect(), names, depth: 0 })
+        Ok(Self { tokens: tokens(source)?.into_iter().rev().collect(), names, uses: Vec::new(), depth: 0 })
     }
 
     /// Reads all tokens as an expression, or as a form that applies to `input`.
@@ -258,7 +260,10 @@ impl<'a> Parser<'a> {
             Token::Word(name) if !KEYWORDS.contains(&name) && self.peek(0).is("(") => {
                 bind::function(name, self.arguments()?)?
             }
-            Token::Word(name) if !KEYWORDS.contains(&name) => self.name(name)?,
+            Token::Word(name) if !KEYWORDS.contains(&name) => {
+                self.uses.push(name);
+                self.name(name)?
+            }
             Token::Symbol("(") => match <[Node; 1]>::try_from(self.until(")", Self::inner)?) {
                 Ok([only]) => only,
                 Err(items) => list(items),

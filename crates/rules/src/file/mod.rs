@@ -1,8 +1,13 @@
 //! The rule file as plain data, and its reading and writing as TOML.
 
 mod column;
+mod examples;
+mod keys;
+mod merge;
+mod read;
 mod segment;
 mod wording;
+mod write;
 
 use indexmap::IndexMap;
 use sentplan_tree::Entities;
@@ -11,7 +16,7 @@ pub use column::{Column, Omit};
 pub use segment::{Segment, escape_braces, segments};
 pub use wording::{BackOffStep, RuleId, Wording};
 
-use crate::{Fault, Faults};
+use crate::{Expression, Fault, Faults, Place};
 
 /// The rule from which every text starts.
 pub const START: &str = "Text";
@@ -46,22 +51,50 @@ impl RuleFile {
     }
 
     /// Like [`RuleFile::parse`], with the faults that do not stop the file from being used.
-    pub fn parse_with_warnings(_source: &str) -> Result<(Self, Vec<Fault>), Faults> {
-        todo!()
+    pub fn parse_with_warnings(source: &str) -> Result<(Self, Vec<Fault>), Faults> {
+        let (file, lines, mut faults) = read::read(source)?;
+        faults.extend(file.check().into_iter().map(|fault| Fault { line: lines.of(&fault.place), ..fault }));
+        faults.sort_by_key(|fault| fault.line);
+        if faults.iter().all(|fault| fault.is_warning) { Ok((file, faults)) } else { Err(Faults(faults)) }
+    }
+
+    /// The line of each wording of each rule, from 1. It is empty if the text is not TOML.
+    pub fn lines(source: &str) -> IndexMap<String, Vec<usize>> {
+        let (file, lines, _) = read::read(source).unwrap_or_default();
+        let of_rule = |(rule, wordings): (String, Vec<Wording>)| {
+            let line = |index| lines.of(&Place::Wording(rule.clone(), index, "")).unwrap_or_default();
+            let lines = (0..wordings.len()).map(line).collect();
+            (rule, lines)
+        };
+        file.rules.into_iter().map(of_rule).collect()
+    }
+
+    /// A slot with its column's form spelled out, if that applies: `eps|cap` gives `eps|fixed(2)|cap`.
+    pub fn slot_with_form(&self, slot: &str) -> String {
+        let mut form =
+            Expression::parse(slot).ok().and_then(|slot| self.columns.get(slot.formed_name()?)?.form.as_ref());
+        Expression::rename(slot, |name| form.take().map(|form| format!("{name}|{form}")))
+            .unwrap_or_else(|_| slot.into())
     }
 
     /// The file as TOML, which [`RuleFile::parse`] reads back as an equal file.
     pub fn to_toml(&self) -> String {
-        todo!()
+        write::write(self)
     }
 
     /// Adds to an existing file what it lacks, and keeps its edits and comments.
-    pub fn add_to(&self, _existing: &str) -> Result<String, Faults> {
-        todo!()
+    pub fn add_to(&self, existing: &str) -> Result<String, Faults> {
+        let (old, _, faults) = read::read(existing)?;
+        if !faults.is_empty() {
+            return Err(Faults(faults));
+        }
+        let merged = merge::merge(self, &old, existing)?;
+        // The lines of a fault that the existing file has by itself are those that its author sees.
+        Self::parse(&merged).map(|_| merged).map_err(|faults| Self::parse(existing).err().unwrap_or(faults))
     }
 
     /// All errors and warnings, by their places and without lines.
     pub fn check(&self) -> Vec<Fault> {
-        Vec::new()
+        crate::check::check(self)
     }
 }
