@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use sentplan_engine::{ExampleId, Grammar, Learner, Options, Settings};
 use sentplan_formats::Layout;
+use sentplan_learner::{ExampleId, Learner, Settings};
+use sentplan_rules::{Grammar, Options};
 use sentplan_tree::{Example, Kind, Tree};
 
 /// As in the `sentplan` command.
@@ -30,10 +31,14 @@ fn aligned(name: &str, examples: Vec<Example>) -> Learner {
     learner
 }
 
+fn compiled(learner: &Learner) -> Grammar {
+    Grammar::compile(&learner.publish()).unwrap()
+}
+
 fn trained(name: &str) -> (Learner, Grammar) {
     let mut learner = aligned(name, read(name));
     learner.train(None, |_| {});
-    let grammar = learner.publish();
+    let grammar = compiled(&learner);
     (learner, grammar)
 }
 
@@ -53,8 +58,7 @@ fn peak_memory() -> String {
 }
 
 fn latency(grammar: &Grammar, plans: &[Example]) -> String {
-    let mut options = Options::default();
-    options.guess = true;
+    let options = Options { guess: true, ..Options::default() };
     let time = |plan: &Example| timed(|| grammar.generate(&plan.plan, &plan.context, &options)).1;
     let mut times: Vec<Duration> = plans.iter().map(time).collect();
     times.sort();
@@ -84,7 +88,7 @@ fn small_models() {
         println!(
             "{folder}, one thread: training {time:.1?}, a plan {}, an add {:.1?}",
             latency(&grammar, &plans),
-            add(&mut learner, grammar)
+            add(&mut learner)
         );
     }
 }
@@ -117,17 +121,18 @@ fn sheet(name: &str, language: &str) -> (Grammar, Vec<Example>) {
     let mut learner = Learner::new(settings, Default::default()).unwrap();
     learner.add((0..).map(ExampleId).zip(rows("train.csv")).collect());
     learner.train(None, |_| {});
-    (learner.publish(), rows("test.csv").collect())
+    (compiled(&learner), rows("test.csv").collect())
 }
 
 /// The median time to add one example and publish, as a server does it.
-fn add(learner: &mut Learner, mut grammar: Grammar) -> Duration {
+fn add(learner: &mut Learner) -> Duration {
     let examples: Vec<Example> = learner.examples().step_by(30).take(21).map(|(_, it)| it.clone()).collect();
-    let mut times = Vec::new();
+    let (mut times, mut file) = (Vec::new(), learner.publish());
     for (id, example) in (u64::from(u32::MAX)..).map(ExampleId).zip(examples) {
         let start = Instant::now();
         learner.add(vec![(id, example)]);
-        grammar = learner.publish_additions(&grammar, &[id]);
+        file = learner.publish_additions(&file, &[id]);
+        Grammar::compile(&file).unwrap();
         times.push(start.elapsed());
     }
     times.sort();
@@ -141,16 +146,18 @@ fn large_model(step: usize, threads: usize) {
         let start = Instant::now();
         let examples = read(name).into_iter().step_by(step).collect();
         let mut learner = aligned(name, examples);
+        learner.start(None);
         let (aligning, mut last, mut epochs) = (start.elapsed(), 0.0, 0);
         learner.train(None, |progress| (last, epochs) = (progress.log_likelihood, epochs + 1));
-        let (epoch, grammar) = ((start.elapsed() - aligning) / epochs, learner.publish());
+        let epoch = (start.elapsed() - aligning) / epochs;
+        compiled(&learner);
         println!(
             "{} texts of webnlg-en, threads {threads}: {:.1?}, {epochs} epochs of {epoch:.1?}, log-likelihood {last:.3}, \
              peak {}, an add {:.1?}",
             learner.examples().count(),
             start.elapsed(),
             peak_memory(),
-            add(&mut learner, grammar)
+            add(&mut learner)
         );
     });
 }
@@ -173,10 +180,9 @@ fn growth() {
     }
     let (mut learner, long) =
         (aligned(name, examples), Example::new(Tree::list(vec![Tree::group(facts)])).with_text(text));
-    println!(
-        "Adding a text of 500 words: {:.1?}",
-        timed(|| learner.add(vec![(ExampleId(u64::MAX), long)])[0].clone().unwrap()).1
-    );
+    let (file, id) = (learner.publish(), ExampleId(u64::MAX));
+    let add = || learner.add(vec![(id, long)]).remove(0).map(|()| learner.publish_additions(&file, &[id])).unwrap();
+    println!("Adding a text of 500 words: {:.1?}", timed(add).1);
 }
 
 fn main() {

@@ -1,5 +1,6 @@
 //! What the readers give, made ready for a model.
 
+use indexmap::IndexSet;
 use sentplan_formats::{Fault, Parses, Record};
 use sentplan_store::Metadata;
 use sentplan_tree::{Dialect, Entities};
@@ -17,15 +18,18 @@ const SOURCE: &str = "$source";
 pub struct Corpus {
     pub examples: Vec<Annotated>,
     pub faults: Vec<proto::CorpusFault>,
+    /// The columns that the plans of any of the files were made of.
+    pub fields: Vec<String>,
 }
 
 impl Corpus {
     /// With `parses`, a text that has no parse among them is a fault.
     pub fn new(files: impl IntoIterator<Item = sentplan_formats::Corpus>, parses: Option<&Parses>) -> Self {
-        let (mut records, mut faults) = (Vec::new(), Vec::new());
+        let (mut records, mut faults, mut fields) = (Vec::new(), Vec::new(), IndexSet::new());
         for file in files {
             records.extend(file.records);
             faults.extend(file.faults);
+            fields.extend(file.fields);
         }
         if let Some(Err(unparsed)) = parses.map(|parses| parses.attach(&mut records)) {
             faults.extend(unparsed.all);
@@ -34,7 +38,11 @@ impl Corpus {
                 example.text.is_none() || dialect == Some(Dialect::Dependency)
             });
         }
-        Self { examples: records.into_iter().map(annotate).collect(), faults: faults.into_iter().map(locate).collect() }
+        Self {
+            examples: records.into_iter().map(annotate).collect(),
+            faults: faults.into_iter().map(locate).collect(),
+            fields: fields.into_iter().collect(),
+        }
     }
 
     /// Gives a logical form to each text that has none. A text that cannot be parsed becomes a fault.

@@ -1,17 +1,17 @@
 //! The `sentplan` command and its gRPC services.
 //!
 //! Rust callers of a server want the generated clients in [`proto`], and [`client::connect`]. To plan in
-//! process, use `sentplan-engine`.
+//! process, use `sentplan-model`.
 
 mod cli;
 pub mod client;
 mod corpus;
-mod evaluation;
 mod generation;
 mod inspection;
 mod learning;
 mod planner;
 mod realizer;
+mod rule_file;
 mod server;
 mod spreadsheet;
 mod threads;
@@ -20,6 +20,8 @@ mod workbench;
 
 #[doc(hidden)]
 pub use cli::run;
+/// What a model generates with: its learned rules and the user's. The store's `Model` is what goes on learning.
+use sentplan_model::Model as Published;
 
 /// The messages, clients and servers generated from `proto/sentplan/v1`.
 #[allow(missing_docs, clippy::all, rustdoc::all)]

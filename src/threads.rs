@@ -1,10 +1,13 @@
 //! Where work that takes real time is done, which is never on the async threads.
 
+use std::io;
 use std::num::NonZero;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use sentplan_engine::Interrupt;
-use tokio::sync::Semaphore;
+use sentplan_rules::Interrupt;
+use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Code, Status};
 
 use crate::wire;
@@ -43,6 +46,23 @@ pub async fn blocking<T: Send + 'static>(
 ) -> Result<T, Status> {
     let span = tracing::Span::current();
     tokio::task::spawn_blocking(move || span.in_scope(work)).await.unwrap_or_else(|_| Err(bug()))
+}
+
+/// Does work on the global pool, where its parallel parts go to any core that is idle.
+pub async fn in_pool<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Status> {
+    let (sender, outcome) = oneshot::channel();
+    rayon::spawn(move || _ = sender.send(catch_unwind(AssertUnwindSafe(work)).map_err(|_| bug())));
+    outcome.await.unwrap_or_else(|_| Err(bug()))
+}
+
+/// The items of an iterator that may block, as one on a pipe does. It runs a little ahead, on a thread of its own.
+pub fn stream_from<T: Send + 'static>(
+    mut items: impl Iterator<Item = T> + Send + 'static,
+) -> io::Result<ReceiverStream<T>> {
+    let (sender, receiver) = mpsc::channel(2 * cores());
+    let thread = std::thread::Builder::new().name("reader".into()).stack_size(STACK_BYTES);
+    thread.spawn(move || _ = items.try_for_each(|item| sender.blocking_send(item)))?;
+    Ok(ReceiverStream::new(receiver))
 }
 
 /// A fixed number of places for blocking work. Work whose caller goes away while it waits for one is never started.

@@ -1,9 +1,10 @@
-//! Measures real server processes: `SENTPLAN_CORPORA=... cargo bench --bench service [capacity | learning]`.
+//! Measures real server processes: `SENTPLAN_CORPORA=... cargo bench --bench service [rows | capacity | learning]`.
 //! docs/performance.md has the figures.
 #![allow(clippy::unwrap_used)]
 
 mod capacity;
 mod learning;
+mod rows;
 #[allow(dead_code, unused_imports)]
 #[path = "../../tests/planner/support/mod.rs"]
 mod support;
@@ -36,13 +37,19 @@ fn spread(mut times: Vec<Duration>) -> String {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
-    let corpora = PathBuf::from(std::env::var_os("SENTPLAN_CORPORA").expect("SENTPLAN_CORPORA must name the corpora"));
-    let corpora = corpora.canonicalize().unwrap();
+    let corpora = || {
+        let folder = std::env::var_os("SENTPLAN_CORPORA").expect("SENTPLAN_CORPORA must name the corpora");
+        PathBuf::from(folder).canonicalize().unwrap()
+    };
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    if wanted.as_deref() != Some("learning") {
-        capacity::measure(&corpora.join("methodius")).await;
+    let is_wanted = |name| wanted.as_deref().is_none_or(|wanted| wanted == name);
+    if is_wanted("rows") {
+        rows::measure().await;
     }
-    if wanted.as_deref() != Some("capacity") {
-        learning::measure(&corpora).await;
+    if is_wanted("capacity") {
+        capacity::measure(&corpora().join("methodius")).await;
+    }
+    if is_wanted("learning") {
+        learning::measure(&corpora()).await;
     }
 }

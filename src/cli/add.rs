@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::host::Added;
 use super::input::{CorpusOptions, Tolerance};
 use super::print::counted;
 use super::remote::RemoteOptions;
@@ -42,7 +43,8 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let examples = tolerance.examples(corpus)?;
     let sources: HashSet<_> = examples.iter().map(|(_, notes)| corpus::source(notes)).collect();
 
-    let added = counted(planner.add(entities, examples, tolerance).await?, "example");
+    let Added { count, made_worse } = planner.add(entities, examples, tolerance).await?;
+    let added = counted(count, "example");
     let (model, mut report) = (planner.describe().await?, planner.report().await?.unwrap_or_default());
     let (total, rules) = (counted(model.example_count, "example"), counted(model.rule_count, "rule"));
     writeln!(io::stdout(), "Added {added}. {} has {total} and {rules}.", path.display())?;
@@ -52,5 +54,13 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     (report.skipped_count, report.doubtful_count) = (report.skipped.len() as i32, report.doubtful.len() as i32);
     report.left_out.retain(|sentence| sources.contains(&sentence.source));
     report.left_out_count = report.left_out.len() as i32;
-    Ok(report::findings(&report, 5)?)
+    report::findings(&report, 5)?;
+    let mut replay = report.replay.unwrap_or_default();
+    for (title, rows) in
+        [(report::UNSAID, &mut replay.unsaid_examples), (report::CONTRADICTED, &mut replay.contradicted_examples)]
+    {
+        rows.retain(|row| sources.contains(&row.source));
+        report::replayed(title, rows, rows.len() as i32, 5)?;
+    }
+    Ok(report::replayed("Made worse", &made_worse, made_worse.len() as i32, 20)?)
 }

@@ -93,8 +93,10 @@ impl ChangeOptions {
 pub async fn run(Arguments { model, change, list, undo, context, realizer, remote }: Arguments) -> anyhow::Result<()> {
     let mut model = remote.open(&model, Some(&realizer))?;
     if let Some(correction) = change.into_wire(&context) {
-        let stored = model.correct(correction).await?;
+        let added = model.correct(correction).await?;
+        let stored = added.correction.unwrap_or_default();
         writeln!(io::stdout(), "Correction {}: {}", stored.id, one_line(&describe(&stored)))?;
+        print::wordings(&added.wordings)?;
     } else if list {
         let rows = model.corrections().await?.into_iter().map(|stored| [stored.id.to_string(), describe(&stored)]);
         print::table([["ID", "CORRECTION"].map(String::from)].into_iter().chain(rows))?;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use sentplan_engine::Options;
+use sentplan_rules::Options;
 use sentplan_tree::{Context, Entities, Tree};
 
 use super::progress::Bar;
@@ -26,16 +26,16 @@ pub fn run(_: Arguments) -> anyhow::Result<()> {
     let mut model = learning::new_model(settings, Entities::new())?;
     model.add(corpus.examples);
     bar.train(&mut model.learner, None);
-    let grammar = model.learner.publish();
+    let published = learning::publish(&model, None)?;
     drop(bar);
 
     let mut out = io::stdout().lock();
-    let (rules, examples, seconds) = (grammar.rule_count(), model.example_count(), started.elapsed().as_secs_f64());
+    let (rules, examples, seconds) = (published.rule_count(), model.example_count(), started.elapsed().as_secs_f64());
     writeln!(out, "Learned {rules} rules from {examples} model-written plans and texts in {seconds:.1} s.")?;
     writeln!(out, "These plans, and the names in them, were not among the examples:")?;
     for plan in UNSEEN_PLANS.lines().take(SHOWN) {
         writeln!(out, "\n  plan  {plan}")?;
-        for output in grammar.generate(&Tree::parse_plan(plan)?, &Context::new(), &Options::default())? {
+        for output in published.generate(&Tree::parse_plan(plan)?, &Context::new(), &Options::default())? {
             writeln!(out, "  text  {}", output.text.unwrap_or_default())?;
         }
     }

@@ -8,22 +8,22 @@ use indexmap::IndexSet;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use sentplan_engine::{Grammar, Learner};
+use sentplan_learner::Learner;
 use sentplan_store::Model;
 use serde_json::json;
 
-use super::input::{LayoutOptions, Tolerance};
+use super::input::{ExampleOptions, Tolerance};
 use super::print::{self, one_line, variant};
 use super::progress::Bar;
 use super::remote::RemoteOptions;
 use super::rules::notation;
 use super::wording::WordingOptions;
 use crate::corpus::{self, Corpus};
-use crate::evaluation;
 use crate::generation::Generator;
 use crate::proto::{self, Outcome, OutputForm};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::{Annotated, MAX_WORST};
+use crate::{Published, inspection, learning};
 
 /// Score a model on test examples, or on a held-out share of its own
 #[derive(clap::Args)]
@@ -55,7 +55,7 @@ pub struct Arguments {
     json: bool,
 
     #[command(flatten)]
-    layout: LayoutOptions,
+    layout: ExampleOptions,
 
     #[command(flatten)]
     wording: WordingOptions,
@@ -79,9 +79,9 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         arguments.wording.to_wire(if arguments.skip_texts { OutputForm::LogicalForm } else { OutputForm::Text });
     let evaluation = if let Some(share) = arguments.hold_out {
         let model = arguments.remote.open(&arguments.model, None)?.snapshot().await?.model()?;
-        let (grammar, held_out) = train_without(&model, share)?;
+        let (published, held_out) = train_without(&model, share)?;
         let (generator, options) = (Generator::new(arguments.realizer.connect()?), options.try_into()?);
-        evaluation::evaluate(&generator, &grammar.into(), held_out, &options, arguments.worst as usize).await?
+        inspection::evaluate(&generator, &published, held_out, options, arguments.worst as usize).await?
     } else {
         let mut model = arguments.remote.open(&arguments.model, Some(&arguments.realizer))?;
         let files = arguments.layout.read(&arguments.corpus, &model.settings().await?)?;
@@ -96,7 +96,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
 }
 
 /// Trains afresh without a share of the model's plans. All texts of a plan fall on one side.
-fn train_without(model: &Model, share: f64) -> anyhow::Result<(Grammar, Vec<Annotated>)> {
+fn train_without(model: &Model, share: f64) -> anyhow::Result<(Published, Vec<Annotated>)> {
     let settings = model.learner.settings();
     let mut plans = Vec::from_iter(model.examples().map(|(_, example, _)| &example.plan).collect::<IndexSet<_>>());
     let count = ((plans.len() as f64 * share).round() as usize).max(1);
@@ -110,7 +110,7 @@ fn train_without(model: &Model, share: f64) -> anyhow::Result<(Grammar, Vec<Anno
     let mut copy = Model::new(Learner::new(settings.clone(), model.learner.entities().clone())?);
     copy.add(train);
     bar.train(&mut copy.learner, None);
-    Ok((copy.learner.publish(), test))
+    Ok((learning::publish(&copy, None)?, test))
 }
 
 fn outcomes(evaluation: &proto::Evaluation) -> impl Iterator<Item = (String, i32)> {
@@ -118,7 +118,7 @@ fn outcomes(evaluation: &proto::Evaluation) -> impl Iterator<Item = (String, i32
 }
 
 fn trusts(evaluation: &proto::Evaluation) -> impl Iterator<Item = (String, i32)> {
-    evaluation.trusts.iter().map(|entry| (print::trust(entry.trust()), entry.count))
+    evaluation.trusts.iter().map(|entry| (entry.trust().name().to_owned(), entry.count))
 }
 
 /// The source, plan and reference text of a scored output.
@@ -140,6 +140,11 @@ fn show(evaluation: &proto::Evaluation) -> io::Result<()> {
     rows.extend(outcomes(evaluation).filter(|(name, _)| name != "silent").map(part));
     rows.push(["Silent values".to_owned(), silent.to_string()]);
     rows.extend(evaluation.unexplained_count.map(|n| ["Texts with unexplained figures".to_owned(), n.to_string()]));
+    if evaluation.bleu.is_some() {
+        rows.push(["Texts that equal a reference".to_owned(), of(evaluation.exact_count, evaluation.plan_count)]);
+        rows.push(["Texts with a figure that it lacks".to_owned(), evaluation.added_figure_count.to_string()]);
+        rows.push(["Texts with a word that it lacks".to_owned(), evaluation.added_word_count.to_string()]);
+    }
     let scores = [("BLEU", evaluation.bleu), ("chrF", evaluation.chrf)];
     rows.extend(scores.into_iter().filter_map(|(name, score)| Some([name.to_owned(), format!("{:.1}", score?)])));
     print::table(rows)?;
@@ -158,6 +163,10 @@ fn show(evaluation: &proto::Evaluation) -> io::Result<()> {
         }
         scored.missing.iter().try_for_each(|value| writeln!(out, "  not found  {}", one_line(value)))?;
         scored.unexplained.iter().try_for_each(|figure| writeln!(out, "  no source  {}", one_line(figure)))?;
+        let added = [&scored.added_figures[..], &scored.added_words].concat();
+        if !added.is_empty() {
+            writeln!(out, "  added      {}", one_line(&added.join(", ")))?;
+        }
     }
     Ok(())
 }
@@ -169,6 +178,7 @@ fn to_json(evaluation: &proto::Evaluation) -> serde_json::Value {
         json!({
             "source": source, "plan": plan, "reference": reference, "text": scored.text, "chrf": scored.chrf,
             "error": error, "missing": scored.missing, "unexplained": scored.unexplained,
+            "added_figures": scored.added_figures, "added_words": scored.added_words,
         })
     });
     json!({
@@ -178,6 +188,9 @@ fn to_json(evaluation: &proto::Evaluation) -> serde_json::Value {
         "value_count": evaluation.value_count,
         "said_count": evaluation.said_count,
         "unexplained_count": evaluation.unexplained_count,
+        "exact_count": evaluation.exact_count,
+        "added_figure_count": evaluation.added_figure_count,
+        "added_word_count": evaluation.added_word_count,
         "trusts": serde_json::Value::from_iter(trusts(evaluation)),
         "outcomes": serde_json::Value::from_iter(outcomes(evaluation)),
         "bleu": evaluation.bleu,

@@ -61,7 +61,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     options.n_best = arguments.n_best;
     let (mut count, mut failures) = (0, 0);
     for rows in plans::read(&arguments.plans, &layout, &Bar::hidden())? {
-        for plan in rows?.plans {
+        for plan in rows?.read()?.plans {
             let lines = match plan {
                 Ok(record) => arguments.lines(&mut *model, &record, &mut options).await?,
                 Err(fault) => Err(fault.to_string()),
@@ -144,8 +144,10 @@ fn draw(response: &ExplainResponse, explanation: &Explanation) -> Vec<String> {
         lines.push(format!("{margin}{branch} {}", rule.template));
 
         let mut facts = vec![rule.id.clone(), provenance(rule)];
+        facts.extend((rule.line > 0).then(|| format!("line {}", rule.line)));
         let taught = response.examples.iter().filter(|example| rule.example_ids.contains(&example.id));
         facts.extend(taught.take(1).map(|example| format!("first {}", source(example))));
+        facts.retain(|fact| !fact.is_empty());
         if step.back_off() != BackOffStep::Unspecified {
             facts.push(format!("back-off: {}", print::back_off_step(step.back_off())));
         }
@@ -154,15 +156,13 @@ fn draw(response: &ExplainResponse, explanation: &Explanation) -> Vec<String> {
             words.map(|it| format!("“{it}”  ")).unwrap_or_default(),
             facts.join(", ")
         ));
-        // The last of a rule's conditions only tell what may follow it, which the text shows.
-        let conditions = rule.conditions.iter().take(rule.conditions.len().saturating_sub(step.child_count as usize));
-        lines.extend(conditions.map(|condition| format!("{margin}{below}   {condition}")));
+        lines.extend(rule.conditions.iter().map(|condition| format!("{margin}{below}   {condition}")));
     }
     let values = explanation.output.iter().flat_map(|output| &output.values);
     let silent = values.filter(|value| value.outcome() == Outcome::Silent);
     lines.extend(silent.map(|value| format!("Silent: {}={}", value.label, value.value)));
     if let Some(output) = &explanation.output {
-        lines.push(format!("Trust: {}. Doubt: {:.2}.", print::trust(output.trust()), output.doubt));
+        lines.push(format!("Trust: {}. Doubt: {:.2}.", output.trust().name(), output.doubt));
         lines.extend(output.reasons.iter().map(|reason| format!("  {reason}")));
     }
     lines.push(String::new());
@@ -184,7 +184,7 @@ fn to_json(plan: &str, response: &ExplainResponse) -> Value {
             let rule = response.rules.iter().find(|rule| rule.id == step.rule_id);
             let back_off = (step.back_off != 0).then(|| print::back_off_step(step.back_off()));
             json!({
-                "rule_id": step.rule_id, "template": rule.map(|it| &it.template),
+                "rule_id": step.rule_id, "line": rule.map(|it| it.line), "template": rule.map(|it| &it.template),
                 "example_ids": rule.map(|it| &it.example_ids), "child_count": step.child_count,
                 "plan_nodes": step.plan_nodes, "back_off": back_off,
             })
@@ -192,7 +192,7 @@ fn to_json(plan: &str, response: &ExplainResponse) -> Value {
         let output = explanation.output.clone().unwrap_or_default();
         json!({
             "text": output.text, "spans": Vec::from_iter(spans), "steps": Vec::from_iter(steps),
-            "trust": print::trust(output.trust()), "doubt": output.doubt, "reasons": output.reasons,
+            "trust": output.trust().name(), "doubt": output.doubt, "reasons": output.reasons,
         })
     };
     json!({"plan": plan, "outputs": Vec::from_iter(response.explanations.iter().map(output))})

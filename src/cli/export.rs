@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use sentplan_rules::AltoGrammar;
 
 use super::input::LayoutOptions;
 use super::plans;
@@ -52,7 +53,7 @@ pub async fn run(Arguments { model, format, plans, layout, remote }: Arguments) 
         return Ok(io::stdout().write_all(&model.export_grammar(format).await?)?);
     };
     let records = plans::read_whole(&plans, &layout.layout(&model.settings().await?))?;
-    let alto = model.snapshot().await?.grammar()?.for_alto();
+    let alto = AltoGrammar::new(model.snapshot().await?.published()?.whole())?;
     for record in records {
         let line =
             alto.input(&record.example.plan).map(|input| format!("{}\t{:.5}", input.tree, input.log_probability));

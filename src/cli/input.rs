@@ -1,7 +1,7 @@
 //! The flags and files that examples come from.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, ensure};
 use sentplan_formats::{Fault, Layout, read_entities, read_parses};
@@ -9,7 +9,6 @@ use sentplan_tree::Entities;
 
 use super::print::{self, counted};
 use super::progress::Bar;
-use super::settings::SettingsOptions;
 use crate::corpus::Corpus;
 use crate::proto;
 use crate::realizer::remote::RemoteRealizer;
@@ -20,19 +19,56 @@ use crate::wire::{self, Annotated};
 #[command(about = None, long_about = None)]
 pub struct LayoutOptions {
     /// For a spreadsheet without a plan column: make each row's plan from these columns. A blank cell is absent. A model
-    /// keeps those that it was trained with, so later commands need none
+    /// keeps those that it was trained with, so later commands need none [default: every column but the texts']
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     fields: Vec<String>,
+
+    /// The sheet of a workbook to read [default: the one that was active]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+/// A user must not find out by chance that another sheet was read than the one that was meant.
+pub fn note_sheet(path: &Path, sheet: Option<&str>) {
+    if let Some(sheet) = sheet {
+        print::note(print::one_line(&format!("{}: read the sheet {sheet:?}", path.display())));
+    }
 }
 
 impl LayoutOptions {
     /// How files are read for a model with these settings.
     pub fn layout(&self, settings: &proto::Settings) -> Layout {
-        wire::layout(&self.fields, settings)
+        wire::layout(&self.fields, settings).in_sheet(self.sheet.as_deref())
+    }
+}
+
+/// Where a file has its plans and their texts.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ExampleOptions {
+    #[command(flatten)]
+    plans: LayoutOptions,
+
+    /// The column of a spreadsheet that holds the texts [default: text]
+    #[arg(long, value_name = "COLUMN")]
+    text: Option<String>,
+}
+
+impl ExampleOptions {
+    /// How files are read for a model with these settings.
+    pub fn layout(&self, settings: &proto::Settings) -> Layout {
+        self.plans.layout(settings).with_text_column(self.text.as_deref())
+    }
+
+    pub fn names_texts(&self) -> bool {
+        self.text.is_some()
     }
 
     pub fn read(&self, paths: &[PathBuf], settings: &proto::Settings) -> Result<Vec<sentplan_formats::Corpus>, Fault> {
-        paths.iter().map(|path| self.layout(settings).read_corpus(path)).collect()
+        let read = |path: &PathBuf| {
+            self.layout(settings).read_corpus(path).inspect(|file| note_sheet(path, file.sheet.as_deref()))
+        };
+        paths.iter().map(read).collect()
     }
 }
 
@@ -41,7 +77,7 @@ impl LayoutOptions {
 #[command(about = None, long_about = None)]
 pub struct CorpusOptions {
     #[command(flatten)]
-    layout: LayoutOptions,
+    pub layout: ExampleOptions,
 
     /// A table of what is known about values: display text, class, gender
     #[arg(long, value_name = "FILE")]
@@ -53,11 +89,6 @@ pub struct CorpusOptions {
 }
 
 impl CorpusOptions {
-    /// The settings of a model that is to be made from these files.
-    pub fn settings(&self, flags: &SettingsOptions) -> anyhow::Result<proto::Settings> {
-        Ok(proto::Settings { fields: self.layout.fields.clone(), ..flags.to_wire()? })
-    }
-
     /// With a realizer, the texts that have no logical form are parsed.
     pub async fn read(
         &self,

@@ -27,6 +27,7 @@ mod print;
 mod progress;
 mod remote;
 mod report;
+mod rule_file;
 mod settings;
 mod wording;
 
@@ -39,7 +40,7 @@ use tonic_types::StatusExt;
 
 use crate::threads;
 
-/// Learns from a few hundred examples how to turn text plans into text.
+/// Learns from examples how to turn rows and text plans into text, and writes what it learns as rules that you can edit.
 #[derive(Parser)]
 #[command(name = "sentplan", version, max_term_width = 110)]
 #[command(after_help = "Example:

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::model_file;
+use super::model_file::{self, Opened};
 use super::print::{self, variant};
 use super::remote::{self, Client, RemoteModel, RemoteOptions};
 use super::settings::SettingsOptions;
@@ -59,7 +59,7 @@ enum Action {
         /// The model's name
         model: String,
     },
-    /// Make a model from a model file
+    /// Make a model from a model file or a rule file
     #[command(after_help = "Example:\n  sentplan models import prices my.model --server localhost:50051")]
     Import {
         /// The new model's name
@@ -111,7 +111,8 @@ pub async fn run(Arguments { action, remote }: Arguments) -> anyhow::Result<()> 
                 chunk: chunk.into(),
                 ..Default::default()
             };
-            let parts: Vec<_> = model_file::read(&file, Ok)?.as_bytes().chunks(wire::CHUNK_BYTES).map(part).collect();
+            let parts: Vec<_> =
+                Opened::read(&file)?.snapshot()?.as_bytes().chunks(wire::CHUNK_BYTES).map(part).collect();
             client()?.import_model(tokio_stream::iter(parts)).await?;
             format!("Imported {model}.")
         }

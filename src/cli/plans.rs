@@ -5,13 +5,16 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use sentplan_formats::{Fault, Layout, PlanRows, Record};
+use sentplan_formats::{Fault, Layout, Piece, Record};
+use sentplan_tree::Example;
 
+use super::input::note_sheet;
 use super::progress::Bar;
 use crate::proto::GenerateInput;
+use crate::wire;
 
 /// The circumstances of the plans.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ContextOptions {
     /// A circumstance for every plan that does not give its own, such as user=child. It may be repeated
@@ -25,8 +28,12 @@ impl ContextOptions {
     }
 
     pub fn input(&self, Record { example, .. }: &Record) -> GenerateInput {
-        let context = self.pairs().chain(example.context.clone()).collect();
-        GenerateInput { plan: Some((&example.plan).into()), context }
+        GenerateInput { plan: Some(wire::exact_plan(&example.plan)), context: self.of(example) }
+    }
+
+    /// A plan's own context, and the flags' for the keys that it lacks.
+    pub fn of(&self, example: &Example) -> sentplan_tree::Context {
+        self.pairs().chain(example.context.clone()).collect()
     }
 }
 
@@ -39,18 +46,24 @@ fn key_and_value(argument: &str) -> Result<(String, String), &'static str> {
 pub fn read_whole(path: &Path, layout: &Layout) -> anyhow::Result<Vec<Record>> {
     let mut records = Vec::new();
     for rows in read(path, layout, &Bar::hidden())? {
-        records.extend(rows?.plans.into_iter().collect::<Result<Vec<_>, _>>()?);
+        let rows = rows?.read()?;
+        note_sheet(path, rows.sheet.as_deref());
+        records.extend(rows.plans.into_iter().collect::<Result<Vec<_>, _>>()?);
     }
     ensure!(!records.is_empty(), "{} has no plan", path.display());
     Ok(records)
 }
 
 /// The plans of a file, or of standard input for `-`, a piece at a time. The bar shows how much of a file has been read.
-pub fn read(path: &Path, layout: &Layout, bar: &Bar) -> anyhow::Result<impl Iterator<Item = Result<PlanRows, Fault>>> {
+pub fn read(
+    path: &Path,
+    layout: &Layout,
+    bar: &Bar,
+) -> anyhow::Result<impl Iterator<Item = Result<Piece, Fault>> + Send + use<>> {
     if path == "-" {
-        return Ok(layout.stream_plan_rows("stdin", Box::new(io::stdin()) as Box<dyn Read>));
+        return Ok(layout.stream_pieces("stdin", Box::new(io::stdin()) as Box<dyn Read + Send>));
     }
     let name = path.display().to_string();
     let file = File::open(path).and_then(|file| bar.reading(file)).context(name.clone())?;
-    Ok(layout.stream_plan_rows(&name, Box::new(file)))
+    Ok(layout.stream_pieces(&name, Box::new(file)))
 }

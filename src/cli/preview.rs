@@ -9,17 +9,19 @@ use super::correct::ChangeOptions;
 use super::generate::Format;
 use super::input::LayoutOptions;
 use super::plans::{self, ContextOptions};
-use super::print::{counted, one_line};
+use super::print::{self, counted, one_line};
 use super::remote::RemoteOptions;
+use super::rule_file;
 use super::rules::notation;
 use super::wording::WordingOptions;
 use crate::proto::{GenerateResult, OutputForm, preview_request::After};
 use crate::realizer::remote::RealizerOptions;
 
-/// Show which texts a correction would change, or which differ between two models
+/// Show which texts a correction or a rule file would change, or which differ between two models
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sentplan preview my.model plans.txt --ban-phrase 'food food'
+  sentplan preview my.model plans.txt --rules edited.toml
   sentplan preview old.model plans.txt --against new.model")]
 #[command(group = clap::ArgGroup::new("change").required(true))]
 pub struct Arguments {
@@ -35,6 +37,10 @@ pub struct Arguments {
     /// Compare with this model
     #[arg(long, group = "change", value_name = "MODEL")]
     against: Option<String>,
+
+    /// Compare with the model after `sentplan rules --apply` of this file
+    #[arg(long, group = "change", value_name = "FILE")]
+    rules: Option<PathBuf>,
 
     #[command(flatten)]
     layout: LayoutOptions,
@@ -53,16 +59,26 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { model, plans, change, against, layout, context, wording, realizer, remote } = arguments;
-    let after = change.into_wire(&context).map(After::Correction).or(against.map(After::OtherModel));
+    let Arguments { model, plans, change, against, rules, layout, context, wording, realizer, remote } = arguments;
+    let draft = rules.as_deref().map(rule_file::read).transpose()?.map(After::DraftRuleFile);
+    let after = change.into_wire(&context).map(After::Correction).or(against.map(After::OtherModel)).or(draft);
     let mut model = remote.open(&model, Some(&realizer))?;
     let layout = layout.layout(&model.settings().await?);
     let records = plans.map(|path| plans::read_whole(&path, &layout)).transpose()?.unwrap_or_default();
     let inputs = records.iter().map(|record| context.input(record)).collect();
     let preview = model
-        .preview(after.context("give a correction or --against")?, inputs, wording.to_wire(OutputForm::Unspecified))
+        .preview(
+            after.context("give a correction, --rules or --against")?,
+            inputs,
+            wording.to_wire(OutputForm::Unspecified),
+        )
         .await?;
 
+    if !preview.wordings.is_empty() {
+        writeln!(io::stdout(), "It would add:")?;
+        print::wordings(&preview.wordings)?;
+        writeln!(io::stdout())?;
+    }
     let (mut out, count) = (io::stdout().lock(), preview.changes.len());
     for change in preview.changes {
         let place = records.get(change.index as usize).map(|record| format!("{}:{}: ", record.file, record.line));

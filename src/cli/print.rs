@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use comfy_table::{Table, presets};
 
@@ -14,7 +15,10 @@ pub fn note(line: impl Display) {
 
 /// Users' text without the characters that would break a line or a column, or command a terminal.
 pub fn one_line(text: &str) -> String {
-    text.replace(|character: char| character.is_control() || "\u{2028}\u{2029}".contains(character), " ")
+    if text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
+    text.replace(|character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'), " ")
 }
 
 /// JSON that stays on its line and commands no terminal, whatever its strings hold.
@@ -35,10 +39,6 @@ pub fn variant(name: &str, prefix: &str) -> String {
 
 pub fn back_off_step(step: proto::BackOffStep) -> String {
     variant(step.as_str_name(), "BACK_OFF_STEP_")
-}
-
-pub fn trust(trust: proto::Trust) -> String {
-    variant(trust.as_str_name(), "TRUST_")
 }
 
 pub fn missing_field_json(missing: &proto::MissingField) -> serde_json::Value {
@@ -64,6 +64,30 @@ pub fn finding(finding: &proto::Finding) -> String {
         "" => one_line(&format!("example {}: {}", finding.example_id, finding.message)),
         source => one_line(&format!("{source}: {}", finding.message)),
     }
+}
+
+/// A row that is not said as its text says it, on one line.
+pub fn replayed(example: &proto::ReplayedExample) -> String {
+    let proto::ReplayedExample { example_id, source, mut message, text } = example.clone();
+    message.extend((!text.is_empty()).then(|| format!(": “{text}”")));
+    finding(&proto::Finding { example_id, source, message })
+}
+
+/// A fault of a rule file, as `my.toml:12: ...`.
+pub fn rule_fault(file: &Path, proto::RuleFault { line, message, warning, .. }: &proto::RuleFault) -> String {
+    let line = if *line > 0 { format!(":{line}") } else { String::new() };
+    one_line(&format!("{}{line}: {}{message}", file.display(), if *warning { "warning: " } else { "" }))
+}
+
+/// The wordings that a right text adds to the user's rules.
+pub fn wordings(wordings: &[proto::Wording]) -> io::Result<()> {
+    for proto::Wording { say, when, .. } in wordings {
+        writeln!(io::stdout(), "  wording  {}", one_line(say))?;
+        if !when.is_empty() {
+            writeln!(io::stdout(), "  when     {}", one_line(when))?;
+        }
+    }
+    Ok(())
 }
 
 /// Rows in aligned columns.

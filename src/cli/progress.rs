@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use sentplan_engine::Learner;
+use sentplan_learner::Learner;
 
 use crate::proto;
 use crate::wire::{self, Pace};
@@ -25,7 +25,7 @@ impl Bar {
     }
 
     /// The file, which moves the bar as it is read.
-    pub fn reading(&self, file: File) -> io::Result<impl Read + use<>> {
+    pub fn reading(&self, file: File) -> io::Result<impl Read + Send + use<>> {
         self.0.set_length(file.metadata()?.len());
         Ok(self.0.wrap_read(file))
     }

@@ -8,10 +8,11 @@ use sentplan_tree::Entities;
 use tonic::Status;
 use tonic_types::StatusExt;
 
+use super::host::Added;
 use super::input::{self, Tolerance};
 use super::print;
 use crate::client::{self, Connection};
-use crate::proto::add_example_result::Result as Added;
+use crate::proto::add_example_result::Result as Outcome;
 use crate::proto::planner_service_client::PlannerServiceClient;
 use crate::wire::{self, Annotated};
 use crate::{corpus, proto};
@@ -66,6 +67,10 @@ pub async fn all_pages<T>(
     Ok(all)
 }
 
+pub fn batches_of(examples: &[Annotated]) -> impl Iterator<Item = Vec<proto::Example>> {
+    wire::batches(examples.iter().map(|(example, notes)| wire::example_to_send(example, notes)))
+}
+
 pub struct RemoteModel {
     pub client: Client,
     pub name: String,
@@ -96,28 +101,25 @@ impl RemoteModel {
         ModelFile::from_bytes(bytes).context("cannot use what the server sent")
     }
 
-    /// Sends entities and examples in batches, and returns how many examples were stored, also on a failure.
+    /// Sends entities and examples in batches, and returns what was stored, also on a failure.
     pub async fn add(
         &mut self,
         entities: &Entities,
         examples: &[Annotated],
         tolerance: Tolerance,
-    ) -> (usize, anyhow::Result<()>) {
-        let (mut stored, mut refused) = (0, Vec::new());
+    ) -> (Added, anyhow::Result<()>) {
+        let (mut stored, mut refused) = (Added::default(), Vec::new());
         let sending = async {
             for entities in wire::batches(entities.iter().map(wire::entity_to_wire)) {
                 self.client
-                    .put_entities(proto::PutEntitiesRequest {
-                        model: self.name.clone(),
-                        entities,
-                        ..Default::default()
-                    })
+                    .put_entities(proto::PutEntitiesRequest { model: self.name.clone(), entities, merge_fields: true })
                     .await?;
             }
-            for batch in wire::batches(examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes))) {
+            for batch in batches_of(examples) {
                 let size = batch.len();
-                let findings = self.add_batch(batch, tolerance).await?;
-                stored += size - findings.len();
+                let (findings, made_worse) = self.add_batch(batch, tolerance).await?;
+                stored.count += size - findings.len();
+                stored.made_worse.extend(made_worse);
                 refused.extend(findings);
             }
             tolerance.refused(&refused)
@@ -126,24 +128,25 @@ impl RemoteModel {
         (stored, outcome)
     }
 
-    /// Returns the examples that were passed over.
+    /// Returns the examples that were passed over, and the earlier ones that were made worse.
     async fn add_batch(
         &mut self,
         examples: Vec<proto::Example>,
         Tolerance { skip_invalid }: Tolerance,
-    ) -> anyhow::Result<Vec<proto::Finding>> {
+    ) -> anyhow::Result<(Vec<proto::Finding>, Vec<proto::ReplayedExample>)> {
         let sources: Vec<_> = examples.iter().map(|example| corpus::source(&example.metadata)).collect();
         let finding = |source: &String, message| proto::Finding { source: source.clone(), message, example_id: 0 };
         let request =
             proto::AddExamplesRequest { model: self.name.clone(), examples, skip_invalid, ..Default::default() };
         let status = match self.client.add_examples(request).await {
             Ok(answer) => {
-                let results = sources.iter().zip(answer.into_inner().results);
+                let proto::AddExamplesResponse { results, made_worse, .. } = answer.into_inner();
+                let results = sources.iter().zip(results);
                 let refused = results.filter_map(|(source, added)| match added.result? {
-                    Added::Id(_) => None,
-                    Added::Error(error) => Some(finding(source, error.message)),
+                    Outcome::Id(_) => None,
+                    Outcome::Error(error) => Some(finding(source, error.message)),
                 });
-                return Ok(refused.collect());
+                return Ok((refused.collect(), made_worse));
             }
             Err(status) => status,
         };

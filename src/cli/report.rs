@@ -2,11 +2,17 @@
 
 use std::io::{self, Write};
 
+use anyhow::bail;
+
 use super::print::{self, counted, first_of, one_line, variant};
-use crate::proto::{Finding, LabelMode, LabelReport, LeftOutSentence, Report};
+use crate::proto::{Finding, LabelMode, LabelReport, LeftOutSentence, Replay, ReplayedExample, Report};
 
 /// With fewer, a wording cannot be told from an accident.
 const ENOUGH_EXAMPLES: i32 = 3;
+pub const UNSAID: &str = "Cannot be said";
+pub const CONTRADICTED: &str = "Said otherwise than in the examples";
+/// How many wordings of one choice are named.
+const SHOWN_WORDINGS: usize = 4;
 
 /// Every label with all that is known of it, and then the findings. Each list stops after `shown` lines.
 pub fn in_full(report: &Report, shown: usize) -> io::Result<()> {
@@ -25,7 +31,8 @@ pub fn in_full(report: &Report, shown: usize) -> io::Result<()> {
         let lines = Vec::from_iter(lines);
         list(&format!("{}:", label.label), &lines, lines.len(), shown)?;
     }
-    findings(report, shown)
+    findings(report, shown)?;
+    report.replay.iter().try_for_each(|it| replay(it, shown))
 }
 
 /// A line for each of the first labels, the silent ones, and the first findings.
@@ -44,7 +51,40 @@ pub fn in_brief(report: &Report) -> io::Result<()> {
     if !silent.is_empty() {
         writeln!(io::stdout(), "Silent labels, never said: {}", silent.join(", "))?;
     }
-    findings(report, 5)
+    findings(report, 5)?;
+    report.replay.iter().try_for_each(|it| replay(it, 5))
+}
+
+/// How the rules say the examples' own rows, with at most `shown` lines in each list.
+pub fn replay(replay: &Replay, shown: usize) -> io::Result<()> {
+    if replay.held_out_count > 0 {
+        let (right, rows) = (replay.held_out_right_count, counted(replay.held_out_count, "held-out row"));
+        writeln!(io::stdout(), "{right} of {rows} came out right.")?;
+    }
+    replayed(UNSAID, &replay.unsaid_examples, replay.unsaid_count, shown)?;
+    replayed(CONTRADICTED, &replay.contradicted_examples, replay.contradicted_count, shown)?;
+    let choices = Vec::from_iter(replay.unexplained_choices.iter().map(|choice| {
+        let wordings = choice.wordings.iter().take(SHOWN_WORDINGS).map(|wording| format!("\"{wording}\""));
+        let more = (choice.wordings.len() > SHOWN_WORDINGS).then(|| "others".to_owned());
+        Vec::from_iter(wordings.chain(more)).join(" or ")
+    }));
+    let title = format!("Nothing explains {} (synonyms, or a missing column?):", counted(choices.len(), "choice"));
+    list(&title, &choices, choices.len(), shown)?;
+    let unfit = |evidence| writeln!(io::stdout(), "The sheet is unfit to learn from: {}", one_line(evidence));
+    replay.unfit.as_deref().map_or(Ok(()), unfit)
+}
+
+/// A list of rows that are not said as their texts say them, or nothing if there are none.
+pub fn replayed(title: &str, rows: &[ReplayedExample], count: i32, shown: usize) -> io::Result<()> {
+    let lines = Vec::from_iter(rows.iter().map(print::replayed));
+    list(&format!("{title}: {}", counted(count, "row")), &lines, count as usize, shown)
+}
+
+/// Fails if the texts do not write their figures as the model's language does, since they would all be misread.
+pub fn check_language(report: &Report, language: Option<&str>) -> anyhow::Result<()> {
+    let Some(tag) = report.replay.as_ref().and_then(|replay| replay.likely_language.as_ref()) else { return Ok(()) };
+    let in_force = language.map_or("English, the default,".to_owned(), |language| format!("the language {language:?}"));
+    bail!("the texts do not write figures as {in_force} does; name their language, such as --language {tag}")
 }
 
 /// The skipped and the doubtful examples and the sentences that are left out, at most `shown` of each.
@@ -90,7 +130,7 @@ fn mode(label: &LabelReport) -> String {
 }
 
 /// A title over the first lines of so many, or nothing if there are none.
-fn list(title: &str, lines: &[String], total: usize, shown: usize) -> io::Result<()> {
+pub fn list(title: &str, lines: &[String], total: usize, shown: usize) -> io::Result<()> {
     let mut out = io::stdout().lock();
     if total > 0 {
         writeln!(out, "{}", one_line(title))?;

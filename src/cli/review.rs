@@ -25,12 +25,15 @@ const SHOWN_ROWS: usize = 10;
 
 /// List a model's sentences for a person to approve, or apply the verdicts
 #[derive(clap::Args)]
-#[command(after_help = "In the file, write approve or reject under `verdict`. You may also edit `pattern` and `when`.
+#[command(
+    after_help = "In the file, write approve or reject under `verdict`. You may also edit `pattern` and `when`, or add a
+line without an `id` for a sentence of your own.
 
 Examples:
   sentplan review my.model --out patterns.csv --for rows.csv
   sentplan review my.model --apply patterns.csv
-  sentplan generate my.model rows.csv --trust approved")]
+  sentplan generate my.model rows.csv --trust approved"
+)]
 #[command(group = clap::ArgGroup::new("direction").required(true))]
 pub struct Arguments {
     /// The model to review
@@ -72,6 +75,13 @@ pub async fn run(Arguments { model, out, rows, apply, layout, context, remote }:
     };
     let uncovered = Vec::from_iter(listed.uncovered.iter().filter_map(|&at| records.get(at as usize)).map(warning));
     print::first_of(&uncovered, uncovered.len(), SHOWN_ROWS).for_each(print::note);
+    let lines = listed.unapproved.iter().filter_map(|&at| Some(records.get(at as usize)?.line.to_string()));
+    let lines = Vec::from_iter(lines);
+    if !lines.is_empty() {
+        let (rows, first) =
+            (counted(records.len(), "row"), Vec::from_iter(print::first_of(&lines, lines.len(), SHOWN_ROWS)));
+        print::note(format_args!("No approved text yet for {} of {rows}, by line: {}.", lines.len(), first.join(", ")));
+    }
     Ok(())
 }
 

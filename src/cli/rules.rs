@@ -1,16 +1,20 @@
 //! `sentplan rules`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::host::Planner;
 use super::print::{self, counted, one_line, variant};
 use super::remote::RemoteOptions;
+use super::rule_file;
 use crate::corpus;
 use crate::proto::{self, RuleOrigin, plan::Form};
 
-/// List or search a model's rules, those that most examples teach first
+/// List or search a model's wordings, write them as a rule file, or approve one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  sentplan rules my.model --out my.toml
+  sentplan rules my.model --apply my.toml
   sentplan rules my.model --label price --words costs
   sentplan rules my.model --id 5c0e51b7a3d2f948")]
 pub struct Arguments {
@@ -29,14 +33,28 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["label", "words"])]
     id: Option<String>,
 
+    /// Write all the rules to this file, or - for standard output. An existing file is added to, and keeps its edits
+    /// and comments
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["label", "words", "id"])]
+    out: Option<PathBuf>,
+
+    /// Approve this rule file. It takes the place of the user's rules, with any earlier verdicts and corrections
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["label", "words", "id", "out"])]
+    apply: Option<PathBuf>,
+
     #[command(flatten)]
     remote: RemoteOptions,
 }
 
-pub async fn run(Arguments { model, label, words, id, remote }: Arguments) -> anyhow::Result<()> {
+pub async fn run(Arguments { model, label, words, id, out, apply, remote }: Arguments) -> anyhow::Result<()> {
     let mut model = remote.open(&model, None)?;
     if let Some(id) = id {
         return Ok(describe(model.rule(id).await?)?);
+    } else if let Some(path) = out {
+        return write(&mut *model, &path).await;
+    } else if let Some(path) = apply {
+        let count = model.apply_rules(rule_file::read(&path)?).await?;
+        return Ok(writeln!(io::stdout(), "Applied {}, which has {}.", path.display(), counted(count, "wording"))?);
     }
     let rules = model.rules(label.unwrap_or_default(), words.unwrap_or_default()).await?;
     if rules.is_empty() {
@@ -50,6 +68,21 @@ pub async fn run(Arguments { model, label, words, id, remote }: Arguments) -> an
     };
     let header = ["ID", "EXAMPLES", "PROBABILITY", "RULE"].map(String::from);
     Ok(print::table([header].into_iter().chain(rules.iter().map(row)))?)
+}
+
+async fn write(model: &mut dyn Planner, path: &Path) -> anyhow::Result<()> {
+    if path == "-" {
+        return Ok(io::stdout().write_all(model.rule_file(None).await?.as_bytes())?);
+    }
+    let existing = rule_file::existing(path)?;
+    let text = model.rule_file(existing.clone()).await?;
+    let done = match existing {
+        Some(old) if old == text => return Ok(writeln!(io::stdout(), "{} has all the rules.", path.display())?),
+        Some(_) => "Added to",
+        None => "Wrote",
+    };
+    rule_file::write(path, &text)?;
+    Ok(writeln!(io::stdout(), "{done} {}.", path.display())?)
 }
 
 fn remarks(rule: &proto::Rule) -> Vec<String> {

@@ -1,9 +1,11 @@
 //! The flags for a model's settings.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use super::rule_file;
 use crate::proto::{self, LabelMode};
 
 #[derive(clap::Args)]
@@ -17,9 +19,14 @@ pub struct SettingsOptions {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// The language of the texts, such as cs or pt-BR, whose plural rules tell which counts take the same words
+    /// The language of the texts, such as cs or pt-BR. It tells how numbers and dates are written, and which counts
+    /// take the same words
     #[arg(long, value_name = "TAG")]
     language: Option<String>,
+
+    /// A rule file to start from: its columns, entities and rules are kept, and what it lacks is learned
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
 
     /// Always copy the values of these labels into the text
     #[arg(long, value_name = "LABELS", value_delimiter = ',')]
@@ -92,6 +99,7 @@ impl SettingsOptions {
                 ensure!(is_consistent, "the label {label:?} can be only one of --copied, --worded and --silent");
             }
         }
+        let rule_file = self.rules.as_deref().map(rule_file::read).transpose()?;
         Ok(proto::Settings {
             seed: self.seed,
             learn_from: self.learn_from.map(|source| source as i32),
@@ -106,7 +114,7 @@ impl SettingsOptions {
             label_modes,
             language: self.language.clone(),
             fields: Vec::new(),
-            ..Default::default()
+            rule_file,
         })
     }
 

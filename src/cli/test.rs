@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use sentplan_formats::Record;
 
-use super::input::LayoutOptions;
+use super::input::ExampleOptions;
 use super::plans::ContextOptions;
 use super::print::{counted, one_line};
 use super::remote::RemoteOptions;
 use super::wording::WordingOptions;
-use crate::proto::{GenerateResult, OutputForm};
+use crate::proto::{GenerateOptions, GenerateResult, OutputForm};
 use crate::realizer::remote::RealizerOptions;
 use crate::spreadsheet::unmarked;
 
@@ -28,7 +28,7 @@ pub struct Arguments {
     approved: PathBuf,
 
     #[command(flatten)]
-    layout: LayoutOptions,
+    layout: ExampleOptions,
 
     #[command(flatten)]
     context: ContextOptions,
@@ -50,7 +50,8 @@ pub async fn run(
     let records = layout.layout(&model.settings().await?).read_corpus(&approved)?.into_records()?;
     let texts: Vec<&str> = records.iter().map(text_of).collect::<anyhow::Result<_>>()?;
     let inputs = records.iter().map(|record| context.input(record)).collect();
-    let results = model.generate(inputs, wording.to_wire(OutputForm::Text)).await?;
+    let options = GenerateOptions { skip_details: true, ..wording.to_wire(OutputForm::Text) };
+    let results = model.generate(inputs, options).await?;
 
     let (mut out, mut count) = (io::stdout().lock(), 0);
     for ((Record { file, line, example, .. }, wanted), GenerateResult { outputs, error }) in

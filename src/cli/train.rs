@@ -7,27 +7,28 @@ use std::time::Instant;
 use anyhow::{Context, bail, ensure};
 use clap::value_parser;
 use futures_util::{Stream, StreamExt, TryStreamExt};
-use sentplan_engine::Grammar;
-use sentplan_store::{Destination, Model, ModelFile};
+use sentplan_store::{Destination, Error, Model, ModelFile};
 use sentplan_tree::Entities;
 use tonic::{Code, Status};
 
 use super::input::{CorpusOptions, Tolerance};
+use super::model_file::{self, Opened};
 use super::print::{self, counted};
 use super::progress::Bar;
 use super::remote::{self, RemoteModel, RemoteOptions};
+use super::report;
 use super::settings::SettingsOptions;
-use super::{model_file, report};
 use crate::proto::{self, RunState, StopReason};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, Annotated, MAX_EPOCHS};
-use crate::{learning, threads};
+use crate::{Published, learning, rule_file, threads};
 
 /// Learn a model from examples
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sentplan train train.csv --out my.model
   sentplan train homes.xlsx --fields town,rooms,price --language en-GB --out homes.model
+  sentplan train homes.xlsx --text description --rules homes.toml --out homes.model
   sentplan train train.csv --out prices --server localhost:50051
   sentplan train --resume my.model --epochs 20")]
 pub struct Arguments {
@@ -35,7 +36,7 @@ pub struct Arguments {
     #[arg(required_unless_present = "resume")]
     corpus: Vec<PathBuf>,
 
-    /// The model to make
+    /// The model to make. A model file that is there keeps its approvals, corrections and entities
     #[arg(long, value_name = "MODEL", required_unless_present = "resume")]
     out: Option<PathBuf>,
 
@@ -72,18 +73,30 @@ pub struct Arguments {
 struct Trained {
     report: proto::Report,
     rules: usize,
+    /// How many wordings the user's rules have, and how many corrections made them, if that is known.
+    kept: [usize; 2],
     epoch: u32,
     stop_reason: StopReason,
 }
 
 impl Trained {
-    fn new(model: &Model, grammar: &Grammar, stop_reason: StopReason) -> Self {
+    fn new(model: &Model, published: &Published, stop_reason: StopReason) -> Self {
         Self {
-            report: wire::report(model, grammar, wire::MAX_BATCH),
-            rules: grammar.rule_count(),
+            report: wire::report(model, published.learned(), wire::MAX_BATCH),
+            rules: published.rule_count() - published.user_rule_count(),
+            kept: [published.user_rule_count(), published.corrections().len()],
             epoch: model.learner.epoch(),
             stop_reason,
         }
+    }
+
+    /// Fails if the model is not worth keeping.
+    fn check(&self, language: Option<&str>) -> anyhow::Result<()> {
+        if self.report.used_count == 0 {
+            report::findings(&self.report, 20)?;
+            bail!("nothing could be learned from these examples");
+        }
+        report::check_language(&self.report, language)
     }
 }
 
@@ -94,14 +107,15 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         (None, false) => arguments.make_file(model).await?,
         (None, true) => arguments.resume_file(model)?,
         (Some(mut remote), resuming) => {
-            if !resuming {
-                arguments.upload(&mut remote).await?;
+            if resuming {
+                train_remotely(&mut remote, arguments.epochs).await?
+            } else {
+                arguments.make_remotely(&mut remote).await?
             }
-            train_remotely(&mut remote, arguments.epochs).await?
         }
     };
 
-    let Trained { report, rules, epoch, stop_reason } = trained;
+    let Trained { report, rules, kept: [wordings, corrections], epoch, stop_reason } = trained;
     arguments.settings.warn_of_unknown_labels(&report);
     let (rules, examples) = (counted(rules, "rule"), counted(report.used_count, "example"));
     let ending = if stop_reason == StopReason::LevelledOff { "levelled off" } else { "stopped" };
@@ -109,14 +123,20 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     writeln!(io::stdout(), "Learned {rules} from {examples} in {seconds:.1} s; {ending} at epoch {epoch}.")?;
     report::in_brief(&report)?;
     report::warn_of_silence(&report);
+    if wordings + corrections > 0 {
+        let (wordings, corrections) = (counted(wordings, "wording"), counted(corrections, "correction"));
+        writeln!(io::stdout(), "Kept the user's rules: {wordings} and {corrections}.")?;
+    }
     Ok(writeln!(io::stdout(), "Saved as {}.", model.display())?)
 }
 
 impl Arguments {
-    async fn read(&self) -> anyhow::Result<(Vec<Annotated>, Entities)> {
+    async fn read(&self) -> anyhow::Result<(proto::Settings, Vec<Annotated>, Entities)> {
         let realizer = self.realizer.connect()?.filter(|_| self.settings.can_use_logical_forms());
-        let (corpus, entities) = self.files.read(&self.corpus, &self.settings.to_wire()?, realizer).await?;
-        Ok((self.tolerance.examples(corpus)?, entities))
+        let settings = self.settings.to_wire()?;
+        let (corpus, entities) = self.files.read(&self.corpus, &settings, realizer).await?;
+        let settings = proto::Settings { fields: corpus.fields.clone(), ..settings };
+        Ok((settings, self.tolerance.examples(corpus)?, entities))
     }
 
     fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
@@ -125,22 +145,30 @@ impl Arguments {
 
     async fn make_file(&self, path: &Path) -> anyhow::Result<Trained> {
         let destination = Destination::new(path).with_context(model_file::cannot_write(path))?;
-        let (examples, entities) = self.read().await?;
-        let mut model = learning::new_model(self.files.settings(&self.settings)?, entities)?;
+        let old = replaced_model(path)?;
+        let (settings, examples, new_entities) = self.read().await?;
+        let no_entities = Entities::new();
+        let entities =
+            learning::merged(old.as_ref().map_or(&no_entities, |(it, _)| it.learner.entities()), &new_entities);
+        let mut model = learning::new_model(settings, entities)?;
+        let mut last = None;
+        if let Some((old, published)) = old {
+            let kept = rule_file::restart(&published, old.learner.settings(), model.learner.settings());
+            let kept = kept.and_then(|kept| kept.with_entities(&new_entities));
+            last = Some(kept.with_context(|| format!("cannot keep the user's rules of {}", path.display()))?);
+            model.revision = old.revision + 1;
+        }
         self.pool()?.install(|| {
             let bar = Bar::new("aligning")?;
-            let refused = learning::add(&mut model, examples);
+            let (_, refused) = learning::add(&mut model, examples);
             bar.suspend(|| self.tolerance.refused(&refused))?;
             let stop_reason = bar.train(&mut model.learner, self.epochs);
-            let grammar = model.learner.publish();
+            let published = learning::publish(&model, last.as_ref())?;
+            let trained = Trained::new(&model, &published, stop_reason);
             drop(bar);
 
-            let trained = Trained::new(&model, &grammar, stop_reason);
-            if trained.report.used_count == 0 {
-                report::findings(&trained.report, 20)?;
-                bail!("nothing could be learned from these examples");
-            }
-            let file = ModelFile::new(&model, &grammar);
+            trained.check(model.learner.settings().language.as_deref())?;
+            let file = ModelFile::new(&model, &published);
             file.and_then(|file| destination.write(&file)).with_context(model_file::cannot_write(path))?;
             Ok(trained)
         })
@@ -148,19 +176,20 @@ impl Arguments {
 
     fn resume_file(&self, path: &Path) -> anyhow::Result<Trained> {
         self.pool()?.install(|| {
-            let (bar, mut stop_reason) = (Bar::new("opening")?, StopReason::Unspecified);
-            let (model, grammar) = model_file::update(path, |model| {
-                stop_reason = bar.train(&mut model.learner, self.epochs);
-                Ok(())
-            })?;
-            Ok(Trained::new(&model, &grammar, stop_reason))
+            let (bar, mut file) = (Bar::new("opening")?, Opened::read(path)?);
+            file.writable()?;
+            let mut model = file.take_model()?;
+            let stop_reason = bar.train(&mut model.learner, self.epochs);
+            let published = learning::publish(&model, Some(file.published()))?;
+            let trained = Trained::new(&model, &published, stop_reason);
+            file.save(model, published).map(|()| trained)
         })
     }
 
-    /// Creates the model with all of its examples, or else leaves none behind.
-    async fn upload(&self, remote: &mut RemoteModel) -> anyhow::Result<()> {
-        let (examples, entities) = self.read().await?;
-        let (model, settings) = (remote.name.clone(), Some(self.files.settings(&self.settings)?));
+    /// Leaves no model behind that lacks some of the examples, or that misreads them.
+    async fn make_remotely(&self, remote: &mut RemoteModel) -> anyhow::Result<Trained> {
+        let (settings, examples, entities) = self.read().await?;
+        let (model, language, settings) = (remote.name.clone(), settings.language.clone(), Some(settings));
         match remote.client.create_model(proto::CreateModelRequest { model, settings, ..Default::default() }).await {
             Err(status) if status.code() == Code::AlreadyExists => bail!(
                 "{}; extend it with `sentplan add` and `sentplan train --resume`, or delete it with `sentplan models delete`",
@@ -168,11 +197,31 @@ impl Arguments {
             ),
             outcome => outcome?,
         };
-        let (_, outcome) = remote.add(&entities, &examples, self.tolerance).await;
+        let outcome = match remote.add(&entities, &examples, self.tolerance).await {
+            (_, Err(error)) => Err(error),
+            (_, Ok(())) => {
+                let trained = train_remotely(remote, self.epochs).await?;
+                trained.check(language.as_deref()).map(|()| trained)
+            }
+        };
         if outcome.is_err() && remote.delete().await.is_err() {
             print::note(format_args!("warning: the unfinished model {:?} is still on the server", remote.name));
         }
         outcome
+    }
+}
+
+/// The model that training is about to replace. What is left of a damaged file cannot be kept.
+fn replaced_model(path: &Path) -> anyhow::Result<Option<(Model, Published)>> {
+    match ModelFile::read(path).and_then(|file| Ok((file.model()?, file.published()?))) {
+        Ok(old) => Ok(Some(old)),
+        Err(Error::Io(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(Error::NotAModel) => Ok(None),
+        Err(error @ Error::Damaged(_)) => {
+            print::note(format_args!("warning: nothing of {} is kept, as {error}", path.display()));
+            Ok(None)
+        }
+        Err(error) => bail!("cannot keep the user's rules of {}, as {error}; choose another name", path.display()),
     }
 }
 
@@ -194,7 +243,13 @@ async fn train_remotely(remote: &mut RemoteModel, epochs: Option<u32>) -> anyhow
     }
     ensure!(run.state() == RunState::Succeeded, "the run was cancelled");
     let (model, report) = (remote.describe().await?, remote.report().await?);
-    Ok(Trained { report, rules: model.rule_count as usize, epoch: model.epoch as u32, stop_reason: run.stop_reason() })
+    Ok(Trained {
+        report,
+        rules: model.rule_count as usize,
+        kept: [0, 0],
+        epoch: model.epoch as u32,
+        stop_reason: run.stop_reason(),
+    })
 }
 
 /// Shows a run's progress, and returns its last state.

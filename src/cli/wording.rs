@@ -1,6 +1,6 @@
 //! The flags that choose among wordings.
 
-use sentplan_engine::Probability;
+use sentplan_rules::Probability;
 
 use crate::proto::{self, OutputForm};
 
@@ -24,11 +24,11 @@ pub struct WordingOptions {
     #[arg(long)]
     no_pronouns: bool,
 
-    /// Rank by the grammar's probability alone
+    /// Rank by the rules' weights alone
     #[arg(long)]
     skip_reranking: bool,
 
-    /// Draw among the good outputs with this seed, for variety, instead of taking the best
+    /// Draw among the outputs by weight with this seed, for variety, instead of taking the best
     #[arg(long, value_name = "N")]
     sample_seed: Option<u64>,
 
@@ -36,7 +36,8 @@ pub struct WordingOptions {
     #[arg(long, value_name = "LEVEL", default_value = "any")]
     trust: Trust,
 
-    /// The most doubt that is accepted, from 0 to 1. A plan that can only be said with more fails [default: 1]
+    /// The most doubt that is accepted, from 0 to 1. A plan that can only be said with more fails [default: 0.5, or 1
+    /// with --guess]
     #[arg(long, value_name = "P", value_parser = probability, allow_negative_numbers = true)]
     max_doubt: Option<f64>,
 }

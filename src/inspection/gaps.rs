@@ -1,19 +1,19 @@
 //! The gaps of plans as they come over the wire.
 
-use rayon::prelude::*;
-use sentplan_engine::{Gap, Grammar, Interrupt, Options};
+use sentplan_model::Gap;
+use sentplan_rules::Interrupt;
 use tonic::Status;
 
-use crate::{proto, wire};
+use crate::{Published, proto, wire};
 
 pub const MAX_GAP_INPUTS: usize = 100_000;
 const DEFAULT_PICKS: usize = 10;
 
 /// A plan that cannot be read is a gap that no text would close.
 pub fn find_gaps(
-    grammar: &Grammar,
+    published: &Published,
     request: proto::FindGapsRequest,
-    interrupt: Interrupt,
+    interrupt: &Interrupt,
 ) -> Result<proto::FindGapsResponse, Status> {
     wire::check_limit("the number of inputs", request.inputs.len(), MAX_GAP_INPUTS)?;
     let pick_count = match wire::count("pick_count", request.pick_count, wire::MAX_BATCH)? {
@@ -26,7 +26,7 @@ pub fn find_gaps(
         if interrupt.is_raised() {
             break;
         }
-        match wire::input_from_wire(input.plan, input.context, grammar.fields()) {
+        match wire::input_from_wire(input.plan, input.context, published.fields()) {
             Ok(input) => {
                 plans.push(input);
                 indexes.push(index);
@@ -34,20 +34,14 @@ pub fn find_gaps(
             Err(status) => gaps.push(proto::Gap { index, error: Some((&status).into()), back_offs: Vec::new() }),
         }
     }
-    let found = grammar.gaps_until(&plans, pick_count, &interrupt).map_err(|error| {
+    let found = published.gaps(&plans, pick_count, interrupt).map_err(|error| {
         tracing::debug!("gaps abandoned");
-        wire::generation_failure(&error, error.to_string())
+        wire::generation_failure(&error)
     })?;
-    let mut options = Options::default();
-    options.interrupt = interrupt;
-    gaps.par_extend(found.gaps.par_iter().map(|Gap { index, cause, .. }| {
-        let (plan, context) = &plans[*index];
-        let failure = |error| wire::generation_failure(error, grammar.diagnose(plan, context, &options, error));
-        proto::Gap {
-            index: indexes[*index],
-            error: cause.as_ref().err().map(|error| (&failure(error)).into()),
-            back_offs: cause.iter().flatten().map(Into::into).collect(),
-        }
+    gaps.extend(found.gaps.iter().map(|Gap { index, cause }| proto::Gap {
+        index: indexes[*index],
+        error: cause.as_ref().err().map(|error| (&wire::generation_failure(error)).into()),
+        back_offs: cause.iter().flatten().map(Into::into).collect(),
     }));
     gaps.sort_by_key(|gap| gap.index);
     let picks = found.picks.iter().map(|&pick| indexes[pick]).collect();

@@ -1,62 +1,52 @@
-//! Which plans two grammars say differently.
+//! Which plans two models say differently.
 
-use std::sync::Arc;
-
-use indexmap::IndexSet;
-use sentplan_engine::Grammar;
+use sentplan_rules::Output;
 use sentplan_store::Model;
-use sentplan_tree::Dialect;
-use tonic::{Code, Status};
+use sentplan_tree::{Dialect, Tree};
+use tonic::Status;
 
-use crate::generation::Generator;
-use crate::proto::{self, GenerateInput, GenerateResult, OutputForm};
-use crate::wire::{self, GenerateOptions, MAX_BATCH};
+use crate::Published;
+use crate::generation::{self, Generator};
+use crate::proto::{self, GenerateInput, OutputForm};
+use crate::wire::{self, GenerateOptions};
 
-/// The distinct plans of a model's first examples.
+/// The plans of a preview for which none are given.
 pub fn example_inputs(model: &Model) -> Vec<GenerateInput> {
-    let examples = model.learner.examples().take(MAX_BATCH);
-    let plans: IndexSet<_> = examples.map(|(_, example)| (&example.plan, &example.context)).collect();
-    plans
-        .into_iter()
-        .map(|(plan, context)| GenerateInput { plan: Some(plan.into()), context: context.clone() })
-        .collect()
+    let plans = sentplan_model::preview_plans(model.learner.examples().map(|(_, example)| example)).into_iter();
+    plans.map(|(plan, context)| GenerateInput { plan: Some((&plan).into()), context }).collect()
 }
 
 /// Unless a form is asked for, texts are compared, or logical forms where there is no realizer to give texts.
 pub async fn compare(
     generator: &Generator,
-    grammars: [&Arc<Grammar>; 2],
+    models: [&Published; 2],
     inputs: Vec<GenerateInput>,
     mut options: proto::GenerateOptions,
 ) -> Result<proto::PreviewResponse, Status> {
     if options.form == OutputForm::Unspecified as i32 {
-        let has_texts = generator.realizer().is_some() || grammars.iter().all(|it| it.dialect() != Dialect::OpenCcg);
+        let has_texts = generator.realizer().is_some() || models.iter().all(|it| it.dialect() != Dialect::OpenCcg);
         options.set_form(if has_texts { OutputForm::Text } else { OutputForm::LogicalForm });
     }
     let options = GenerateOptions::try_from(proto::GenerateOptions { n_best: 1, ..options })?;
-    let before = generator.generate_batch(grammars[0], inputs.clone(), &options).await;
-    let after = generator.generate_batch(grammars[1], inputs.clone(), &options).await;
+    let read = |published: &Published, GenerateInput { plan, context }| {
+        wire::input_from_wire(plan, context, published.fields())
+    };
+    let plans = |published| inputs.iter().map(|input| read(published, input.clone())).collect();
+    let before = generator.best_of_each(models[0], plans(models[0]), &options).await?;
+    let after = generator.best_of_each(models[1], plans(models[1]), &options).await?;
 
-    // Without its realizer, a model fails alike before and after, which must not pass for no change.
-    let mut errors = before.iter().chain(&after).filter_map(|result| result.error.as_ref());
-    if let Some(error) = errors.find(|error| error.reason.contains("REALIZER")) {
-        return Err(wire::status(Code::from(error.code), &error.reason, &error.message, error.metadata.clone()));
-    }
-    let plan_count = inputs.len() as i32;
+    let present = |published, input: &GenerateInput, outcome: Result<Output, Status>| {
+        let plan = read(published, input.clone()).map_or_else(|_| Tree::list(Vec::new()), |(plan, _)| plan);
+        Some(generation::result(outcome.map(|output| vec![options.present(output, &plan)])))
+    };
+    let pairs = (0..).zip(&inputs).zip(before.into_iter().zip(after));
     let changes =
-        (0..).zip(inputs).zip(before.into_iter().zip(after)).filter(|(_, (before, after))| differ(before, after));
+        pairs.filter(|(_, (before, after))| sentplan_model::differ(before.as_ref().ok(), after.as_ref().ok()));
     let changes = changes.map(|((index, input), (before, after))| proto::TextChange {
         index,
-        input: Some(input),
-        before: Some(before),
-        after: Some(after),
+        input: Some(input.clone()),
+        before: present(models[0], input, before),
+        after: present(models[1], input, after),
     });
-    Ok(proto::PreviewResponse { changes: changes.collect(), plan_count, revision: 0, ..Default::default() })
-}
-
-fn differ(before: &GenerateResult, after: &GenerateResult) -> bool {
-    match (before.outputs.first(), after.outputs.first()) {
-        (Some(before), Some(after)) => before.text != after.text || before.logical_form != after.logical_form,
-        (before, after) => before.is_some() != after.is_some(),
-    }
+    Ok(proto::PreviewResponse { changes: changes.collect(), plan_count: inputs.len() as i32, ..Default::default() })
 }

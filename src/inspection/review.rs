@@ -1,10 +1,11 @@
 //! Reviews as they go over the wire.
 
-use sentplan_engine::{Correction, CorrectionError, Grammar, Judgement, Review, Verdict};
+use sentplan_model::{Correction, CorrectionError, Judgement, Review, Verdict};
 use sentplan_store::Model;
 use tonic::{Code, Status};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::Published;
 use crate::proto::{self, GenerateInput, ListSentencesResponse};
 use crate::wire::{self, Invalid};
 
@@ -12,31 +13,34 @@ use crate::wire::{self, Invalid};
 const NAMED: usize = 5;
 
 fn to_wire(review: Result<Review, CorrectionError>) -> Result<ListSentencesResponse, Status> {
-    let Review { lines, uncovered, .. } = review.map_err(|error| wire::correction_failure(&error))?;
+    let Review { lines, uncovered, unapproved } = review.map_err(|error| wire::correction_failure(&error))?;
     let sentences = lines.iter().map(|line| wire::sentence_to_wire(&line.sentence, line.seen, line.verdict));
-    let uncovered = uncovered.into_iter().map(|at| at as i32).collect();
+    let [uncovered, unapproved] = [uncovered, unapproved].map(|all| all.into_iter().map(|at| at as i32).collect());
     Ok(ListSentencesResponse {
         sentences: sentences.collect(),
         uncovered,
         total_size: lines.len() as i32,
-        ..Default::default()
+        unapproved,
+        revision: 0,
     })
 }
 
-pub fn sentences_for(grammar: &Grammar, inputs: Vec<GenerateInput>) -> Result<ListSentencesResponse, Status> {
+pub fn sentences_for(published: &Published, inputs: Vec<GenerateInput>) -> Result<ListSentencesResponse, Status> {
     let plan = |(index, GenerateInput { plan, context })| {
-        wire::input_from_wire(plan, context, grammar.fields())
+        wire::input_from_wire(plan, context, published.fields())
             .map_err(|status| Invalid(format!("inputs[{index}]: {}", status.message())))
     };
-    to_wire(grammar.review_for(&inputs.into_iter().enumerate().map(plan).collect::<Result<Vec<_>, _>>()?))
+    to_wire(published.review(&inputs.into_iter().enumerate().map(plan).collect::<Result<Vec<_>, _>>()?, false))
 }
 
-pub fn sentences_of(model: &Model, grammar: &Grammar) -> Result<ListSentencesResponse, Status> {
-    to_wire(model.learner.review(grammar))
+pub fn sentences_of(model: &Model, published: &Published) -> Result<ListSentencesResponse, Status> {
+    let plans = model.learner.examples().map(|(_, example)| (example.plan.clone(), example.context.clone()));
+    let listed = to_wire(published.review(&Vec::from_iter(plans), true))?;
+    Ok(ListSentencesResponse { uncovered: Vec::new(), unapproved: Vec::new(), ..listed })
 }
 
-/// The grammar under these verdicts.
-pub fn judge_sentences(grammar: &Grammar, sentences: Vec<proto::Sentence>) -> Result<Grammar, Status> {
+/// The rules under these verdicts.
+pub fn judge_sentences(published: &Published, sentences: Vec<proto::Sentence>) -> Result<Published, Status> {
     let (mut positions, mut judgements) = (Vec::new(), Vec::new());
     for (position, proto::Sentence { id, pattern, when, example, verdict, .. }) in sentences.into_iter().enumerate() {
         let verdict = match verdict.try_into() {
@@ -50,7 +54,7 @@ pub fn judge_sentences(grammar: &Grammar, sentences: Vec<proto::Sentence>) -> Re
         positions.push(position);
         judgements.push(judgement);
     }
-    grammar.judge_sentences(&judgements).map_err(|refusals| {
+    published.judge(&judgements).map_err(|refusals| {
         if let [(_, error @ CorrectionError::NoSentences)] = &refusals[..] {
             return wire::correction_failure(error);
         }
@@ -62,9 +66,10 @@ pub fn judge_sentences(grammar: &Grammar, sentences: Vec<proto::Sentence>) -> Re
     })
 }
 
-pub fn verdict_counts(grammar: &Grammar, revision: i64) -> proto::JudgeSentencesResponse {
-    let count =
-        |is_it: fn(&Correction) -> bool| grammar.corrections().iter().filter(|it| is_it(&it.correction)).count() as i32;
+pub fn verdict_counts(published: &Published, revision: i64) -> proto::JudgeSentencesResponse {
+    let count = |is_it: fn(&Correction) -> bool| {
+        published.corrections().iter().filter(|it| is_it(&it.correction)).count() as i32
+    };
     proto::JudgeSentencesResponse {
         approved_count: count(|it| matches!(it, Correction::Approve(_))),
         rejected_count: count(|it| matches!(it, Correction::Reject(_))),

@@ -9,6 +9,7 @@ mod opening;
 mod paging;
 mod parsing;
 mod primary;
+mod reading;
 mod registry;
 mod replica;
 mod run;
@@ -50,7 +51,7 @@ pub struct PlannerOptions {
     #[arg(conflicts_with_all = ["data_dir", "models_dir"])]
     in_memory: bool,
 
-    /// Be a read-only replica: serve each NAME.model in this folder, and follow its changes
+    /// Be a read-only replica: serve each NAME.model and NAME.toml in this folder, and follow its changes
     #[arg(long, env = "SENTPLAN_MODELS_DIR", value_name = "DIR", conflicts_with = "data_dir")]
     models_dir: Option<PathBuf>,
 

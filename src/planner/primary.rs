@@ -24,9 +24,9 @@ pub struct Primary {
     membership: Mutex<()>,
 }
 
-/// What a model that is made from a file starts with. It keeps the file's grammar, so that it says the same.
+/// What a model that is made from a file starts with. It keeps the file's rules, so that it says the same.
 pub fn content_of(file: &ModelFile, request_id: String) -> Result<Stored, sentplan_store::Error> {
-    Ok(Stored::new(file.model()?, file.grammar()?, request_id))
+    Ok(Stored::new(file.model()?, file.published()?, request_id))
 }
 
 impl Primary {
@@ -163,8 +163,8 @@ mod tests {
 
     fn create(primary: &Primary, name: &str) -> Result<proto::Model, Status> {
         let model = learning::new_model(Default::default(), Default::default())?;
-        let grammar = model.learner.publish();
-        primary.create(name, Stored::new(model, grammar, String::new()))
+        let published = learning::publish(&model, None)?;
+        primary.create(name, Stored::new(model, published, String::new()))
     }
 
     #[tokio::test]

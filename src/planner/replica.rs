@@ -1,4 +1,4 @@
-//! Serving a folder of model files, and following its changes.
+//! Serving a folder of model files and rule files, and following its changes.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -7,12 +7,12 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use dashmap::DashMap;
-use sentplan_store::ModelFile;
+use sentplan_store::{Error, ModelFile, Summary};
 use tokio_util::sync::CancellationToken;
 
 use super::registry::{self, Entry, Registry};
 use super::view::View;
-use crate::wire;
+use crate::{rule_file, wire};
 
 /// What shows that a file has changed: its size and time of modification.
 type Stamp = (u64, SystemTime);
@@ -32,12 +32,13 @@ impl Replica {
         Self { registry, folder, seen: Arc::default(), opening: HashMap::new() }
     }
 
-    /// Serves each `NAME.model` as `NAME`. If the folder cannot be listed, the models stay as they are. This
+    /// Serves each `NAME.model`, or else `NAME.toml`, as `NAME`. If the folder cannot be listed, the models stay as they are. This
     /// blocks, but not until they are open.
     pub fn refresh(&mut self) -> io::Result<()> {
         let paths = fs::read_dir(&self.folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-        let files: HashMap<_, _> =
-            paths.iter().filter_map(|path| Some((path.file_name()?.to_str()?.strip_suffix(".model")?, path))).collect();
+        let named =
+            |suffix| paths.iter().filter_map(move |it| Some((it.file_name()?.to_str()?.strip_suffix(suffix)?, it)));
+        let files: HashMap<_, _> = named(".toml").chain(named(".model")).collect();
         self.opening.retain(|_, over| !over.is_cancelled());
         let has_changed = |name: &str, path: &Path| {
             let Ok(stamp) = fs::metadata(path).and_then(|file| Ok((file.len(), file.modified()?))) else {
@@ -67,7 +68,7 @@ impl Replica {
         let over = self.registry.open((name, path.to_owned()), count, move || {
             load(&model, &file).map_err(|error| {
                 metrics::counter!("sentplan_reload_failures_total").increment(1);
-                if matches!(error, sentplan_store::Error::Io(_)) {
+                if matches!(error, Error::Io(_)) {
                     // Permissions or the network may mend without the file changing.
                     seen.remove(&model);
                 }
@@ -78,9 +79,14 @@ impl Replica {
     }
 }
 
-fn load(name: &str, path: &Path) -> Result<Entry, sentplan_store::Error> {
-    let file = ModelFile::read(path)?;
-    let view = View::new(name, file.summary()?, file.grammar()?);
+fn load(name: &str, path: &Path) -> Result<Entry, Error> {
+    let view = if path.extension().is_some_and(|extension| extension == "toml") {
+        let (model, published) = rule_file::open(&rule_file::read(path)?).map_err(Error::Rules)?;
+        View::new(name, Summary::from(&model), published)
+    } else {
+        let file = ModelFile::read(path)?;
+        View::new(name, file.summary()?, file.published()?)
+    };
     tracing::info!(model = name, revision = view.revision.load().number(), "model opened");
     Ok(Entry::ReadOnly(view))
 }

@@ -48,7 +48,7 @@ impl Planner {
             && examples.iter().any(|example| example.logical_form.is_none())
             && let Some(entities) = self.ask(model, |writer| Ok(writer.entities_for_parsing())).await?
         {
-            return Parses::of(examples, self.latest(model).await?.grammar.fields(), &entities, realizer).await;
+            return Parses::of(examples, self.latest(model).await?.published().fields(), &entities, realizer).await;
         }
         Ok(Parses::default())
     }
@@ -64,8 +64,11 @@ impl PlannerService for Planner {
             return Ok(CreateModelResponse { model: Some(created) }.into());
         }
         let empty = learning::new_model(settings.unwrap_or_default(), Default::default())?;
-        let grammar = empty.learner.publish();
-        let model = self.workers.run(move || primary.create(&model, Stored::new(empty, grammar, request_id))).await?;
+        let create = move || {
+            let published = learning::publish(&empty, None)?;
+            primary.create(&model, Stored::new(empty, published, request_id))
+        };
+        let model = self.workers.run(create).await?;
         Ok(CreateModelResponse { model: Some(model) }.into())
     }
 
@@ -119,9 +122,9 @@ impl PlannerService for Planner {
     }
 
     async fn put_entities(&self, request: Request<PutEntitiesRequest>) -> Answer<PutEntitiesResponse> {
-        let PutEntitiesRequest { model, entities, .. } = request.into_inner();
+        let PutEntitiesRequest { model, entities, merge_fields } = request.into_inner();
         check_limit("the number of entities", entities.len(), MAX_BATCH)?;
-        self.ask(&model, |writer| writer.put_entities(entities)).await.map(Response::new)
+        self.ask(&model, move |writer| writer.put_entities(entities, merge_fields)).await.map(Response::new)
     }
 
     async fn list_entities(&self, request: Request<ListEntitiesRequest>) -> Answer<ListEntitiesResponse> {
@@ -195,35 +198,27 @@ impl PlannerService for Planner {
     async fn generate(&self, request: Request<GenerateRequest>) -> Answer<GenerateResponse> {
         let GenerateRequest { model, plan, context, options } = request.into_inner();
         let options = options.unwrap_or_default().try_into()?;
-        let revision = self.registry.view(&model).await?.revision.load_full();
-        let (plan, context) = wire::input_from_wire(plan, context, revision.grammar.fields())?;
-        let outputs = self.generator.generate(&revision.grammar, plan, context, &options).await?;
+        let revision = self.latest(&model).await?;
+        let (plan, context) = wire::input_from_wire(plan, context, revision.published().fields())?;
+        let outputs = self.generator.generate(revision.published(), plan, context, &options).await?;
         Ok(GenerateResponse { outputs, revision: revision.number() }.into())
     }
 
     async fn batch_generate(&self, request: Request<BatchGenerateRequest>) -> Answer<BatchGenerateResponse> {
-        let BatchGenerateRequest { model, inputs, options, .. } = request.into_inner();
+        let BatchGenerateRequest { model, inputs, options, draft_rule_file } = request.into_inner();
         let options = wire::GenerateOptions::try_from(options.unwrap_or_default())?;
         check_limit("the number of inputs", inputs.len(), wire::largest_batch(options.engine.n_best))?;
-        let revision = self.registry.view(&model).await?.revision.load_full();
-        let results = self.generator.generate_batch(&revision.grammar, inputs, &options).await;
+        let revision = self.drafted(&model, draft_rule_file).await?;
+        let results = self.generator.generate_batch(revision.published(), inputs, &options).await;
         Ok(BatchGenerateResponse { results, revision: revision.number() }.into())
     }
 
-    async fn generate_table(&self, _: Request<GenerateTableRequest>) -> Answer<GenerateTableResponse> {
-        Err(Status::unimplemented("this engine has no rule files"))
-    }
-
-    async fn get_rule_file(&self, _: Request<GetRuleFileRequest>) -> Answer<GetRuleFileResponse> {
-        Err(Status::unimplemented("this engine has no rule files"))
-    }
-
-    async fn apply_rule_file(&self, _: Request<ApplyRuleFileRequest>) -> Answer<ApplyRuleFileResponse> {
-        Err(Status::unimplemented("this engine has no rule files"))
-    }
-
-    async fn check_rule_file(&self, _: Request<Streaming<CheckRuleFileRequest>>) -> Answer<CheckRuleFileResponse> {
-        Err(Status::unimplemented("this engine has no rule files"))
+    async fn generate_table(&self, request: Request<GenerateTableRequest>) -> Answer<GenerateTableResponse> {
+        let GenerateTableRequest { model, columns, options, context, draft_rule_file } = request.into_inner();
+        let revision = self.drafted(&model, draft_rule_file).await?;
+        let table = wire::Table::new(columns, context, revision.published().fields())?;
+        let texts = self.generator.generate_table(revision.published(), table, options.unwrap_or_default()).await?;
+        Ok(GenerateTableResponse { revision: revision.number(), ..texts }.into())
     }
 
     async fn evaluate(&self, request: Request<Streaming<EvaluateRequest>>) -> Answer<EvaluateResponse> {
@@ -255,6 +250,22 @@ impl PlannerService for Planner {
         self.gaps(request.into_inner()).await.map(Response::new)
     }
 
+    async fn get_rule_file(&self, request: Request<GetRuleFileRequest>) -> Answer<GetRuleFileResponse> {
+        self.rule_file(request.into_inner()).await.map(Response::new)
+    }
+
+    async fn apply_rule_file(&self, request: Request<ApplyRuleFileRequest>) -> Answer<ApplyRuleFileResponse> {
+        let ApplyRuleFileRequest { model, rule_file, expected_revision } = request.into_inner();
+        self.ask(&model, move |writer| writer.apply_rules(rule_file, expected_revision)).await.map(Response::new)
+    }
+
+    async fn check_rule_file(
+        &self,
+        request: Request<Streaming<CheckRuleFileRequest>>,
+    ) -> Answer<CheckRuleFileResponse> {
+        self.check_rules(request.into_inner()).await.map(Response::new)
+    }
+
     async fn add_correction(&self, request: Request<AddCorrectionRequest>) -> Answer<AddCorrectionResponse> {
         let AddCorrectionRequest { model, correction, expected_revision } = request.into_inner();
         let correction = self.correction(&model, correction).await?;
@@ -271,7 +282,7 @@ impl PlannerService for Planner {
     ) -> Answer<DeleteCorrectionsResponse> {
         let DeleteCorrectionsRequest { model, ids } = request.into_inner();
         check_limit("the number of ids", ids.len(), MAX_BATCH)?;
-        self.ask(&model, |writer| writer.delete_corrections(ids)).await.map(Response::new)
+        self.ask(&model, move |writer| writer.delete_corrections(&ids)).await.map(Response::new)
     }
 
     async fn preview(&self, request: Request<PreviewRequest>) -> Answer<PreviewResponse> {
@@ -283,7 +294,7 @@ impl PlannerService for Planner {
     }
 
     async fn judge_sentences(&self, request: Request<JudgeSentencesRequest>) -> Answer<JudgeSentencesResponse> {
-        let JudgeSentencesRequest { model, sentences, .. } = request.into_inner();
-        self.ask(&model, |writer| writer.judge_sentences(sentences)).await.map(Response::new)
+        let JudgeSentencesRequest { model, sentences, expected_revision } = request.into_inner();
+        self.ask(&model, move |writer| writer.judge_sentences(sentences, expected_revision)).await.map(Response::new)
     }
 }

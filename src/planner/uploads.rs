@@ -1,17 +1,17 @@
 //! The calls whose input comes as a stream.
 
-use sentplan_formats::{Faults, parse_entities, parse_parses};
-use sentplan_store::ModelFile;
-use sentplan_tree::Entities;
+use sentplan_rules::Interrupt;
+use sentplan_store::{Model, ModelFile, Stored};
 use tonic::{Code, Status, Streaming};
 
 use super::Planner;
 use super::parsing::{self, Parses};
 use super::primary::content_of;
+use super::reading::read_corpus;
 use super::service::check_request_id;
-use crate::corpus::{self, Corpus};
-use crate::wire::{self, GenerateOptions, Invalid, MAX_BATCH};
-use crate::{evaluation, inspection, learning, proto};
+use super::view::Revision;
+use crate::wire::{self, Annotated, GenerateOptions, Invalid, MAX_BATCH};
+use crate::{Published, corpus, inspection, learning, proto, rule_file};
 
 const MAX_UPLOAD_BYTES: usize = 256 << 20;
 /// An empty example is two bytes on the wire and hundreds in memory, so bytes alone are no bound.
@@ -54,18 +54,7 @@ impl Planner {
             wire::check_limit("the model file's size in bytes", size, ModelFile::MAX_BYTES)?;
             whole.chunk.extend(part.chunk);
         }
-        let create = move || {
-            let file = ModelFile::from_bytes(whole.chunk);
-            let content = file.and_then(|file| content_of(&file, whole.request_id)).map_err(|error| {
-                wire::status(
-                    Code::InvalidArgument,
-                    "INVALID_MODEL_FILE",
-                    format!("cannot import the file: {error}"),
-                    [],
-                )
-            })?;
-            primary.create(&whole.model, content)
-        };
+        let create = move || primary.create(&whole.model, imported(whole.chunk, whole.request_id)?);
         self.workers.run(create).await
     }
 
@@ -82,7 +71,7 @@ impl Planner {
             whole.parses_chunk.extend(part.parses_chunk);
             whole.entities_chunk.extend(part.entities_chunk);
         }
-        self.workers.run(move || read_corpus(whole)).await
+        self.workers.run(move || read_corpus(&whole)).await
     }
 
     pub(super) async fn check(&self, stream: Streaming<proto::CheckExamplesRequest>) -> Result<proto::Report, Status> {
@@ -94,13 +83,33 @@ impl Planner {
             wire::check_limit("the number of examples and entities", items, MAX_UPLOAD_ITEMS)?;
         }
         let entities = wire::entities_from_wire(std::mem::take(&mut whole.entities))?;
-        let empty = learning::new_model(whole.settings.clone().unwrap_or_default(), Entities::new())?;
-        let fields = empty.learner.settings().fields.clone();
+        let settings = whole.settings.take().unwrap_or_default();
+        let empty = self.workers.run(move || learning::new_model(settings, entities)).await?;
+        let (fields, entities) = (&empty.learner.settings().fields, empty.learner.entities());
         let parses = match self.generator.realizer().filter(|_| parsing::is_wanted_by(&empty.learner)) {
-            Some(realizer) => Parses::of(&whole.examples, &fields, &entities, realizer).await?,
+            Some(realizer) => Parses::of(&whole.examples, fields, entities, realizer).await?,
             None => Parses::default(),
         };
-        self.workers.run(move || check_examples(whole, &fields, entities, parses)).await
+        self.workers.search(move |interrupt| check_examples(empty, whole.examples, parses, &interrupt)).await
+    }
+
+    pub(super) async fn check_rules(
+        &self,
+        stream: Streaming<proto::CheckRuleFileRequest>,
+    ) -> Result<proto::CheckRuleFileResponse, Status> {
+        let (mut whole, mut upload) = Upload::open(stream).await?;
+        while let Some(part) = upload.next().await? {
+            whole.examples.extend(part.examples);
+            whole.inputs.extend(part.inputs);
+            wire::check_limit("the number of rows", whole.examples.len() + whole.inputs.len(), MAX_UPLOAD_ITEMS)?;
+        }
+        let check = move |interrupt| {
+            let bare = |proto::GenerateInput { plan, context }| proto::Example { plan, context, ..Default::default() };
+            whole.examples.extend(whole.inputs.into_iter().map(bare));
+            let rows = Published::from_rules(&whole.rule_file).map(|it| all_examples(whole.examples, it.fields()));
+            Ok(rule_file::check(&whole.rule_file, &rows.unwrap_or(Ok(Vec::new()))?, MAX_BATCH, &interrupt))
+        };
+        self.workers.search(check).await
     }
 
     pub(super) async fn gaps(
@@ -114,7 +123,7 @@ impl Planner {
             wire::check_limit("the number of inputs", whole.inputs.len(), inspection::MAX_GAP_INPUTS)?;
         }
         let find = move |interrupt| {
-            let found = inspection::find_gaps(&revision.grammar, whole, interrupt)?;
+            let found = inspection::find_gaps(revision.published(), whole, &interrupt)?;
             Ok(proto::FindGapsResponse { revision: revision.number(), ..found })
         };
         self.workers.search(find).await
@@ -130,12 +139,15 @@ impl Planner {
             whole.inputs.extend(part.inputs);
             wire::check_limit("the number of inputs", whole.inputs.len(), inspection::MAX_GAP_INPUTS)?;
         }
+        let numbered =
+            |revision: &Revision, listed| proto::ListSentencesResponse { revision: revision.number(), ..listed };
         if !whole.inputs.is_empty() {
-            return self.workers.run(move || inspection::sentences_for(&revision.grammar, whole.inputs)).await;
+            let list = move || Ok(numbered(&revision, inspection::sentences_for(revision.published(), whole.inputs)?));
+            return self.workers.run(list).await;
         }
-        self.ask(&whole.model, |writer| {
+        self.ask(&whole.model, move |writer| {
             let (model, revision) = writer.present();
-            Ok(inspection::sentences_of(model, &revision.grammar)?)
+            Ok(numbered(&revision, inspection::sentences_of(model, revision.published())?))
         })
         .await
     }
@@ -145,77 +157,59 @@ impl Planner {
         stream: Streaming<proto::EvaluateRequest>,
     ) -> Result<proto::EvaluateResponse, Status> {
         let (mut whole, mut upload) = Upload::open(stream).await?;
-        let revision = self.registry.view(&whole.model).await?.revision.load_full();
+        let revision = self.latest(&whole.model).await?;
         let options = GenerateOptions::try_from(whole.options.unwrap_or_default())?;
         let worst_count = wire::count("worst_count", whole.worst_count.unwrap_or(10), wire::MAX_WORST)?;
         while let Some(part) = upload.next().await? {
             whole.examples.extend(part.examples);
             wire::check_limit("the number of examples", whole.examples.len(), MAX_UPLOAD_ITEMS)?;
         }
-        let fields = revision.grammar.fields().to_vec();
-        let convert = move |(index, example)| {
-            wire::example_from_wire(example, &fields).map_err(|status| {
-                wire::status(
-                    Code::InvalidArgument,
-                    "INVALID_EXAMPLE",
-                    format!("examples[{index}]: {}", status.message()),
-                    [],
-                )
-            })
-        };
-        let examples = self.workers.run(move || whole.examples.into_iter().enumerate().map(convert).collect()).await?;
-        let evaluation =
-            evaluation::evaluate(&self.generator, &revision.grammar, examples, &options, worst_count).await?;
-        Ok(proto::EvaluateResponse { evaluation: Some(evaluation), revision: revision.number() })
+        let published = revision.published().clone();
+        let examples = self.workers.run(move || all_examples(whole.examples, published.fields())).await?;
+        let scores =
+            inspection::evaluate(&self.generator, revision.published(), examples, options, worst_count).await?;
+        Ok(proto::EvaluateResponse { evaluation: Some(scores), revision: revision.number() })
     }
 }
 
-fn read_corpus(files: proto::ReadCorpusRequest) -> Result<Vec<proto::ReadCorpusResponse>, Status> {
-    let (corpus, entities) = parse_files(&files)
-        .map_err(|faults| wire::status(Code::InvalidArgument, "INVALID_CORPUS", faults.to_string(), []))?;
-    let empty = proto::ReadCorpusResponse::default;
-    let faults = wire::batches(corpus.faults).map(|faults| proto::ReadCorpusResponse { faults, ..empty() });
-    let entities = wire::batches(entities.iter().map(wire::entity_to_wire))
-        .map(|entities| proto::ReadCorpusResponse { entities, ..empty() });
-    let examples = wire::batches(corpus.examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes)))
-        .map(|examples| proto::ReadCorpusResponse { examples, ..empty() });
-    Ok(faults.chain(entities).chain(examples).collect())
+/// What a model starts with that is made from a model file or a rule file.
+fn imported(bytes: Vec<u8>, request_id: String) -> Result<Stored, Status> {
+    if let Some(text) = str::from_utf8(&bytes).ok().filter(|text| rule_file::is_meant(text)) {
+        let (model, published) = rule_file::open(text).map_err(wire::invalid_rules)?;
+        return Ok(Stored::new(model, published, request_id));
+    }
+    ModelFile::from_bytes(bytes).and_then(|file| content_of(&file, request_id)).map_err(|error| {
+        wire::status(Code::InvalidArgument, "INVALID_MODEL_FILE", format!("cannot import the file: {error}"), [])
+    })
 }
 
-fn parse_files(files: &proto::ReadCorpusRequest) -> Result<(Corpus, Entities), Faults> {
-    let name = if files.file_name.is_empty() { "corpus" } else { &files.file_name };
-    let (has_entities, has_parses) = (!files.entities_chunk.is_empty(), !files.parses_chunk.is_empty());
-    let entities = has_entities.then(|| parse_entities("entities", &files.entities_chunk)).transpose()?;
-    let parses = has_parses.then(|| parse_parses("parses", &files.parses_chunk)).transpose()?;
-    let is_table_alone = has_entities && files.chunk.is_empty();
-    let layout = wire::layout(&files.fields, &files.settings.clone().unwrap_or_default());
-    let file = (!is_table_alone).then(|| layout.parse_corpus(name, &files.chunk)).transpose()?;
-    Ok((Corpus::new(file, parses.as_ref()), entities.unwrap_or_default()))
+/// Examples of which every one must be readable.
+fn all_examples(sent: Vec<proto::Example>, fields: &[String]) -> Result<Vec<Annotated>, Status> {
+    let convert = |(index, example)| {
+        wire::example_from_wire(example, fields).map_err(|status| {
+            let message = format!("examples[{index}]: {}", status.message());
+            wire::status(Code::InvalidArgument, "INVALID_EXAMPLE", message, [])
+        })
+    };
+    sent.into_iter().enumerate().map(convert).collect()
 }
 
 fn check_examples(
-    request: proto::CheckExamplesRequest,
-    fields: &[String],
-    entities: Entities,
+    model: Model,
+    sent: Vec<proto::Example>,
     parses: Parses,
+    interrupt: &Interrupt,
 ) -> Result<proto::Report, Status> {
-    let (mut examples, mut positions, mut unreadable) = (Vec::new(), Vec::new(), Vec::new());
-    let sources: Vec<_> = request.examples.iter().map(|example| corpus::source(&example.metadata)).collect();
-    for ((position, source), example) in (1..).zip(sources).zip(parses.attach(request.examples, fields)) {
+    let (mut examples, mut unreadable) = (Vec::new(), Vec::new());
+    let sources: Vec<_> = sent.iter().map(|example| corpus::source(&example.metadata)).collect();
+    let read = (1..).zip(sources).zip(parses.attach(sent, &model.learner.settings().fields));
+    for ((position, source), example) in read.take_while(|_| !interrupt.is_raised()) {
         match example {
-            Ok(example) => {
-                examples.push(example);
-                positions.push(position);
-            }
+            Ok(example) => examples.push((position, example)),
             Err(message) => unreadable.push(proto::Finding { example_id: position, source, message }),
         }
     }
-    let mut report = learning::check(request.settings.unwrap_or_default(), entities, examples, MAX_BATCH)?;
-    // The learner numbered only the examples that it was given.
-    let ids = report.skipped.iter_mut().chain(&mut report.doubtful).map(|finding| &mut finding.example_id);
-    for id in ids.chain(report.left_out.iter_mut().map(|sentence| &mut sentence.example_id)) {
-        *id = positions[*id as usize - 1];
-    }
+    let mut report = learning::check(model, examples, MAX_BATCH, interrupt)?;
     learning::count_as_skipped(&mut report, unreadable, MAX_BATCH);
     Ok(report)
 }

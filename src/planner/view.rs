@@ -1,22 +1,31 @@
 //! What readers see of a model.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use arc_swap::{ArcSwap, ArcSwapOption};
-use sentplan_engine::Grammar;
 use sentplan_store::Summary;
 use tonic::{Code, Status};
 
 use super::run::RunLog;
-use crate::{proto, wire};
+use crate::inspection::RuleBook;
+use crate::{Published, proto, wire};
 
 /// One revision of a model. It never changes, so a request that holds it cannot see half of an update.
 pub struct Revision {
-    pub grammar: Arc<Grammar>,
+    pub rules: RuleBook,
     pub summary: Summary,
 }
 
 impl Revision {
+    pub fn new(summary: Summary, published: Published) -> Arc<Self> {
+        Arc::new(Self { rules: RuleBook::new(published), summary })
+    }
+
+    pub fn published(&self) -> &Published {
+        &self.rules.published
+    }
+
     pub fn number(&self) -> i64 {
         self.summary.revision as i64
     }
@@ -25,21 +34,28 @@ impl Revision {
 /// A model's last published revision and its latest run. Reading either takes no lock.
 pub struct View {
     pub name: String,
+    /// Tells it from other models that have had its name.
+    instance: String,
     pub revision: ArcSwap<Revision>,
     pub run: ArcSwapOption<RunLog>,
 }
 
 impl View {
-    pub fn new(name: &str, summary: Summary, grammar: Grammar) -> Arc<Self> {
-        let revision = ArcSwap::from_pointee(Revision { grammar: Arc::new(grammar), summary });
-        Arc::new(Self { name: name.to_owned(), revision, run: ArcSwapOption::empty() })
+    pub fn new(name: &str, summary: Summary, published: Published) -> Arc<Self> {
+        let revision = ArcSwap::new(Revision::new(summary, published));
+        let instance = format!("{:016x}", RandomState::new().hash_one(name));
+        Arc::new(Self { name: name.to_owned(), instance, revision, run: ArcSwapOption::empty() })
     }
 
     pub fn describe(&self) -> proto::Model {
         // The run is read first: one that has ended has published its grammar.
         let run = self.run.load().as_ref().map(|log| log.latest());
         let revision = self.revision.load();
-        proto::Model { run, ..wire::describe(&self.name, &revision.summary, &revision.grammar) }
+        proto::Model {
+            run,
+            instance: self.instance.clone(),
+            ..wire::describe(&self.name, &revision.summary, revision.published())
+        }
     }
 
     /// The latest run, which must have this id unless that is 0.

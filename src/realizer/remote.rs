@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use sentplan_engine::Output;
+use sentplan_rules::Output;
 use sentplan_tree::{Dialect, Entities, Example, Kind, LogicalForm, Tree, field};
 use tonic::{Code, Status};
 
@@ -95,7 +95,7 @@ impl RemoteRealizer {
     /// that of the first.
     pub async fn realize(&self, candidates: Vec<Output>, wordings: usize) -> Result<Vec<Output>, Status> {
         let input = |candidate: &Output| proto::RealizeInput {
-            form: Some(Form::LogicalForm((&without_idle_ids(candidate.logical_form.clone())).into())),
+            form: candidate.logical_form.clone().map(|form| Form::LogicalForm((&without_idle_ids(form)).into())),
         };
         let (grammar, inputs) = (self.grammar.clone(), candidates.iter().map(input).collect());
         let request = proto::BatchRealizeRequest { grammar, inputs, n_best: wordings as i32 };

@@ -12,7 +12,18 @@ const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'
 
 /// One row, with its line break.
 pub fn row<'a>(cells: impl IntoIterator<Item = &'a str>) -> String {
-    Vec::from_iter(cells.into_iter().map(|cell| quoted(inert(cell)))).join(",") + "\r\n"
+    let mut row = String::new();
+    write_row(&mut row, cells);
+    row
+}
+
+/// [`row`], at the end of a buffer.
+pub fn write_row<'a>(out: &mut String, cells: impl IntoIterator<Item = &'a str>) {
+    for (index, cell) in cells.into_iter().enumerate() {
+        out.extend((index > 0).then_some(','));
+        write_quoted(out, &inert(cell));
+    }
+    out.push_str("\r\n");
 }
 
 /// A cell that would be taken for a formula gets the apostrophe that marks a text.
@@ -38,12 +49,16 @@ fn is_signed_number(cell: &str) -> bool {
 }
 
 /// Spreadsheets offer to split at semicolons and tabs as well, which could start a formula in the middle of a cell.
-fn quoted(cell: Cow<'_, str>) -> Cow<'_, str> {
-    if cell.contains([',', ';', '\t', '"', '\r', '\n']) {
-        format!("\"{}\"", cell.replace('"', "\"\"")).into()
-    } else {
-        cell
+fn write_quoted(out: &mut String, cell: &str) {
+    if !cell.bytes().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\r' | b'\n')) {
+        return out.push_str(cell);
     }
+    out.push('"');
+    for part in cell.split_inclusive('"') {
+        out.push_str(part);
+        out.extend(part.ends_with('"').then_some('"'));
+    }
+    out.push('"');
 }
 
 #[cfg(test)]

@@ -18,13 +18,16 @@ pub fn header(input: &[String]) -> String {
 }
 
 pub fn row(input: &[String], outcome: Result<&proto::Output, &str>) -> String {
-    let [text, trust, doubt] = outcome.map(said).unwrap_or_default();
-    let ours = [text.as_str(), &trust, &doubt, outcome.err().unwrap_or_default()];
-    spreadsheet::row(input.iter().map(String::as_str).chain(ours))
+    let mut row = String::new();
+    write_row(&mut row, input, outcome);
+    row
 }
 
-/// The cells `text`, `trust` and `doubt`.
-fn said(output: &proto::Output) -> [String; 3] {
-    let trust = output.trust().as_str_name().trim_start_matches("TRUST_").to_lowercase();
-    [output.text().to_owned(), trust, format!("{:.3}", output.doubt)]
+/// [`row`], at the end of a buffer.
+pub fn write_row(out: &mut String, input: &[String], outcome: Result<&proto::Output, &str>) {
+    let ours = match outcome {
+        Ok(output) => [output.text(), output.trust().name(), &format!("{:.3}", output.doubt), ""],
+        Err(reason) => ["", "", "", reason],
+    };
+    spreadsheet::write_row(out, input.iter().map(String::as_str).chain(ours));
 }

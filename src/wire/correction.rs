@@ -1,13 +1,12 @@
 //! Corrections, and the rules that they name.
 
-use sentplan_engine::{
-    Correction, CorrectionError, RuleId, RuleOrigin, RuleReport, Sentence, StoredCorrection, Verdict,
-};
+use sentplan_model::{Correction, CorrectionError, RuleOrigin, RuleReport, Sentence, StoredCorrection, Verdict};
+use sentplan_rules::RuleId;
 use sentplan_store::Metadata;
 use tonic::{Code, Status};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Invalid, check_limit, example_from_wire, example_to_wire, status};
+use super::{Invalid, check_limit, example_from_wire, example_to_wire, status, wording_to_wire};
 use crate::proto::{self, correction::Change};
 
 const MAX_PHRASE_BYTES: usize = 1000;
@@ -21,9 +20,7 @@ pub fn rule_to_wire(rule: &RuleReport, most_examples: usize) -> proto::Rule {
     let (origin, maker) = match rule.origin {
         RuleOrigin::Learned => (proto::RuleOrigin::Learned, None),
         RuleOrigin::Implied => (proto::RuleOrigin::Implied, None),
-        RuleOrigin::BuiltIn => (proto::RuleOrigin::BuiltIn, None),
-        RuleOrigin::Correction(id) => (proto::RuleOrigin::Correction, Some(id)),
-        _ => (proto::RuleOrigin::Unspecified, None),
+        RuleOrigin::User(maker) => (proto::RuleOrigin::Correction, maker),
     };
     proto::Rule {
         id: rule.id.to_string(),
@@ -32,12 +29,15 @@ pub fn rule_to_wire(rule: &RuleReport, most_examples: usize) -> proto::Rule {
         labels: rule.labels.clone(),
         origin: origin.into(),
         probability: rule.probability,
-        example_count: rule.examples.len() as i32,
-        example_ids: rule.examples.iter().take(most_examples).map(|id| id.0 as i64).collect(),
+        example_count: rule.wording.examples.len() as i32,
+        example_ids: rule.wording.examples.iter().take(most_examples).map(|&id| id as i64).collect(),
         banned: !rule.banned_by.is_empty(),
         preferred: !rule.preferred_by.is_empty() && rule.banned_by.is_empty(),
         correction_ids: maker.iter().chain(&rule.banned_by).chain(&rule.preferred_by).map(|id| id.0 as i64).collect(),
-        ..Default::default()
+        wording: Some(wording_to_wire(&rule.rule, &rule.wording)),
+        line: 0,
+        doubt: rule.wording.doubt,
+        reason: rule.wording.reason.clone().unwrap_or_default(),
     }
 }
 
@@ -46,7 +46,7 @@ pub fn sentence_to_wire(sentence: &Sentence, seen: usize, verdict: Option<Verdic
     let verdict = match verdict {
         Some(Verdict::Approve) => proto::Verdict::Approve,
         Some(Verdict::Reject) => proto::Verdict::Reject,
-        _ => proto::Verdict::Unspecified,
+        None => proto::Verdict::Unspecified,
     };
     proto::Sentence {
         id,
@@ -75,16 +75,15 @@ pub fn correction_from_wire(sent: Option<proto::Correction>, fields: &[String]) 
 impl From<&StoredCorrection> for proto::Correction {
     fn from(stored: &StoredCorrection) -> Self {
         let change = match &stored.correction {
-            Correction::BanRule(id) => Some(Change::BanRule(id.to_string())),
-            Correction::PreferRule(id) => Some(Change::PreferRule(id.to_string())),
-            Correction::BanPhrase(phrase) => Some(Change::BanPhrase(phrase.clone())),
-            Correction::Say(example) => Some(Change::Say(example_to_wire(example, &Metadata::new()))),
-            Correction::SayOnly(example) => Some(Change::SayOnly(example_to_wire(example, &Metadata::new()))),
-            Correction::Approve(it) => Some(Change::Sentence(sentence_to_wire(it, 0, Some(Verdict::Approve)))),
-            Correction::Reject(it) => Some(Change::Sentence(sentence_to_wire(it, 0, Some(Verdict::Reject)))),
-            _ => None,
+            Correction::BanRule(id) => Change::BanRule(id.to_string()),
+            Correction::PreferRule(id) => Change::PreferRule(id.to_string()),
+            Correction::BanPhrase(phrase) => Change::BanPhrase(phrase.clone()),
+            Correction::Say(example) => Change::Say(example_to_wire(example, &Metadata::new())),
+            Correction::SayOnly(example) => Change::SayOnly(example_to_wire(example, &Metadata::new())),
+            Correction::Approve(it) => Change::Sentence(sentence_to_wire(it, 0, Some(Verdict::Approve))),
+            Correction::Reject(it) => Change::Sentence(sentence_to_wire(it, 0, Some(Verdict::Reject))),
         };
-        Self { id: stored.id.0 as i64, change, template: stored.template().unwrap_or_default().to_owned() }
+        Self { id: stored.id.0 as i64, change: Some(change), template: stored.template.clone() }
     }
 }
 

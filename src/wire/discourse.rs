@@ -1,6 +1,6 @@
 //! The state of a running text.
 
-use sentplan_engine::{Discourse, PastMention};
+use sentplan_rules::{Discourse, PastMention};
 use tonic::Status;
 
 use super::{MAX_BATCH, check_limit};
@@ -25,15 +25,13 @@ impl TryFrom<proto::Discourse> for Discourse {
     fn try_from(proto::Discourse { mentions, wordings }: proto::Discourse) -> Result<Self, Status> {
         check_limit("the number of the discourse's mentions", mentions.len(), MAX_BATCH)?;
         check_limit("the number of the discourse's wordings", wordings.len(), MAX_BATCH)?;
-        let mention = |proto::Mention { label, value, starts_fact, named, subject }| {
-            let mut past = PastMention::default();
-            (past.label, past.value) = (label, value);
-            (past.starts_fact, past.named, past.subject) = (starts_fact, named, subject);
-            past
+        let mention = |proto::Mention { label, value, starts_fact, named, subject }| PastMention {
+            label,
+            value,
+            starts_fact,
+            named,
+            subject,
         };
-        let mut discourse = Self::default();
-        discourse.mentions = mentions.into_iter().map(mention).collect();
-        discourse.wordings = wordings;
-        Ok(discourse)
+        Ok(Self { mentions: mentions.into_iter().map(mention).collect(), wordings })
     }
 }

@@ -1,6 +1,6 @@
 //! Failures as statuses, and statuses as the errors of single items.
 
-use sentplan_engine::GenerateError;
+use sentplan_rules::GenerateError;
 use tonic::{Code, Status};
 use tonic_types::StatusExt;
 
@@ -16,8 +16,8 @@ impl From<&Status> for proto::Error {
     }
 }
 
-/// `message` is the error as [`Grammar::diagnose`](sentplan_engine::Grammar::diagnose) puts it.
-pub fn generation_failure(error: &GenerateError, message: String) -> Status {
+pub fn generation_failure(error: &GenerateError) -> Status {
+    let message = error.to_string();
     let list = |names: &[String]| serde_json::Value::from(names).to_string();
     let (reason, metadata) = match error {
         GenerateError::Untrained => return status(Code::FailedPrecondition, "UNTRAINED", message, []),
@@ -37,17 +37,16 @@ pub fn generation_failure(error: &GenerateError, message: String) -> Status {
         }
         GenerateError::Withheld(_) => ("WITHHELD", vec![]),
         GenerateError::NoDerivation { label, .. } => ("NO_DERIVATION", vec![("label", label.clone())]),
-        _ => ("NO_DERIVATION", vec![]),
     };
     let metadata = metadata.into_iter().map(|(name, value)| (name.to_owned(), value));
     status(Code::InvalidArgument, reason, message, metadata)
 }
 
 pub fn storage_failure(model: &str, error: &sentplan_store::Error) -> Status {
-    use sentplan_store::Error::{Damaged, Full, Newer, NotAModel};
+    use sentplan_store::Error::{Correction, Damaged, Full, Newer, NotAModel, Rules};
     let (code, reason) = match error {
         Full(_) => (Code::ResourceExhausted, "STORAGE_FULL"),
-        Damaged(_) | NotAModel => (Code::DataLoss, "MODEL_DAMAGED"),
+        Damaged(_) | NotAModel | Rules(_) | Correction(..) => (Code::DataLoss, "MODEL_DAMAGED"),
         Newer => (Code::FailedPrecondition, "MODEL_TOO_NEW"),
         _ => (Code::Internal, "STORAGE_FAILED"),
     };

@@ -6,7 +6,7 @@ use sentplan_tree::{Entities, Example, Fields, Span};
 use tonic::Status;
 use unicode_normalization::UnicodeNormalization;
 
-use super::plan::plan_from_wire;
+use super::plan::{exact_plan, plan_from_wire};
 use super::tree::{fields_from_wire, fields_to_wire};
 use super::{CHUNK_BYTES, Invalid, check_limit};
 use crate::proto;
@@ -41,6 +41,11 @@ pub fn example_to_wire(example: &Example, metadata: &Metadata) -> proto::Example
         metadata: metadata.clone(),
         ..Default::default()
     }
+}
+
+/// [`example_to_wire`] for an example that is on its way to a model, and so must keep the kinds of its cells.
+pub fn example_to_send(example: &Example, metadata: &Metadata) -> proto::Example {
+    proto::Example { plan: Some(exact_plan(&example.plan)), ..example_to_wire(example, metadata) }
 }
 
 /// `fields` are those of the model, for a plan that is a row.

@@ -1,6 +1,7 @@
 //! Explanations.
 
-use sentplan_engine::{Explanation, ExplanationSpan, ExplanationStep, Output};
+use sentplan_rules::{Explanation, ExplanationSpan, ExplanationStep, Output};
+use sentplan_tree::Tree;
 
 use super::GenerateOptions;
 use super::generation::STEPS;
@@ -9,7 +10,7 @@ use crate::proto;
 
 impl GenerateOptions {
     /// An output with its explanation, which the engine must have been asked for.
-    pub fn explain(&self, output: &Output) -> proto::Explanation {
+    pub fn explain(&self, mut output: Output, plan: &Tree) -> proto::Explanation {
         let indexes = |nodes: &[usize]| nodes.iter().map(|&node| node as i32).collect();
         let step = |step: &ExplanationStep| proto::ExplanationStep {
             rule_id: step.rule.to_string(),
@@ -25,9 +26,10 @@ impl GenerateOptions {
             plan_node: span.plan_node as i32,
             logical_form_node: span.logical_form_node as i32,
         };
-        let explanation = output.explanation.iter();
+        let explanation = output.explanation.take();
+        let explanation = explanation.iter();
         proto::Explanation {
-            output: Some(self.present(output)),
+            output: Some(self.present(output, plan)),
             steps: explanation.clone().flat_map(|Explanation { steps, .. }| steps).map(step).collect(),
             spans: explanation.flat_map(|Explanation { spans, .. }| spans).map(span).collect(),
         }

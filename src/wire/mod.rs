@@ -10,7 +10,9 @@ mod explanation;
 mod generation;
 mod plan;
 mod report;
+mod rule_file;
 mod settings;
+mod table;
 mod training;
 mod tree;
 
@@ -23,11 +25,15 @@ pub(crate) use self::correction::{
     correction_failure, correction_from_wire, rule_id_from_wire, rule_to_wire, sentence_to_wire,
 };
 pub(crate) use self::error::{generation_failure, storage_failure};
-pub(crate) use self::example::{Annotated, entities_from_wire, entity_to_wire, example_from_wire, example_to_wire};
-pub(crate) use self::generation::GenerateOptions;
-pub(crate) use self::plan::input_from_wire;
-pub(crate) use self::report::report;
+pub(crate) use self::example::{
+    Annotated, entities_from_wire, entity_to_wire, example_from_wire, example_to_send, example_to_wire,
+};
+pub(crate) use self::generation::{GenerateOptions, outcome_to_wire, trust_to_wire};
+pub(crate) use self::plan::{exact_plan, input_from_wire};
+pub(crate) use self::report::{example_ids, replay, replayed, report, source};
+pub(crate) use self::rule_file::{invalid_rules, wording_to_wire};
 pub(crate) use self::settings::{describe, layout, updated_settings};
+pub(crate) use self::table::Table;
 pub(crate) use self::training::{Pace, stop_reason};
 
 /// The largest message that a server takes, in bytes. It is also what gRPC clients take by default.

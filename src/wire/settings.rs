@@ -1,12 +1,14 @@
 //! Settings, and the description of a model.
 
-use sentplan_engine::{Grammar, Initialisation, LabelMode, Prior, Settings, Source};
 use sentplan_formats::Layout;
+use sentplan_learner::{Initialisation, LabelMode, Prior, Settings, Source};
+use sentplan_rules::RuleFile;
 use sentplan_store::Summary;
+use tonic::Status;
 
 use super::tree::{from_number, to_number};
-use super::{Invalid, MAX_BATCH};
-use crate::proto;
+use super::{Invalid, MAX_BATCH, invalid_rules};
+use crate::{Published, proto};
 
 const SOURCES: [(Source, proto::Source); 2] =
     [(Source::Text, proto::Source::Text), (Source::LogicalForm, proto::Source::LogicalForm)];
@@ -43,7 +45,7 @@ impl From<&Settings> for proto::Settings {
             label_modes: modes.map(|(label, mode)| (label.clone(), to_number(&LABEL_MODES, *mode))).collect(),
             language: settings.language.clone(),
             fields: settings.fields.clone(),
-            ..Default::default()
+            rule_file: settings.rules.clone(),
         }
     }
 }
@@ -57,7 +59,7 @@ fn choice<T: Copy, P: Copy + Into<i32>>(name: &str, table: &[(T, P)], number: i3
 }
 
 /// These settings with whatever is set in `changes`. The engine judges the values.
-pub fn updated_settings(mut settings: Settings, changes: proto::Settings) -> Result<Settings, Invalid> {
+pub fn updated_settings(mut settings: Settings, changes: proto::Settings) -> Result<Settings, Status> {
     let defaults = Settings::default();
     settings.seed = changes.seed.unwrap_or(settings.seed);
     if let Some(number) = changes.learn_from {
@@ -73,8 +75,13 @@ pub fn updated_settings(mut settings: Settings, changes: proto::Settings) -> Res
     if let Some(language) = changes.language {
         settings.language = Some(language).filter(|language| !language.is_empty());
     }
+    if let Some(text) = changes.rule_file {
+        let file = RuleFile::parse(&text).map_err(invalid_rules)?;
+        settings.language = settings.language.or(file.language);
+        settings.rules = Some(text).filter(|text| !text.is_empty());
+    }
     if changes.fields.len() > MAX_BATCH {
-        return Err(Invalid(format!("a model can have at most {MAX_BATCH} fields")));
+        return Err(Invalid(format!("a model can have at most {MAX_BATCH} fields")).into());
     } else if !changes.fields.is_empty() {
         settings.fields = Layout::with_fields(changes.fields).fields().to_vec();
     }
@@ -92,15 +99,16 @@ pub fn updated_settings(mut settings: Settings, changes: proto::Settings) -> Res
     Ok(settings)
 }
 
-/// How a model with these settings reads a file. Fields that are `given` for the file overrule its own.
+/// How a model with these settings reads a file. Fields that are `given` for the file overrule its own. Without either,
+/// every column of a spreadsheet is a field.
 pub fn layout(given: &[String], settings: &proto::Settings) -> Layout {
     let layout =
         if given.is_empty() { Layout::with_fields(&settings.fields).or_plans() } else { Layout::with_fields(given) };
-    layout.in_language(settings.language.as_deref())
+    layout.or_every_column().in_language(settings.language.as_deref())
 }
 
-pub fn describe(name: &str, summary: &Summary, grammar: &Grammar) -> proto::Model {
-    let dialect = if grammar.rule_count() == 0 { proto::Dialect::Unspecified } else { grammar.dialect().into() };
+pub fn describe(name: &str, summary: &Summary, published: &Published) -> proto::Model {
+    let dialect = if published.rule_count() == 0 { proto::Dialect::Unspecified } else { published.dialect().into() };
     proto::Model {
         name: name.to_owned(),
         revision: summary.revision as i64,
@@ -108,10 +116,8 @@ pub fn describe(name: &str, summary: &Summary, grammar: &Grammar) -> proto::Mode
         dialect: dialect.into(),
         example_count: summary.example_count as i32,
         entity_count: summary.entity_count as i32,
-        rule_count: grammar.rule_count() as i32,
+        rule_count: published.rule_count() as i32,
         epoch: summary.epoch as i32,
-        run: None,
-        error: None,
         ..Default::default()
     }
 }

@@ -1,5 +1,8 @@
 //! Paragraphs, languages and spreadsheets, through the command line.
 
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
 use crate::support::*;
 
 const CZECH: &str = include_str!("../../examples/czech/train.csv");
@@ -33,4 +36,31 @@ fn each_plan_of_a_running_text_goes_on_from_the_last_that_was_said() {
         assert!(last("--running-text --no-pronouns").unwrap().starts_with("Quill "));
         assert!(last("").unwrap().starts_with("Quill "));
     }
+}
+
+/// A pronoun is read as a person would: it is about the place that was named last.
+#[test]
+fn a_pronoun_is_used_across_plans_only_for_the_place_that_was_named_last() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    let facts = Vec::from_iter(
+        (0..200).map(|number| (["Ash", "Elm"][random.random_range(0..2)], ["food", "decor", "service"][number % 3])),
+    );
+    let plans = String::from_iter(facts.iter().map(|(place, what)| format!("{what}(place={place}, level=good)\n")));
+    let train = include_str!("../../examples/restaurants/train.jsonl");
+    let folder = Folder::with(&[("train.jsonl", train), ("plans.txt", &plans)]);
+    folder.succeed("train train.jsonl --learn-from text --out m");
+
+    let (mut named, mut pronouns) = ("", 0);
+    let texts = folder.succeed("generate m plans.txt --running-text");
+    for (text, (place, _)) in texts.lines().zip(&facts) {
+        match ["Ash", "Elm"].into_iter().find(|name| text.contains(name)) {
+            Some(name) => named = name,
+            None => pronouns += 1,
+        }
+        assert_eq!(named, *place, "{text}");
+    }
+    let chances = facts.windows(2).filter(|pair| pair[0].0 == pair[1].0).count();
+    assert!(2 * pronouns > chances, "only {pronouns} pronouns for {chances} repeated places");
+    let plain = folder.succeed("generate m plans.txt --running-text --no-pronouns");
+    assert!(plain.lines().zip(&facts).all(|(text, (place, _))| text.contains(place)), "{plain}");
 }

@@ -21,11 +21,6 @@ fn json_of(folder: &Folder, command: &str) -> Value {
     serde_json::from_str(&folder.succeed(command)).unwrap()
 }
 
-#[track_caller]
-fn assert_has(printed: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(printed.contains(part), "no {part:?} in:\n{printed}"));
-}
-
 #[test]
 fn a_text_with_too_little_trust_is_warned_of_or_refused() {
     here_and_on_a_server(|folder, flags| {

@@ -1,7 +1,6 @@
-//! Postcard's encoding, which the caches, a file's list of sections and all of format 1 are in.
+//! Postcard's encoding, which the checkpoint, a file's list of sections and all of format 1 are in.
 
 use postcard::de_flavors::{Flavor, Slice};
-use sentplan_engine::Grammar;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -16,11 +15,6 @@ pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>, Error
 pub(crate) fn decode<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T, Error> {
     let source = Shallow { bytes: Slice::new(bytes), stack_base: stack_position() };
     T::deserialize(&mut postcard::Deserializer::from_flavor(source)).map_err(Error::damaged)
-}
-
-/// Passes a decoded grammar that is safe to generate with.
-pub(crate) fn sound(grammar: Grammar) -> Result<Grammar, Error> {
-    if grammar.is_sound() { Ok(grammar) } else { Err(Error::damaged("the parts of its grammar do not fit together")) }
 }
 
 fn stack_position() -> usize {

@@ -1,23 +1,23 @@
-//! From stored records to a model and its grammar.
+//! From stored records to a model that can go on learning.
 
 use std::collections::BTreeMap;
 
-use sentplan_engine::{Checkpoint, ExampleId, Grammar, Learner};
+use sentplan_learner::{Checkpoint, ExampleId, Learner};
+use sentplan_model::Model as Published;
 use sentplan_tree::Entities;
 
-use crate::{Error, Model, schema};
+use crate::{Error, Model, format2, schema};
 
-/// All that the user gave to a model. The grammar and the checkpoint are caches, which can be learned from it.
+/// All that a model learns from.
 pub(crate) struct Content {
     pub counters: schema::Counters,
     pub settings: schema::Settings,
     pub entities: Entities,
     pub examples: BTreeMap<u64, schema::Annotated>,
-    pub corrections: schema::Corrections,
 }
 
 impl Content {
-    /// Checks what the engine takes for granted, since a file may come from anywhere.
+    /// Checks what the learner takes for granted, since a file may come from anywhere.
     pub fn restore(self, checkpoint: Option<&Checkpoint>) -> Result<Model, Error> {
         schema::check_ids(self.examples.keys().copied(), self.counters.last_example_id)?;
         schema::check_ids([], self.counters.revision)?;
@@ -27,20 +27,18 @@ impl Content {
             metadata.insert(ExampleId(id), annotated.metadata);
         }
         let learner = Learner::restore(self.settings.restore(), self.entities, examples, checkpoint);
-        let mut learner = learner.map_err(Error::damaged)?;
-        learner.set_corrections(self.corrections.restore()?);
-        Ok(Model::restore(learner, self.counters, metadata))
+        Ok(Model::restore(learner.map_err(Error::damaged)?, self.counters, metadata))
     }
 
-    /// Learns the caches again, for a model that had been trained for so many epochs. The grammar may differ from the
-    /// one that it replaces, so the revision is the next.
-    pub fn relearn(self, checkpoint: Option<&Checkpoint>, epoch: u32) -> Result<(Model, Grammar), Error> {
-        let mut model = self.restore(checkpoint)?;
+    /// Learns the rules of a model of format 1 or 2, which had been trained for so many epochs, and makes its corrections
+    /// again. Its texts may differ from what they were, so the revision is the next.
+    pub fn upgrade(self, epoch: u32, corrections: format2::Corrections) -> Result<(Model, Published), Error> {
+        let mut model = self.restore(None)?;
         if epoch > 0 {
             model.learner.train(None, |_| {});
         }
         model.revision += 1;
-        let grammar = model.learner.publish();
-        Ok((model, grammar))
+        let published = corrections.reinstate(&model.learner)?;
+        Ok((model, published))
     }
 }

@@ -21,6 +21,12 @@ pub enum Error {
     /// It was cut short or altered.
     #[error("it is damaged: {0}")]
     Damaged(String),
+    /// One of its rule files does not pass this version's checks.
+    #[error("its rules cannot be used: {0}")]
+    Rules(sentplan_rules::Faults),
+    /// A correction of format 1 or 2 has no equivalent among the user's rules.
+    #[error("its correction {0} cannot be carried over; undo that with the version that stored it: {1}")]
+    Correction(u64, String),
     /// A model file is not written over anything but a model file.
     #[error("something other than a model file is there; remove it or choose another name")]
     Occupied,

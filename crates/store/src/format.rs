@@ -11,17 +11,19 @@ use crate::{Error, codec};
 pub(crate) enum Format {
     One = 1,
     Two = 2,
+    Three = 3,
 }
 
 impl Format {
     /// The only one that is written.
-    pub const PRESENT: Self = Self::Two;
+    pub const PRESENT: Self = Self::Three;
 
     pub fn new(version: u32) -> Result<Self, Error> {
         match version {
             0 => Err(Error::damaged("it has no version")),
             1 => Ok(Self::One),
             2 => Ok(Self::Two),
+            3 => Ok(Self::Three),
             _ => Err(Error::Newer),
         }
     }
@@ -30,7 +32,7 @@ impl Format {
     pub fn read<T: DeserializeOwned + Upgraded>(self, bytes: &[u8]) -> Result<T, Error> {
         match self {
             Self::One => T::upgrade(codec::decode(bytes)?),
-            Self::Two => from_json(bytes),
+            Self::Two | Self::Three => from_json(bytes),
         }
     }
 }

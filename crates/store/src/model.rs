@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sentplan_engine::{ExampleError, ExampleId, Learner};
+use sentplan_learner::{ExampleError, ExampleId, Learner};
 use sentplan_tree::Example;
 
 use crate::schema::Counters;
@@ -14,7 +14,7 @@ pub type Metadata = BTreeMap<String, String>;
 pub struct Model {
     /// Add and remove examples through the model instead, which keeps their ids and metadata.
     pub learner: Learner,
-    /// Whoever publishes a new grammar raises this.
+    /// Whoever publishes new rules raises this.
     pub revision: u64,
     last_example_id: u64,
     metadata: BTreeMap<ExampleId, Metadata>,

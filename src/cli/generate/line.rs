@@ -4,7 +4,7 @@ use sentplan_formats::{OpenCcgSyntax, write_openccg};
 use sentplan_tree::{Dialect, LogicalForm, Tree};
 use serde_json::json;
 
-use crate::cli::print::{back_off_json, json_line, missing_field_json, one_line, trust, variant};
+use crate::cli::print::{back_off_json, json_line, missing_field_json, one_line, variant};
 use crate::proto::{self, OutputForm};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -29,6 +29,9 @@ impl Format {
     }
 
     pub fn line(self, plan: &Tree, outputs: Vec<proto::Output>) -> anyhow::Result<String> {
+        if let (Self::Text, [only]) = (self, &outputs[..]) {
+            return Ok(one_line(only.text()));
+        }
         let outputs = outputs.into_iter();
         let cells: anyhow::Result<Vec<_>> = match self {
             Self::Text | Self::Csv => outputs.map(|output| Ok(one_line(output.text()))).collect(),
@@ -58,7 +61,7 @@ fn to_json(output: proto::Output) -> anyhow::Result<serde_json::Value> {
     Ok(json!({
         "text": output.text,
         "score": output.score,
-        "trust": trust(output.trust()),
+        "trust": output.trust().name(),
         "doubt": output.doubt,
         "reasons": output.reasons,
         "missing_fields": Vec::from_iter(output.missing_fields.iter().map(missing_field_json)),

@@ -1,31 +1,23 @@
 //! What a user must be told about texts that were printed all the same.
 
-use std::collections::HashSet;
-
 use indexmap::{IndexMap, IndexSet};
 use sentplan_formats::Record;
 
-use super::located;
 use crate::cli::print::counted;
-use crate::proto::{self, BackOffStep, LabelMode, Outcome, Trust};
+use crate::generation::GRAVE_DOUBT;
+use crate::proto::{self, BackOffStep, Outcome, Trust};
 
 /// The steps of back-off that may give a wrong text.
 const RISKY_STEPS: [(BackOffStep, &str); 2] =
     [(BackOffStep::MissingForm, "an inflected form is missing in"), (BackOffStep::Guess, "guessed a wording for")];
-/// From here on, a text is as likely wrong as right.
-const GRAVE_DOUBT: f64 = 0.5;
-/// How the reason begins that an output gives for a relation without a word.
-const UNSAID_RELATION: &str = "no word says the relation";
 /// How many rows are named for a fact that goes unsaid.
 const NAMED_ROWS: usize = 3;
 /// A label with more unsaid values than this is reported as a whole.
 const NAMED_VALUES: usize = 3;
 
-/// Its memory does not grow with the number of plans, which may come for ever.
-pub struct Warnings {
-    declared_silent: HashSet<String>,
-    unsaid: IndexMap<String, UnsaidLabel>,
-}
+/// The facts that texts have left unsaid. Its memory does not grow with the number of plans, which may come for ever.
+#[derive(Default)]
+pub struct Unsaid(IndexMap<String, UnsaidLabel>);
 
 #[derive(Default)]
 struct UnsaidLabel {
@@ -46,6 +38,12 @@ impl Rows {
         self.first.extend((self.count <= NAMED_ROWS).then(|| format!("{}:{}", record.file, record.line)));
     }
 
+    fn merge(&mut self, later: Self) {
+        self.count += later.count;
+        self.first.extend(later.first);
+        self.first.truncate(NAMED_ROWS);
+    }
+
     fn warning(&self, fact: &str) -> String {
         let (rows, first) = (counted(self.count, "row"), self.first.join(", "));
         let more = if self.count > NAMED_ROWS { ", ..." } else { "" };
@@ -53,23 +51,50 @@ impl Rows {
     }
 }
 
-impl Warnings {
-    pub fn new(settings: &proto::Settings) -> Self {
-        let silent = settings.label_modes.iter().filter(|(_, mode)| **mode == LabelMode::Silent as i32);
-        Self { declared_silent: silent.map(|(label, _)| label.clone()).collect(), unsaid: IndexMap::new() }
+impl UnsaidLabel {
+    /// The rows of a value, unless there are too many values to name.
+    fn rows_of(&mut self, value: &str) -> Option<&mut Rows> {
+        (self.values.len() <= NAMED_VALUES).then(|| entry(&mut self.values, value))
+    }
+}
+
+/// This copies the key only if it is new.
+fn entry<'a, T: Default>(map: &'a mut IndexMap<String, T>, key: &str) -> &'a mut T {
+    let index = map.get_index_of(key).unwrap_or_else(|| map.insert_full(key.to_owned(), T::default()).0);
+    &mut map[index]
+}
+
+impl Unsaid {
+    /// Keeps what a row's text leaves unsaid, but for the labels that were declared silent.
+    pub fn note(&mut self, record: &Record, output: &proto::Output, declared: &[String]) {
+        let silent = output.values.iter().filter(|it| it.outcome() == Outcome::Silent && !declared.contains(&it.label));
+        for (index, report) in silent.clone().enumerate() {
+            let mut earlier = silent.clone().take(index).filter(|other| other.label == report.label).peekable();
+            let label = entry(&mut self.0, &report.label);
+            if earlier.peek().is_none() {
+                label.rows.add(record);
+            }
+            if earlier.all(|other| other.value != report.value) {
+                label.rows_of(&report.value).into_iter().for_each(|rows| rows.add(record));
+            }
+        }
     }
 
-    /// The warnings about one plan's outputs. What the best leaves unsaid is kept for [`Self::of_unsaid`].
-    pub fn of_plan(&mut self, record: &Record, outputs: &[proto::Output]) -> Vec<String> {
-        let Some(best) = outputs.first() else { return Vec::new() };
-        self.note_unsaid(record, best);
-        let warnings = risky_steps(outputs).chain(doubts(best));
-        warnings.map(|warning| located(record, format!("warning: {warning}"))).collect()
+    pub fn merge(&mut self, later: Self) {
+        for (name, UnsaidLabel { rows, values }) in later.0 {
+            let label = self.0.entry(name).or_default();
+            label.rows.merge(rows);
+            for (value, later) in values {
+                if let Some(rows) = label.rows_of(&value) {
+                    rows.merge(later);
+                }
+            }
+        }
     }
 
     /// One warning for each label, or label and value, that went unsaid in any plan.
-    pub fn of_unsaid(&self) -> impl Iterator<Item = String> {
-        self.unsaid.iter().flat_map(|(label, UnsaidLabel { rows, values })| {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.0.iter().flat_map(|(label, UnsaidLabel { rows, values })| {
             if values.len() > NAMED_VALUES {
                 vec![rows.warning(label)]
             } else {
@@ -77,24 +102,12 @@ impl Warnings {
             }
         })
     }
+}
 
-    fn note_unsaid(&mut self, record: &Record, output: &proto::Output) {
-        let mut labels = IndexMap::<_, IndexSet<_>>::new();
-        for report in &output.values {
-            if report.outcome() == Outcome::Silent && !self.declared_silent.contains(&report.label) {
-                labels.entry(&report.label).or_default().insert(&report.value);
-            }
-        }
-        for (label, values) in labels {
-            let unsaid = self.unsaid.entry(label.clone()).or_default();
-            unsaid.rows.add(record);
-            for value in values {
-                if unsaid.values.len() <= NAMED_VALUES {
-                    unsaid.values.entry(value.clone()).or_default().add(record);
-                }
-            }
-        }
-    }
+/// The warnings about one plan's outputs.
+pub fn of_outputs(outputs: &[proto::Output]) -> impl Iterator<Item = String> {
+    let backs_off = outputs.iter().any(|output| !output.back_offs.is_empty());
+    backs_off.then(|| risky_steps(outputs)).into_iter().flatten().chain(outputs.first().and_then(doubt))
 }
 
 fn risky_steps(outputs: &[proto::Output]) -> impl Iterator<Item = String> {
@@ -105,15 +118,10 @@ fn risky_steps(outputs: &[proto::Output]) -> impl Iterator<Item = String> {
     })
 }
 
-fn doubts(output: &proto::Output) -> impl Iterator<Item = String> {
+fn doubt(output: &proto::Output) -> Option<String> {
     let verdict = match output.trust() {
-        Trust::Spliced => Some(format!("the text is spliced, with a doubt of {:.2}", output.doubt)),
-        _ => (output.doubt >= GRAVE_DOUBT).then(|| format!("the text has a doubt of {:.2}", output.doubt)),
+        Trust::Spliced => format!("the text is spliced, with a doubt of {:.2}", output.doubt),
+        _ => (output.doubt >= GRAVE_DOUBT).then(|| format!("the text has a doubt of {:.2}", output.doubt))?,
     };
-    let mut reasons = output.reasons.iter();
-    let verdict = verdict.map(|verdict| match reasons.next() {
-        Some(gravest) => format!("{verdict}: {gravest}"),
-        None => verdict,
-    });
-    verdict.into_iter().chain(reasons.filter(|reason| reason.starts_with(UNSAID_RELATION)).cloned())
+    Some(output.reasons.first().map_or_else(|| verdict.clone(), |gravest| format!("{verdict}: {gravest}")))
 }

@@ -1,33 +1,31 @@
 //! Models in files, which this process works on itself.
 
-use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use anyhow::{Context, Result};
-use sentplan_engine::{Correction, CorrectionId, Grammar, Interrupt};
-use sentplan_store::{Model, ModelFile};
+use anyhow::Result;
+use sentplan_model::Correction;
+use sentplan_rules::Interrupt;
+use sentplan_store::ModelFile;
 use sentplan_tree::{Dialect, Entities};
 use tonic::Code;
 
-use super::{Host, Planner};
+use super::{Added, Host, Planner};
 use crate::cli::input::Tolerance;
-use crate::cli::model_file;
+use crate::cli::model_file::Opened;
 use crate::generation::Generator;
-use crate::inspection::{self, LISTED_EXAMPLES, Subject};
-use crate::proto::{self, GenerateInput, GenerateOptions, preview_request::After};
+use crate::proto::{self, GenerateInput, GenerateOptions, RulePart, preview_request::After};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, Annotated};
-use crate::{evaluation, learning};
+use crate::{Published, inspection, learning, rule_file};
 
 pub struct Files;
 
 #[tonic::async_trait(?Send)]
 impl Host for Files {
     fn open(&self, path: &Path, realizer: Option<&RealizerOptions>) -> Result<Box<dyn Planner>> {
-        let (grammar, file) = model_file::read(path, |file| Ok((file.grammar()?.into(), file)))?;
+        let file = Opened::read(path)?;
         let generator = Generator::new(realizer.map(RealizerOptions::connect).transpose()?.flatten());
-        Ok(Box::new(Opened { path: path.to_owned(), file, grammar, model: OnceCell::new(), generator }))
+        Ok(Box::new(LocalModel { file, generator }))
     }
 
     async fn check(
@@ -36,99 +34,74 @@ impl Host for Files {
         entities: Entities,
         examples: Vec<Annotated>,
     ) -> Result<proto::Report> {
-        Ok(learning::check(settings, entities, examples, usize::MAX)?)
+        let model = learning::new_model(settings, entities)?;
+        Ok(learning::check(model, (1..).zip(examples).collect(), usize::MAX, &Interrupt::default())?)
+    }
+
+    async fn check_rules(&self, text: String, rows: Vec<Annotated>) -> Result<proto::CheckRuleFileResponse> {
+        Ok(rule_file::check(&text, &rows, usize::MAX, &Interrupt::default()))
     }
 }
 
-struct Opened {
-    path: PathBuf,
-    file: ModelFile,
-    grammar: Arc<Grammar>,
-    /// Decoded when it is first needed, which it is not for saying plans.
-    model: OnceCell<Model>,
+struct LocalModel {
+    file: Opened,
     generator: Generator,
 }
 
-impl Opened {
-    fn decoded<T>(&self, part: impl FnOnce(&ModelFile) -> Result<T, sentplan_store::Error>) -> Result<T> {
-        part(&self.file).with_context(|| format!("cannot read the model {}", self.path.display()))
-    }
-
-    fn model(&self) -> Result<&Model> {
-        match self.model.get() {
-            Some(model) => Ok(model),
-            None => self.decoded(ModelFile::model).map(|model| self.model.get_or_init(|| model)),
-        }
-    }
-
-    fn take_model(&mut self) -> Result<Model> {
-        self.model.take().map_or_else(|| self.decoded(ModelFile::model), Ok)
-    }
-
-    fn subject(&self) -> Result<Subject<'_>> {
-        Ok(Subject { grammar: &self.grammar, model: Some(self.model()?) })
-    }
-
-    async fn corrected(&self, sent: proto::Correction) -> Result<(Grammar, proto::Correction)> {
-        let (model, mut correction) = (self.model()?, wire::correction_from_wire(Some(sent), self.grammar.fields())?);
+impl LocalModel {
+    async fn corrected(&mut self, sent: proto::Correction) -> Result<(Published, proto::AddCorrectionResponse)> {
+        let (model, rules) = self.file.model()?;
+        let mut correction = wire::correction_from_wire(Some(sent), rules.published.fields())?;
         if let (Correction::Say(example) | Correction::SayOnly(example), Some(realizer)) =
             (&mut correction, self.generator.realizer())
-            && self.grammar.dialect() == Dialect::OpenCcg
+            && rules.published.dialect() == Dialect::OpenCcg
         {
             let parse = realizer.parse_all(vec![Some(&**example)], model.learner.entities()).await?.pop().flatten();
             let parse =
                 parse.transpose().map_err(|cause| wire::status(Code::InvalidArgument, "INVALID_EXAMPLE", cause, []))?;
             example.logical_form = parse.or(example.logical_form.take());
         }
-        Ok(inspection::correct(model, &self.grammar, correction)?)
+        Ok(inspection::correct(model, &rules.published, correction)?)
     }
 
-    /// Writes the next revision, unless another command has changed the file since it was read.
-    fn save(&mut self, mut model: Model, grammar: Grammar) -> Result<()> {
-        model.revision += 1;
-        let written =
-            ModelFile::new(&model, &grammar).and_then(|new| new.replace(&self.path, &self.file).map(|()| new));
-        self.file = written.with_context(model_file::cannot_write(&self.path))?;
-        (self.model, self.grammar) = (model.into(), grammar.into());
-        Ok(())
-    }
-
-    fn save_corrections(&mut self, grammar: Grammar) -> Result<()> {
-        let mut model = self.take_model()?;
-        model.learner.set_corrections(grammar.corrections().clone());
-        self.save(model, grammar)
+    /// Saves a change of the user's rules alone.
+    fn save(&mut self, published: Published) -> Result<()> {
+        let model = self.file.take_model()?;
+        self.file.save(model, published)
     }
 }
 
 #[tonic::async_trait(?Send)]
-impl Planner for Opened {
-    async fn settings(&mut self) -> Result<proto::Settings> {
-        Ok((&self.decoded(ModelFile::summary)?.settings).into())
+impl Planner for LocalModel {
+    async fn describe(&mut self) -> Result<proto::Model> {
+        Ok(wire::describe(&self.file.path.to_string_lossy(), &self.file.summary, self.file.published()))
     }
 
-    async fn describe(&mut self) -> Result<proto::Model> {
-        Ok(wire::describe(&self.path.to_string_lossy(), &self.decoded(ModelFile::summary)?, &self.grammar))
+    fn published(&self) -> Option<Published> {
+        Some(self.file.published().clone())
     }
 
     async fn report(&mut self) -> Result<Option<proto::Report>> {
-        Ok(Some(wire::report(self.model()?, &self.grammar, usize::MAX)))
+        let (model, rules) = self.file.model()?;
+        Ok(Some(wire::report(model, rules.published.learned(), usize::MAX)))
     }
 
     async fn snapshot(&mut self) -> Result<ModelFile> {
-        self.decoded(|file| ModelFile::from_bytes(file.as_bytes().to_vec()))
+        self.file.snapshot()
     }
 
-    async fn add(&mut self, new_entities: Entities, examples: Vec<Annotated>, tolerance: Tolerance) -> Result<usize> {
-        let (mut model, offered) = (self.take_model()?, examples.len());
-        let mut entities = model.learner.entities().clone();
-        entities.extend(new_entities);
+    async fn add(&mut self, new_entities: Entities, examples: Vec<Annotated>, tolerance: Tolerance) -> Result<Added> {
+        self.file.writable()?;
+        let (mut model, before) = (self.file.take_model()?, self.file.published().clone());
+        let entities = learning::merged(model.learner.entities(), &new_entities);
         if entities != *model.learner.entities() {
             model.learner.reconfigure(model.learner.settings().clone(), entities)?;
         }
-        let refused = learning::add(&mut model, examples);
+        let (added, refused) = learning::add(&mut model, examples);
         tolerance.refused(&refused)?;
-        let grammar = model.learner.publish();
-        self.save(model, grammar).map(|()| offered - refused.len())
+        let after = learning::publish(&model, Some(&before))?.with_entities(&new_entities)?;
+        let made_worse = learning::made_worse(&model, [&before, &after], &added);
+        self.file.save(model, after).map(|()| Added { count: added.len(), made_worse })
     }
 
     async fn generate(
@@ -136,7 +109,7 @@ impl Planner for Opened {
         inputs: Vec<GenerateInput>,
         options: GenerateOptions,
     ) -> Result<Vec<proto::GenerateResult>> {
-        Ok(self.generator.generate_batch(&self.grammar, inputs, &options.try_into()?).await)
+        Ok(self.generator.generate_batch(self.file.published(), inputs, &options.try_into()?).await)
     }
 
     async fn evaluate(
@@ -146,31 +119,43 @@ impl Planner for Opened {
         worst_count: i32,
     ) -> Result<proto::Evaluation> {
         let (options, worst_count) = (options.try_into()?, worst_count as usize);
-        Ok(evaluation::evaluate(&self.generator, &self.grammar, examples, &options, worst_count).await?)
+        Ok(inspection::evaluate(&self.generator, self.file.published(), examples, options, worst_count).await?)
     }
 
     async fn explain(&mut self, input: GenerateInput, options: GenerateOptions) -> Result<proto::ExplainResponse> {
-        let input = wire::input_from_wire(input.plan, input.context, self.grammar.fields())?;
-        let response = inspection::explain(&self.generator, &self.grammar, input, options.try_into()?).await?;
-        Ok(self.subject()?.annotate(response))
+        let (model, rules) = self.file.model()?;
+        let input = wire::input_from_wire(input.plan, input.context, rules.published.fields())?;
+        let mut response = inspection::explain(&self.generator, &rules.published, input, options.try_into()?).await?;
+        response.examples = inspection::examples(model, rules.annotate(&mut response));
+        Ok(response)
     }
 
     async fn rules(&mut self, label: String, words: String) -> Result<Vec<proto::Rule>> {
-        let found = self.subject()?.search(&label, &words);
-        Ok(found.iter().map(|rule| wire::rule_to_wire(rule, LISTED_EXAMPLES)).collect())
+        Ok(self.file.rules.search(&label, &words))
     }
 
     async fn rule(&mut self, rule_id: String) -> Result<proto::GetRuleResponse> {
-        Ok(self.subject()?.rule(&rule_id)?)
+        let (model, rules) = self.file.model()?;
+        let (rule, examples) = rules.rule(&rule_id)?;
+        Ok(proto::GetRuleResponse { rule: Some(rule), examples: inspection::examples(model, examples) })
+    }
+
+    async fn rule_file(&mut self, add_to: Option<String>) -> Result<String> {
+        Ok(self.file.rules.rule_file(RulePart::Unspecified, add_to.as_deref())?)
+    }
+
+    async fn apply_rules(&mut self, text: String) -> Result<usize> {
+        self.save(self.file.rules.draft(text)?.published)?;
+        Ok(self.file.published().user_rule_count())
     }
 
     async fn export_grammar(&mut self, format: proto::GrammarFormat) -> Result<Vec<u8>> {
-        Ok(self.subject()?.export(format)?.into_bytes())
+        Ok(self.file.rules.export(format)?.into_bytes())
     }
 
     async fn gaps(&mut self, inputs: Vec<GenerateInput>, pick_count: i32) -> Result<proto::FindGapsResponse> {
         let request = proto::FindGapsRequest { model: String::new(), pick_count, inputs };
-        Ok(inspection::find_gaps(&self.grammar, request, Interrupt::default())?)
+        Ok(inspection::find_gaps(self.file.published(), request, &Interrupt::default())?)
     }
 
     async fn preview(
@@ -179,39 +164,39 @@ impl Planner for Opened {
         inputs: Vec<GenerateInput>,
         options: GenerateOptions,
     ) -> Result<proto::PreviewResponse> {
-        let after = Arc::new(match after {
-            After::Correction(correction) => self.corrected(correction).await?.0,
-            After::DraftRuleFile(_) => anyhow::bail!("this engine has no rule files"),
-            After::OtherModel(path) => model_file::read(Path::new(&path), |file| file.grammar())?,
-        });
-        let inputs = if inputs.is_empty() { inspection::example_inputs(self.model()?) } else { inputs };
-        Ok(inspection::compare(&self.generator, [&self.grammar, &after], inputs, options).await?)
+        let (after, proto::AddCorrectionResponse { wordings, .. }) = match after {
+            After::Correction(correction) => self.corrected(correction).await?,
+            After::DraftRuleFile(text) => (self.file.rules.draft(text)?.published, Default::default()),
+            After::OtherModel(path) => (Opened::read(Path::new(&path))?.rules.published, Default::default()),
+        };
+        let inputs = if inputs.is_empty() { inspection::example_inputs(self.file.model()?.0) } else { inputs };
+        let changes = inspection::compare(&self.generator, [self.file.published(), &after], inputs, options).await?;
+        Ok(proto::PreviewResponse { wordings, ..changes })
     }
 
-    async fn correct(&mut self, correction: proto::Correction) -> Result<proto::Correction> {
-        let (grammar, stored) = self.corrected(correction).await?;
-        self.save_corrections(grammar).map(|()| stored)
+    async fn correct(&mut self, correction: proto::Correction) -> Result<proto::AddCorrectionResponse> {
+        let (published, added) = self.corrected(correction).await?;
+        self.save(published).map(|()| added)
     }
 
     async fn corrections(&mut self) -> Result<Vec<proto::Correction>> {
-        Ok(self.grammar.corrections().iter().map(Into::into).collect())
+        Ok(self.file.published().corrections().iter().map(Into::into).collect())
     }
 
     async fn undo(&mut self, ids: Vec<i64>) -> Result<()> {
-        let mut corrections = self.grammar.corrections().clone();
-        ids.into_iter().for_each(|id| _ = corrections.remove(CorrectionId(id as u64)));
-        self.save_corrections(Grammar::clone(&self.grammar).with_corrections(corrections))
+        self.save(inspection::undo(self.file.published(), &ids)?.0)
     }
 
     async fn sentences(&mut self, inputs: Vec<GenerateInput>) -> Result<proto::ListSentencesResponse> {
-        Ok(match inputs.is_empty() {
-            true => inspection::sentences_of(self.model()?, &self.grammar)?,
-            false => inspection::sentences_for(&self.grammar, inputs)?,
-        })
+        if !inputs.is_empty() {
+            return Ok(inspection::sentences_for(self.file.published(), inputs)?);
+        }
+        let (model, rules) = self.file.model()?;
+        Ok(inspection::sentences_of(model, &rules.published)?)
     }
 
     async fn judge(&mut self, sentences: Vec<proto::Sentence>) -> Result<proto::JudgeSentencesResponse> {
-        self.save_corrections(inspection::judge_sentences(&self.grammar, sentences)?)?;
-        Ok(inspection::verdict_counts(&self.grammar, self.model()?.revision as i64))
+        self.save(inspection::judge_sentences(self.file.published(), sentences)?)?;
+        Ok(inspection::verdict_counts(self.file.published(), self.file.summary.revision as i64))
     }
 }

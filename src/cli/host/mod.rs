@@ -11,6 +11,7 @@ use sentplan_tree::Entities;
 
 use super::input::Tolerance;
 use super::remote::RemoteOptions;
+use crate::Published;
 use crate::proto::{self, GenerateInput, GenerateOptions, preview_request::After};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::Annotated;
@@ -27,14 +28,32 @@ pub trait Host {
         entities: Entities,
         examples: Vec<Annotated>,
     ) -> Result<proto::Report>;
+
+    /// The faults of a rule file, and what it makes of some rows, which need no texts.
+    async fn check_rules(&self, rule_file: String, rows: Vec<Annotated>) -> Result<proto::CheckRuleFileResponse>;
+}
+
+/// What came of adding examples.
+#[derive(Default)]
+pub struct Added {
+    /// How many the model took.
+    pub count: usize,
+    pub made_worse: Vec<proto::ReplayedExample>,
 }
 
 /// One model. A call that is refused fails with a [`tonic::Status`], wherever the model is.
 #[tonic::async_trait(?Send)]
 pub trait Planner {
-    async fn settings(&mut self) -> Result<proto::Settings>;
-
     async fn describe(&mut self) -> Result<proto::Model>;
+
+    async fn settings(&mut self) -> Result<proto::Settings> {
+        Ok(self.describe().await?.settings.unwrap_or_default())
+    }
+
+    /// Its rules, if they are in this process.
+    fn published(&self) -> Option<Published> {
+        None
+    }
 
     /// `None` where the examples are not at hand, as on a replica.
     async fn report(&mut self) -> Result<Option<proto::Report>>;
@@ -42,8 +61,8 @@ pub trait Planner {
     /// A copy of the whole model.
     async fn snapshot(&mut self) -> Result<ModelFile>;
 
-    /// Stores entities and examples, and says how many of the examples it took.
-    async fn add(&mut self, entities: Entities, examples: Vec<Annotated>, tolerance: Tolerance) -> Result<usize>;
+    /// Stores examples, and merges entities with those that it holds.
+    async fn add(&mut self, entities: Entities, examples: Vec<Annotated>, tolerance: Tolerance) -> Result<Added>;
 
     /// One result for each input, in order.
     async fn generate(
@@ -65,6 +84,12 @@ pub trait Planner {
 
     async fn rule(&mut self, rule_id: String) -> Result<proto::GetRuleResponse>;
 
+    /// All its rules as a rule file, or added to one.
+    async fn rule_file(&mut self, add_to: Option<String>) -> Result<String>;
+
+    /// Makes a file the user's rules, and says how many wordings it has.
+    async fn apply_rules(&mut self, rule_file: String) -> Result<usize>;
+
     async fn export_grammar(&mut self, format: proto::GrammarFormat) -> Result<Vec<u8>>;
 
     async fn gaps(&mut self, inputs: Vec<GenerateInput>, pick_count: i32) -> Result<proto::FindGapsResponse>;
@@ -77,8 +102,7 @@ pub trait Planner {
         options: GenerateOptions,
     ) -> Result<proto::PreviewResponse>;
 
-    /// Returns the correction as it is stored.
-    async fn correct(&mut self, correction: proto::Correction) -> Result<proto::Correction>;
+    async fn correct(&mut self, correction: proto::Correction) -> Result<proto::AddCorrectionResponse>;
 
     async fn corrections(&mut self) -> Result<Vec<proto::Correction>>;
 

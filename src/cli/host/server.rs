@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use futures_util::{TryStreamExt, stream};
 use sentplan_store::ModelFile;
 use sentplan_tree::Entities;
 
-use super::{Host, Planner};
+use super::{Added, Host, Planner};
 use crate::cli::input::Tolerance;
 use crate::cli::print;
-use crate::cli::remote::{self, Client, RemoteModel, all_pages};
+use crate::cli::remote::{self, Client, RemoteModel, all_pages, batches_of};
 use crate::proto::{self, GenerateInput, GenerateOptions, preview_request::After};
 use crate::realizer::remote::RealizerOptions;
 use crate::wire::{self, Annotated, MAX_BATCH};
@@ -41,10 +41,13 @@ impl Host for Server {
         requests.extend(batches_of(&examples).map(|examples| proto::CheckExamplesRequest { examples, ..empty() }));
         Ok(self.0.clone().check_examples(stream::iter(requests)).await?.into_inner().report.unwrap_or_default())
     }
-}
 
-fn batches_of(examples: &[Annotated]) -> impl Iterator<Item = Vec<proto::Example>> {
-    wire::batches(examples.iter().map(|(example, notes)| wire::example_to_wire(example, notes)))
+    async fn check_rules(&self, rule_file: String, rows: Vec<Annotated>) -> Result<proto::CheckRuleFileResponse> {
+        let empty = proto::CheckRuleFileRequest::default;
+        let mut requests = vec![proto::CheckRuleFileRequest { rule_file, ..empty() }];
+        requests.extend(batches_of(&rows).map(|examples| proto::CheckRuleFileRequest { examples, ..empty() }));
+        Ok(self.0.clone().check_rule_file(stream::iter(requests)).await?.into_inner())
+    }
 }
 
 /// One batch even of no inputs, for a call that must be made anyway.
@@ -54,10 +57,6 @@ fn at_least_one_batch(inputs: Vec<GenerateInput>) -> Vec<Vec<GenerateInput>> {
 
 #[tonic::async_trait(?Send)]
 impl Planner for RemoteModel {
-    async fn settings(&mut self) -> Result<proto::Settings> {
-        Ok(Self::describe(self).await?.settings.unwrap_or_default())
-    }
-
     async fn describe(&mut self) -> Result<proto::Model> {
         Ok(Self::describe(self).await?)
     }
@@ -73,12 +72,12 @@ impl Planner for RemoteModel {
         self.export().await
     }
 
-    async fn add(&mut self, entities: Entities, examples: Vec<Annotated>, tolerance: Tolerance) -> Result<usize> {
+    async fn add(&mut self, entities: Entities, examples: Vec<Annotated>, tolerance: Tolerance) -> Result<Added> {
         match Self::add(self, &entities, &examples, tolerance).await {
-            (0, outcome) => outcome.map(|()| 0),
-            (added, outcome) => outcome
-                .map(|()| added)
-                .with_context(|| format!("only the first {added} examples are known to be stored")),
+            (Added { count: count @ 1.., .. }, Err(error)) => {
+                Err(error.context(format!("only the first {count} examples are known to be stored")))
+            }
+            (added, outcome) => outcome.map(|()| added),
         }
     }
 
@@ -143,6 +142,16 @@ impl Planner for RemoteModel {
         Ok(self.client.get_rule(proto::GetRuleRequest { model: self.name.clone(), rule_id }).await?.into_inner())
     }
 
+    async fn rule_file(&mut self, add_to: Option<String>) -> Result<String> {
+        let request = proto::GetRuleFileRequest { model: self.name.clone(), add_to, ..Default::default() };
+        Ok(self.client.get_rule_file(request).await?.into_inner().rule_file)
+    }
+
+    async fn apply_rules(&mut self, rule_file: String) -> Result<usize> {
+        let request = proto::ApplyRuleFileRequest { model: self.name.clone(), rule_file, expected_revision: 0 };
+        Ok(self.client.apply_rule_file(request).await?.into_inner().wording_count as usize)
+    }
+
     async fn export_grammar(&mut self, format: proto::GrammarFormat) -> Result<Vec<u8>> {
         let request = proto::ExportGrammarRequest { model: self.name.clone(), format: format.into() };
         Ok(self.client.export_grammar(request).await?.into_inner().map_ok(|part| part.chunk).try_concat().await?)
@@ -168,14 +177,15 @@ impl Planner for RemoteModel {
             let moved = |change: proto::TextChange| proto::TextChange { index: earlier + change.index, ..change };
             whole.changes.extend(part.changes.into_iter().map(moved));
             whole.plan_count += part.plan_count;
+            whole.wordings = part.wordings;
         }
         Ok(whole)
     }
 
-    async fn correct(&mut self, correction: proto::Correction) -> Result<proto::Correction> {
+    async fn correct(&mut self, correction: proto::Correction) -> Result<proto::AddCorrectionResponse> {
         let (model, correction) = (self.name.clone(), Some(correction));
         let request = proto::AddCorrectionRequest { model, correction, expected_revision: 0 };
-        Ok(self.client.add_correction(request).await?.into_inner().correction.unwrap_or_default())
+        Ok(self.client.add_correction(request).await?.into_inner())
     }
 
     async fn corrections(&mut self) -> Result<Vec<proto::Correction>> {

@@ -1,14 +1,14 @@
-//! A writer's work on corrections. They are laid over the last published grammar, so nothing else changes with them.
+//! A writer's work on the user's rules. The learned ones stay as they were last published.
 
 use std::sync::Arc;
 
-use sentplan_engine::{Correction, CorrectionId, Grammar};
+use sentplan_model::Correction;
 use sentplan_store::Model;
 use tonic::Code;
 
 use super::{Failure, Writer};
 use crate::planner::view::Revision;
-use crate::{inspection, proto, wire};
+use crate::{Published, inspection, proto, wire};
 
 impl Writer {
     /// The model, and its last published revision.
@@ -21,43 +21,38 @@ impl Writer {
         correction: Correction,
         expected: i64,
     ) -> Result<proto::AddCorrectionResponse, Failure> {
-        let (model, revision) = self.present();
-        let (grammar, stored) = inspection::correct(model, &revision.grammar, correction)?;
-        if grammar.corrections().iter().count() > revision.grammar.corrections().iter().count() {
-            if ![0, self.revision()].contains(&expected) {
-                let message = format!("the model is at revision {}, not {expected}: preview again", self.revision());
-                return Err(wire::status(Code::Aborted, "REVISION_CHANGED", message, []).into());
-            }
-            self.commit_corrections(grammar)?;
-        }
-        Ok(proto::AddCorrectionResponse { correction: Some(stored), revision: self.revision(), ..Default::default() })
+        let (published, added) = inspection::correct(&self.model, &self.published(), correction)?;
+        Ok(proto::AddCorrectionResponse { revision: self.commit_user_rules(published, expected)?, ..added })
     }
 
-    pub fn delete_corrections(&mut self, mut ids: Vec<i64>) -> Result<proto::DeleteCorrectionsResponse, Failure> {
-        let grammar = self.present().1.grammar.clone();
-        let mut corrections = grammar.corrections().clone();
-        ids.retain(|&id| id.try_into().is_ok_and(|id| corrections.remove(CorrectionId(id))));
-        if !ids.is_empty() {
-            self.commit_corrections(Grammar::clone(&grammar).with_corrections(corrections))?;
-        }
-        Ok(proto::DeleteCorrectionsResponse { deleted_ids: ids, revision: self.revision() })
+    pub fn delete_corrections(&mut self, ids: &[i64]) -> Result<proto::DeleteCorrectionsResponse, Failure> {
+        let (published, deleted_ids) = inspection::undo(&self.published(), ids)?;
+        Ok(proto::DeleteCorrectionsResponse { deleted_ids, revision: self.commit_user_rules(published, 0)? })
     }
 
     pub fn judge_sentences(
         &mut self,
         sentences: Vec<proto::Sentence>,
+        expected: i64,
     ) -> Result<proto::JudgeSentencesResponse, Failure> {
-        let before = self.present().1.grammar.clone();
-        let grammar = inspection::judge_sentences(&before, sentences)?;
-        let ids = |grammar: &Grammar| Vec::from_iter(grammar.corrections().iter().map(|stored| stored.id));
-        if ids(&grammar) != ids(&before) {
-            self.commit_corrections(grammar)?;
-        }
-        Ok(inspection::verdict_counts(&self.present().1.grammar, self.revision()))
+        let published = inspection::judge_sentences(&self.published(), sentences)?;
+        Ok(inspection::verdict_counts(&published, self.commit_user_rules(published.clone(), expected)?))
     }
 
-    fn commit_corrections(&mut self, grammar: Grammar) -> Result<i64, Failure> {
-        self.model.learner.set_corrections(grammar.corrections().clone());
-        self.revise(grammar, false, |transaction, model| transaction.put_corrections(model.learner.corrections()))
+    pub fn apply_rules(&mut self, text: String, expected: i64) -> Result<proto::ApplyRuleFileResponse, Failure> {
+        let published = self.present().1.rules.draft(text)?.published;
+        let wording_count = published.user_rule_count() as i32;
+        Ok(proto::ApplyRuleFileResponse { wording_count, revision: self.commit_user_rules(published, expected)? })
+    }
+
+    /// Returns the revision that has these rules. A repeated request changes nothing, whatever revision it `expected`.
+    fn commit_user_rules(&mut self, published: Published, expected: i64) -> Result<i64, Failure> {
+        if published.user() == self.published().user() {
+            return Ok(self.revision());
+        } else if ![0, self.revision()].contains(&expected) {
+            let message = format!("the model is at revision {}, not {expected}: look at it again", self.revision());
+            return Err(wire::status(Code::Aborted, "REVISION_CHANGED", message, []).into());
+        }
+        self.revise(published, false, |_, _| Ok(()))
     }
 }

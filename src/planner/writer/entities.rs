@@ -2,31 +2,41 @@
 
 use std::ops::Bound;
 
-use sentplan_engine::Settings;
+use sentplan_learner::Settings;
 use sentplan_tree::Entities;
 use tonic::Status;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Failure, Writer};
 use crate::planner::paging::Page;
-use crate::{learning, proto, wire};
+use crate::{learning, proto, rule_file, wire};
 
 impl Writer {
     pub fn update_settings(&mut self, changes: proto::Settings) -> Result<proto::Model, Failure> {
         let learner = &self.model.learner;
-        let settings = wire::updated_settings(learner.settings().clone(), changes).map_err(Status::from)?;
+        let settings = wire::updated_settings(learner.settings().clone(), changes)?;
+        let last = rule_file::restart(&self.published(), learner.settings(), &settings).map_err(wire::invalid_rules)?;
         if self.reconfigure(settings, learner.entities().clone())? {
-            self.commit_with_checkpoint(|transaction, model| transaction.put_settings(model.learner.settings()))?;
+            let published = learning::publish(&self.model, Some(&last)).map_err(Failure::Unusable)?;
+            self.revise(published, true, |transaction, model| transaction.put_settings(model.learner.settings()))?;
         }
         Ok(self.view.describe())
     }
 
-    pub fn put_entities(&mut self, sent: Vec<proto::Entity>) -> Result<proto::PutEntitiesResponse, Failure> {
-        let new = wire::entities_from_wire(sent)?;
-        let mut entities = self.model.learner.entities().clone();
-        entities.extend(new.clone());
-        if self.reconfigure(self.model.learner.settings().clone(), entities)? {
-            self.commit_with_checkpoint(|transaction, _| transaction.put_entities(&new))?;
+    pub fn put_entities(
+        &mut self,
+        sent: Vec<proto::Entity>,
+        merge: bool,
+    ) -> Result<proto::PutEntitiesResponse, Failure> {
+        let (mut new, held) = (wire::entities_from_wire(sent)?, self.model.learner.entities());
+        let last = self.published().with_entities(&new).map_err(wire::invalid_rules)?;
+        let entities =
+            if merge { learning::merged(held, &new) } else { held.clone().into_iter().chain(new.clone()).collect() };
+        new.iter_mut().for_each(|(value, fields)| fields.clone_from(&entities[value]));
+        if self.reconfigure(self.model.learner.settings().clone(), entities)? || last.user() != self.published().user()
+        {
+            let published = learning::publish(&self.model, Some(&last)).map_err(Failure::Unusable)?;
+            self.revise(published, true, |transaction, _| transaction.put_entities(&new))?;
         }
         Ok(proto::PutEntitiesResponse { revision: self.revision() })
     }

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use prost::Message;
-use sentplan_engine::ExampleId;
+use sentplan_learner::ExampleId;
+use sentplan_rules::{Derivation, Options};
 use sentplan_store::Receipt;
-use sentplan_tree::Entities;
+use sentplan_tree::{Entities, Example};
 use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
 use super::{Failure, Writer};
+use crate::learning;
 use crate::planner::paging::Page;
 use crate::planner::parsing::{self, Parses};
 use crate::proto::{self, add_example_result};
@@ -46,8 +48,10 @@ impl Writer {
         if added.is_empty() {
             return Ok(answer(results, self.revision()));
         }
-        let grammar = self.model.learner.publish_additions(&self.view.revision.load().grammar, &added);
-        let revision = self.revise(grammar, false, |transaction, model| {
+        let before = self.published();
+        let published = learning::publish_additions(&self.model, &before, &added).map_err(Failure::Unusable)?;
+        let made_worse = learning::made_worse(&self.model, [&before, &published], &added);
+        let revision = self.revise(published, false, |transaction, model| {
             let stored = |&id: &ExampleId| Some((id, model.learner.example(id)?, model.metadata(id)?));
             transaction.put_examples(added.iter().filter_map(stored))?;
             if request_id.is_empty() {
@@ -55,7 +59,7 @@ impl Writer {
             }
             transaction.put_receipt(&request_id, &Receipt::new(&request_bytes, model.revision, results.clone()))
         })?;
-        Ok(answer(results, revision))
+        Ok(proto::AddExamplesResponse { made_worse, ..answer(results, revision) })
     }
 
     /// Gives the learner the examples: all of them or none, unless bad ones are to be skipped.
@@ -103,13 +107,19 @@ impl Writer {
         Ok(proto::DeleteExamplesResponse { deleted_ids, revision: self.revision() })
     }
 
+    /// How the rules give an example's own text, if they can.
+    fn derivation(&self, Example { plan, context, text, .. }: &Example) -> Option<Derivation> {
+        let options = Options { details: true, ..Options::default() };
+        self.published().grammar().derive(plan, context, text.as_deref()?, &options)?.derivation
+    }
+
     pub fn list_examples(&mut self, page: &Page, derivations: bool) -> Result<proto::ListExamplesResponse, Failure> {
         let after = page.after.as_deref().map_or(Ok(0), str::parse);
         let after = after.map_err(|_| Status::from(Invalid("the page_token is not one of this list's".into())))?;
         let rest =
             self.model.examples().filter(|(id, ..)| id.0 > after).map(|(id, example, metadata)| proto::Example {
                 id: id.0 as i64,
-                derivation: derivations.then(|| self.model.learner.derivation(id)).flatten().as_ref().map(Into::into),
+                derivation: derivations.then(|| self.derivation(example)).flatten().as_ref().map(Into::into),
                 ..wire::example_to_wire(example, metadata)
             });
         let (examples, next_page_token) = page.fill(rest, |example| example.id.to_string());

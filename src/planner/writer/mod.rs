@@ -1,8 +1,8 @@
 //! The one task that changes a model. It has a thread only while it works.
 //!
 //! It takes jobs in order and, during a run, does one sampler batch between jobs. A change is made in the learner, then
-//! committed, then published, then acknowledged. If storage fails or the engine panics on the way, the learner is no
-//! longer trusted and is rebuilt from the last commit before the next job. Readers keep the last grammar meanwhile.
+//! committed, then published, then acknowledged. If storage fails or the learner panics on the way, the learner is no
+//! longer trusted and is rebuilt from the last commit before the next job. Readers keep the last rules meanwhile.
 
 mod corrections;
 mod entities;
@@ -13,7 +13,6 @@ mod training;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use sentplan_engine::Grammar;
 use sentplan_store::{Database, Model, ModelFile, RunRecord, Stored, Summary, Transaction};
 use tokio::sync::{mpsc, oneshot};
 use tonic::{Code, Status};
@@ -23,7 +22,7 @@ use self::training::ActiveRun;
 pub use self::training::Trainer;
 use super::view::{Revision, View};
 use crate::threads::bug;
-use crate::{proto, wire};
+use crate::{Published, learning, proto, wire};
 
 type Written = Result<(), sentplan_store::Error>;
 
@@ -50,6 +49,8 @@ pub enum Failure {
     Refused(Status),
     /// The learner may be ahead of the database.
     Storage(sentplan_store::Error),
+    /// The learner has been changed, and its rules cannot be published.
+    Unusable(Status),
 }
 
 impl From<Status> for Failure {
@@ -72,11 +73,11 @@ impl WriterHandle {
     /// Starts a writer, which resumes an unfinished run.
     pub fn start(
         name: &str,
-        Stored { model, grammar, run, is_relearned, .. }: Stored,
+        Stored { model, published, run, .. }: Stored,
         database: Database,
         trainer: Trainer,
     ) -> (Self, Arc<View>) {
-        let view = View::new(name, Summary::from(&model), grammar);
+        let view = View::new(name, Summary::from(&model), published);
         let (sender, jobs) = mpsc::channel(64);
         let mut writer = Writer {
             view: view.clone(),
@@ -84,7 +85,7 @@ impl WriterHandle {
             database,
             needs_reload: false,
             checkpoint_is_stale: false,
-            is_relearned,
+            report: None,
             record: None,
             active: None,
             trainer,
@@ -133,8 +134,8 @@ pub struct Writer {
     database: Database,
     needs_reload: bool,
     checkpoint_is_stale: bool,
-    /// Whether the stored caches are of another version. They are replaced with the first change, and not before.
-    is_relearned: bool,
+    /// The last report, which takes long to make, and its revision.
+    report: Option<(i64, proto::Report)>,
     /// The latest run.
     record: Option<RunRecord>,
     /// That run, while it is queued or sampling.
@@ -186,9 +187,9 @@ impl Writer {
     fn guarded<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Status> {
         let attempt = AssertUnwindSafe(|| {
             if self.needs_reload {
-                let Stored { model, grammar, is_relearned, .. } = self.database.load()?;
-                (self.model, self.is_relearned) = (model, is_relearned);
-                self.publish(grammar);
+                let Stored { model, published, .. } = self.database.load()?;
+                (self.model, self.report) = (model, None);
+                self.publish(published);
                 self.needs_reload = false;
             }
             job(self)
@@ -201,6 +202,7 @@ impl Writer {
             Ok(Ok(value)) => return Ok(value),
             Ok(Err(Failure::Refused(status))) => return Err(status),
             Ok(Err(Failure::Storage(error))) => wire::storage_failure(&self.view.name, &error),
+            Ok(Err(Failure::Unusable(status))) => status,
             Err(_) => bug(),
         };
         tracing::error!(cause = status.message(), "the model goes back to its last commit");
@@ -211,30 +213,37 @@ impl Writer {
 
     /// Makes the learner's present state a new revision, with whatever `store` writes, and returns its number.
     fn commit(&mut self, store: impl FnOnce(&Transaction, &Model) -> Written) -> Result<i64, Failure> {
-        self.revise(self.model.learner.publish(), false, store)
+        self.revise(self.relearned()?, false, store)
     }
 
     /// [`Self::commit`] with a checkpoint, which costs time in proportion to the model.
     fn commit_with_checkpoint(&mut self, store: impl FnOnce(&Transaction, &Model) -> Written) -> Result<i64, Failure> {
-        self.revise(self.model.learner.publish(), true, store)
+        self.revise(self.relearned()?, true, store)
+    }
+
+    /// The rules as the learner has them now, with the user's.
+    fn relearned(&self) -> Result<Published, Failure> {
+        learning::publish(&self.model, Some(&self.published())).map_err(Failure::Unusable)
     }
 
     fn revise(
         &mut self,
-        grammar: Grammar,
+        published: Published,
         with_checkpoint: bool,
         store: impl FnOnce(&Transaction, &Model) -> Written,
     ) -> Result<i64, Failure> {
-        let with_checkpoint = with_checkpoint || self.is_relearned;
         self.model.revision += 1;
         let transaction = self.database.begin()?;
         store(&transaction, &self.model)?;
+        if published.user() != self.published().user() {
+            transaction.put_corrections(&published)?;
+        }
         if with_checkpoint {
-            transaction.put_checkpoint(&self.model, &grammar)?;
+            transaction.put_checkpoint(&self.model, &published)?;
         }
         transaction.commit(&self.model)?;
-        self.publish(grammar);
-        (self.checkpoint_is_stale, self.is_relearned) = (!with_checkpoint, false);
+        self.publish(published);
+        self.checkpoint_is_stale = !with_checkpoint;
         Ok(self.revision())
     }
 
@@ -244,16 +253,19 @@ impl Writer {
         } else {
             // The learner is as it was published, so the revision stands.
             let transaction = self.database.begin()?;
-            transaction.put_checkpoint(&self.model, &self.view.revision.load().grammar)?;
+            transaction.put_checkpoint(&self.model, &self.published())?;
             transaction.commit(&self.model)?;
         }
         Ok(())
     }
 
-    fn publish(&self, grammar: Grammar) {
-        self.view
-            .revision
-            .store(Arc::new(Revision { grammar: Arc::new(grammar), summary: Summary::from(&self.model) }));
+    fn publish(&self, published: Published) {
+        self.view.revision.store(Revision::new(Summary::from(&self.model), published));
+    }
+
+    /// The rules of the last revision.
+    fn published(&self) -> Published {
+        self.view.revision.load().published().clone()
     }
 
     fn revision(&self) -> i64 {
@@ -261,14 +273,17 @@ impl Writer {
     }
 
     pub fn report(&mut self) -> Result<proto::Report, Failure> {
-        Ok(wire::report(&self.model, &self.view.revision.load().grammar, wire::MAX_BATCH))
+        let held = self.report.take().filter(|(revision, _)| *revision == self.revision());
+        let make = || (self.revision(), wire::report(&self.model, self.published().learned(), wire::MAX_BATCH));
+        let latest = held.unwrap_or_else(make);
+        Ok(self.report.insert(latest).1.clone())
     }
 
     pub fn export(&mut self) -> Result<ModelFile, Failure> {
-        // In a run, the sampler has moved on since the last revision, and one number must not name two grammars.
+        // In a run, the sampler has moved on since the last revision, and one number must not name two sets of rules.
         if self.is_sampling() {
             self.save_sampler()?;
         }
-        Ok(ModelFile::new(&self.model, &self.view.revision.load().grammar)?)
+        Ok(ModelFile::new(&self.model, &self.published())?)
     }
 }

@@ -38,8 +38,21 @@ pub const PRICES_CSV: &str = r#"plan,text
 "price(place=Lark, dollars=51)",Lark costs 51 dollars.
 "price(place=Fig, dollars=37)",Fig costs 37 dollars.
 "#;
+pub const PRICES_SHEET: &str = "place,dollars,text
+Komodo,29,Komodo costs 29 dollars.
+Zoë,14,Zoë costs 14 dollars.
+Lark,51,Lark costs 51 dollars.
+Fig,37,Fig costs 37 dollars.
+";
+/// New rows for [`PRICES_SHEET`]. The first has [`UNSEEN_TEXT`].
+pub const ROWS: &str = "place,dollars\nAzuri,18\nYew,45\n";
 pub const UNSEEN_PLAN: &str = "price(place=Azuri, dollars=18)";
 pub const UNSEEN_TEXT: &str = "Azuri costs 18 dollars.";
+
+#[track_caller]
+pub fn assert_has(printed: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(printed.contains(part), "no {part:?} in:\n{printed}"));
+}
 
 /// The code and the reason that a call failed with.
 #[track_caller]

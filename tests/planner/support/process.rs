@@ -62,6 +62,10 @@ impl Folder {
         fs::read(self.path(name)).unwrap()
     }
 
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = command(arguments);
         command.current_dir(&self.0);

@@ -9,19 +9,24 @@ use std::path::{Path, PathBuf};
 
 use redb::StorageBackend;
 use redb::backends::InMemoryBackend;
-use sentplan_engine::Grammar;
+use sentplan_model::Model as Published;
 
 use self::tables::Reader;
 pub use self::transaction::Transaction;
+use self::transaction::Upgrade;
 use crate::error::from_redb;
 use crate::format::Format;
 use crate::{Error, Model, Receipt, RunRecord, atomic};
 
 /// One model's storage, in a file or in memory.
 ///
-/// The grammar is stored only with a checkpoint, so that the cost of other changes does not grow with the model. A file
-/// is not written to before the first change, so it can be read while writes fail, and keeps its format until then.
-pub struct Database(State);
+/// The learned rules are stored only with a checkpoint, so that the cost of other changes does not grow with the model. A
+/// file is not written to before the first change, so it can be read while writes fail, and keeps its format until then.
+pub struct Database {
+    state: State,
+    /// Set by loading a file of an earlier format.
+    upgrade: Option<Upgrade>,
+}
 
 enum State {
     InMemory(redb::Database),
@@ -34,20 +39,20 @@ enum State {
 pub struct Stored {
     /// The model.
     pub model: Model,
-    /// The grammar of its revision.
-    pub grammar: Grammar,
+    /// The rules of its revision.
+    pub published: Published,
     /// The id of the request that created it. May be empty.
     pub request_id: String,
     /// Its latest run.
     pub run: Option<RunRecord>,
-    /// Whether the stored caches were of another version. Until a checkpoint is stored, each load learns them again.
+    /// Whether it is stored in format 1 or 2. Until it is changed, each load trains it again.
     pub is_relearned: bool,
 }
 
 impl Stored {
     /// A model that has had no run.
-    pub fn new(model: Model, grammar: Grammar, request_id: String) -> Self {
-        Self { model, grammar, request_id, run: None, is_relearned: false }
+    pub fn new(model: Model, published: Published, request_id: String) -> Self {
+        Self { model, published, request_id, run: None, is_relearned: false }
     }
 }
 
@@ -81,7 +86,7 @@ impl Database {
     pub fn in_memory(content: &Stored) -> Result<Self, Error> {
         let tables = builder().create_with_backend(InMemoryBackend::new()).map_err(from_redb)?;
         Transaction::new(&tables)?.fill(content)?;
-        Ok(Self(State::InMemory(tables)))
+        Ok(Self { state: State::InMemory(tables), upgrade: None })
     }
 
     /// The file appears at `path` only once it is complete, and never replaces another.
@@ -91,30 +96,32 @@ impl Database {
         Transaction::new(&tables)?.fill(content)?;
         draft.persist_noclobber(path).map_err(|failure| failure.error)?;
         atomic::sync_entry(path)?;
-        Ok(Self(State::Open(path.to_owned(), tables)))
+        Ok(Self { state: State::Open(path.to_owned(), tables), upgrade: None })
     }
 
     /// Touches nothing until [`Self::load`].
     pub(crate) fn at(path: PathBuf) -> Self {
-        Self(State::Closed(path))
+        Self { state: State::Closed(path), upgrade: None }
     }
 
     fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T, Error>) -> Result<T, Error> {
-        match &self.0 {
+        match &self.state {
             State::InMemory(tables) | State::Open(_, tables) => read(&Reader::new(tables)?),
             State::Closed(path) => read(&Reader::new(&copy_in_memory(path)?)?),
         }
     }
 
-    /// Reads the file afresh, checks all of it, and rebuilds the model as of the last commit. If its caches are of another
-    /// version, this takes as long as training.
+    /// Reads the file afresh, checks all of it, and rebuilds the model as of the last commit. If it is of format 1 or 2,
+    /// this takes as long as training.
     ///
     /// This is also the way back from a failed write, after which the database takes no other.
     pub fn load(&mut self) -> Result<Stored, Error> {
-        if let State::Open(path, _) = &self.0 {
-            self.0 = State::Closed(path.clone());
+        if let State::Open(path, _) = &self.state {
+            self.state = State::Closed(path.clone());
         }
-        self.read(Reader::stored)
+        let stored = self.read(Reader::stored)?;
+        self.upgrade = stored.is_relearned.then(|| Upgrade::new(&stored)).transpose()?;
+        Ok(stored)
     }
 
     /// The receipt of a request, if it is among the last 10,000.
@@ -124,16 +131,17 @@ impl Database {
 
     /// Starts a change. A database of an earlier format is migrated as a part of it.
     pub fn begin(&mut self) -> Result<Transaction, Error> {
-        let tables = match &self.0 {
+        let tables = match &self.state {
             State::InMemory(tables) | State::Open(_, tables) => tables,
             State::Closed(path) => {
-                self.0 = State::Open(path.clone(), builder().open(path).map_err(from_redb)?);
+                self.state = State::Open(path.clone(), builder().open(path).map_err(from_redb)?);
                 return self.begin();
             }
         };
         let (transaction, last_commit) = (Transaction::new(tables)?, Reader::new(tables)?);
         if last_commit.format != Format::PRESENT {
-            transaction.migrate(&last_commit)?;
+            let upgrade = self.upgrade.take().map_or_else(|| Upgrade::new(&last_commit.stored()?), Ok)?;
+            transaction.migrate(&last_commit, self.upgrade.insert(upgrade))?;
         }
         Ok(transaction)
     }
@@ -141,26 +149,19 @@ impl Database {
 
 #[cfg(test)]
 mod tests {
-    use sentplan_engine::Checkpoint;
-
     use super::*;
-    use crate::schema::Stamp;
 
     #[test]
-    fn a_grammar_of_another_version_is_learned_again() {
+    fn a_checkpoint_of_another_version_changes_no_rule() {
         let model = Model::greeting(2);
-        let grammar = model.learner.publish();
-        let content = Stored::new(model, grammar, String::new());
+        let published = Published::new(crate::rule_files::rules_of_another_version(), Vec::new(), Default::default());
+        let content = Stored::new(model, published.unwrap(), String::new());
         let mut database = Database::in_memory(&content).unwrap();
-        assert!(!database.load().unwrap().is_relearned);
-
-        let (grammar_version, checkpoint_version) = (Some(Grammar::VERSION + 1), Some(Checkpoint::VERSION));
         let transaction = database.begin().unwrap();
-        let stamp = Stamp { revision: 1, epoch: 2, grammar_version, checkpoint_version };
-        transaction.put_head("checkpoint_stamp", &stamp).unwrap();
-        transaction.put_bytes("grammar", &[0xff; 3]).unwrap();
+        transaction.put_head("checkpoint_version", &u32::MAX).unwrap();
+        transaction.put_bytes("checkpoint", &[0xff; 3]).unwrap();
         transaction.commit(&content.model).unwrap();
-        let Stored { model, grammar, is_relearned, .. } = database.load().unwrap();
-        assert!(is_relearned && grammar.rule_count() > 0 && model.learner.epoch() > 2 && model.revision == 2);
+        let Stored { model, published, .. } = database.load().unwrap();
+        assert_eq!((model.revision, published.learned()), (1, content.published.learned()));
     }
 }

@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 
 use redb::{ReadOnlyTable, ReadTransaction, ReadableTable, TableDefinition};
-use sentplan_engine::{Checkpoint, Grammar};
+use sentplan_learner::Checkpoint;
+use sentplan_model::Model as Published;
 use serde::de::DeserializeOwned;
 
 use super::Stored;
-use crate::codec::{decode, sound};
+use crate::codec::decode;
 use crate::content::Content;
 use crate::error::from_redb;
 use crate::format::{Format, from_json};
-use crate::format1::{self, Upgraded};
-use crate::{Error, Receipt, schema};
+use crate::format1::Upgraded;
+use crate::rule_files::{self, CORRECTIONS, LABELS, LEARNED_RULES, USER_RULES};
+use crate::{Error, Model, Receipt, format2, schema};
 
 /// The values of which a model has one, by name. Every format has its `version` here, in postcard's encoding.
 pub(super) const HEAD: TableDefinition<&str, &[u8]> = TableDefinition::new("head");
@@ -20,6 +22,9 @@ pub(super) const ENTITIES: TableDefinition<&str, &[u8]> = TableDefinition::new("
 pub(super) const EXAMPLES: TableDefinition<u64, &[u8]> = TableDefinition::new("examples");
 pub(super) const RECEIPTS: TableDefinition<&str, &[u8]> = TableDefinition::new("receipts");
 pub(super) const RECEIPT_ORDER: TableDefinition<u64, &str> = TableDefinition::new("receipt_order");
+
+/// In the head: whether examples, entities or settings have changed since the learned rules were stored.
+pub(super) const IS_BEHIND: &str = "learned_rules_are_behind";
 
 /// The last commit of a database, whose records are read as those of the present schema.
 pub(super) struct Reader {
@@ -59,20 +64,12 @@ impl Reader {
         Ok(rows)
     }
 
-    pub fn stamp(&self) -> Result<schema::Stamp, Error> {
-        match self.format {
-            Format::One => format1::stamp(self.bytes("checkpoint_stamp")?.value(), self.bytes("checkpoint")?.value()),
-            Format::Two => from_json(self.bytes("checkpoint_stamp")?.value()),
-        }
-    }
-
     pub fn content(&self) -> Result<Content, Error> {
         Ok(Content {
             counters: self.head("counters")?,
             settings: self.head("settings")?,
             entities: self.rows(ENTITIES, str::to_owned)?,
             examples: self.rows(EXAMPLES, |id| id)?,
-            corrections: self.head("corrections")?,
         })
     }
 
@@ -83,21 +80,32 @@ impl Reader {
     }
 
     pub fn stored(&self) -> Result<Stored, Error> {
-        let (content, stamp) = (self.content()?, self.stamp()?);
-        let has_checkpoint = stamp.checkpoint_version == Some(Checkpoint::VERSION);
-        let checkpoint = has_checkpoint.then(|| decode(self.bytes("checkpoint")?.value())).transpose()?;
-        let is_relearned = !has_checkpoint || stamp.grammar_version != Some(Grammar::VERSION);
-        let (model, grammar) = if is_relearned {
-            content.relearn(checkpoint.as_ref(), stamp.epoch)?
-        } else if stamp.revision == content.counters.revision {
-            (content.restore(checkpoint.as_ref())?, sound(decode(self.bytes("grammar")?.value())?)?)
-        } else {
-            // The grammar of the later changes was lost. This one may differ from it, so the revision must.
-            let mut model = content.restore(checkpoint.as_ref())?;
-            model.revision += 1;
-            let grammar = model.learner.publish();
-            (model, grammar)
+        let (model, published) = match self.format {
+            // A checkpoint of format 1 starts with its epoch.
+            Format::One => self.upgrade(decode(self.bytes("checkpoint")?.value())?)?,
+            Format::Two => self.upgrade(from_json::<format2::Stamp>(self.bytes("checkpoint_stamp")?.value())?.epoch)?,
+            Format::Three => self.restore()?,
         };
-        Ok(Stored { model, grammar, request_id: self.head("request_id")?, run: self.head("run")?, is_relearned })
+        let is_relearned = self.format != Format::PRESENT;
+        Ok(Stored { model, published, request_id: self.head("request_id")?, run: self.head("run")?, is_relearned })
+    }
+
+    fn upgrade(&self, epoch: u32) -> Result<(Model, Published), Error> {
+        self.content()?.upgrade(epoch, self.head(CORRECTIONS)?)
+    }
+
+    fn restore(&self) -> Result<(Model, Published), Error> {
+        let has_checkpoint = from_json::<u32>(self.bytes("checkpoint_version")?.value())? == Checkpoint::VERSION;
+        let checkpoint = has_checkpoint.then(|| decode(self.bytes("checkpoint")?.value())).transpose()?;
+        let mut model = self.content()?.restore(checkpoint.as_ref())?;
+        let user = rule_files::read_user(self.bytes(USER_RULES)?.value(), self.bytes(CORRECTIONS)?.value())?;
+        let published = if from_json(self.bytes(IS_BEHIND)?.value())? {
+            // The rules that were learned from the latest changes are lost. These may differ, so the revision must.
+            model.revision += 1;
+            Published::learned_by(&model.learner, user).map_err(Error::Rules)?
+        } else {
+            rule_files::read(self.bytes(LEARNED_RULES)?.value(), self.bytes(LABELS)?.value(), user)?
+        };
+        Ok((model, published))
     }
 }

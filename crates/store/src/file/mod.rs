@@ -7,7 +7,8 @@
 //! | 4 | The CRC-32 of the rest, little-endian |
 //! | The rest | A list of sections, each with a name, a version of its own, and bytes that are decoded on demand |
 //!
-//! The sections `grammar` and `checkpoint` are caches. The others are records, in the file's format.
+//! The section `checkpoint` is a cache. `learned_rules` and `user_rules` are TOML. The others are records, in the file's
+//! format.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,21 +18,35 @@ use std::sync::OnceLock;
 
 use flate2::Compression;
 use flate2::bufread::{GzEncoder, MultiGzDecoder};
-use sentplan_engine::{Checkpoint, Grammar, Settings};
+use sentplan_learner::{Checkpoint, Settings};
+use sentplan_model::Model as Published;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::codec::{decode, encode, sound};
+use crate::codec::{decode, encode};
 use crate::content::Content;
 use crate::destination::resolve;
 use crate::format::{Format, to_json};
 use crate::format1::Upgraded;
+use crate::rule_files::{self, CORRECTIONS, LABELS, LEARNED_RULES, USER_RULES};
 use crate::{Error, Model, atomic, schema};
 
 const MAGIC: &[u8; 8] = b"SENTPLAN";
 const HEADER_BYTES: usize = 16;
-/// A file with any other section is newer, and saving it would lose that section.
-const SECTIONS: [&str; 7] = ["summary", "counters", "entities", "examples", "corrections", "grammar", "checkpoint"];
+/// A file with any other section is newer, and saving it would lose that section. Only formats 1 and 2 have a
+/// `grammar`.
+const SECTIONS: [&str; 10] = [
+    "summary",
+    "counters",
+    "entities",
+    "examples",
+    CORRECTIONS,
+    USER_RULES,
+    LEARNED_RULES,
+    LABELS,
+    "checkpoint",
+    "grammar",
+];
 
 #[derive(Serialize, Deserialize)]
 struct Section<'a> {
@@ -41,7 +56,7 @@ struct Section<'a> {
     bytes: &'a [u8],
 }
 
-/// What can be told about a model without decoding its examples or its grammar.
+/// What can be told about a model without decoding its examples or its rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
@@ -71,32 +86,34 @@ impl From<&Model> for Summary {
 
 /// The bytes of a model file, whose header and checksum are known to be right.
 ///
-/// If its caches are of another version, the first call of [`Self::grammar`] or [`Self::model`] learns them again, which
+/// If it is of format 1 or 2, the first call of [`Self::published`] or [`Self::model`] trains the model again, which
 /// takes as long as training. The model is then at its next revision. The bytes stay as they were read.
 pub struct ModelFile {
     bytes: Vec<u8>,
     format: Format,
-    /// The grammar and the checkpoint, encoded, once they have been learned again.
-    relearned: OnceLock<[Vec<u8>; 2]>,
+    /// The same model in the present format, once one of an earlier format has been trained again.
+    upgraded: OnceLock<Box<Self>>,
 }
 
 impl ModelFile {
     /// The most that a model file may hold, once unpacked.
     pub const MAX_BYTES: usize = 1 << 30;
 
-    /// Encodes a model with the grammar that it has published.
-    pub fn new(model: &Model, grammar: &Grammar) -> Result<Self, Error> {
+    /// Encodes a model with the rules that it has published.
+    pub fn new(model: &Model, published: &Published) -> Result<Self, Error> {
         let examples = model.examples().map(|(id, example, notes)| Ok((id.0, schema::Annotated::new(example, notes)?)));
-        let parts = [
-            ("summary", 1, to_json(&schema::Summary::new(&Summary::from(model))?)?),
-            ("counters", 1, to_json(&model.counters())?),
-            ("entities", 1, to_json(model.learner.entities())?),
-            ("examples", 1, to_json(&examples.collect::<Result<BTreeMap<_, _>, Error>>()?)?),
-            ("corrections", 1, to_json(&schema::Corrections::new(model.learner.corrections())?)?),
-            ("grammar", Grammar::VERSION, encode(grammar)?),
-            ("checkpoint", Checkpoint::VERSION, encode(&model.learner.checkpoint())?),
+        let records = [
+            ("summary", to_json(&schema::Summary::new(&Summary::from(model))?)?),
+            ("counters", to_json(&model.counters())?),
+            ("entities", to_json(model.learner.entities())?),
+            ("examples", to_json(&examples.collect::<Result<BTreeMap<_, _>, Error>>()?)?),
         ];
-        let sections = parts.each_ref().map(|(name, version, bytes)| Section { name, version: *version, bytes });
+        let rules = [rule_files::learned(published)?, rule_files::user(published)?];
+        let checkpoint = encode(&model.learner.checkpoint())?;
+        let records =
+            records.iter().chain(rules.as_flattened()).map(|(name, bytes)| Section { name, version: 1, bytes });
+        let cache = Section { name: "checkpoint", version: Checkpoint::VERSION, bytes: &checkpoint };
+        let sections = Vec::from_iter(records.chain([cache]));
         Self::from_sections(&sections)
     }
 
@@ -107,7 +124,7 @@ impl ModelFile {
         }
         let (version, checksum) = ((Format::PRESENT as u32).to_le_bytes(), crc32fast::hash(&body).to_le_bytes());
         let bytes = [&MAGIC[..], &version, &checksum, &body].concat();
-        Ok(Self { bytes, format: Format::PRESENT, relearned: OnceLock::new() })
+        Ok(Self { bytes, format: Format::PRESENT, upgraded: OnceLock::new() })
     }
 
     /// Checks the header and the checksum.
@@ -120,7 +137,7 @@ impl ModelFile {
         if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
             return Err(Error::damaged("its checksum is wrong, so it was cut short or altered"));
         }
-        Ok(Self { bytes, format, relearned: OnceLock::new() })
+        Ok(Self { bytes, format, upgraded: OnceLock::new() })
     }
 
     /// Reads and checks a file, which may be gzipped.
@@ -173,33 +190,34 @@ impl ModelFile {
     /// Decodes the summary alone, and never trains. Its epoch is the one that was stored.
     pub fn summary(&self) -> Result<Summary, Error> {
         let mut summary = self.record::<schema::Summary>("summary")?.restore();
-        summary.revision = summary.revision.saturating_add(self.stored_caches()?.is_none().into());
+        summary.revision = summary.revision.saturating_add((self.format != Format::PRESENT).into());
         Ok(summary)
     }
 
-    /// Decodes the grammar alone, which is all that generation needs.
-    pub fn grammar(&self) -> Result<Grammar, Error> {
-        match self.stored_caches()?.or(self.relearned_caches()) {
-            Some([grammar, _]) => decode(grammar).and_then(sound),
-            None => Ok(self.relearn()?.1),
-        }
+    /// Decodes the rules alone, which is all that generation needs.
+    pub fn published(&self) -> Result<Published, Error> {
+        let file = self.in_present_format()?;
+        let user = rule_files::read_user(file.bytes_of(USER_RULES)?, file.bytes_of(CORRECTIONS)?)?;
+        rule_files::read(file.bytes_of(LEARNED_RULES)?, file.bytes_of(LABELS)?, user)
     }
 
-    /// Rebuilds the learner, as it was when it published [`Self::grammar`].
+    /// Rebuilds the learner. If the checkpoint is of another version, its sampler starts afresh.
     pub fn model(&self) -> Result<Model, Error> {
-        let relearned = self.relearned_caches();
-        let Some([_, checkpoint]) = self.stored_caches()?.or(relearned) else { return Ok(self.relearn()?.0) };
-        let mut model = self.content()?.restore(Some(&decode(checkpoint)?))?;
-        model.revision += u64::from(relearned.is_some());
-        Ok(model)
+        let file = self.in_present_format()?;
+        let checkpoint = file.section("checkpoint")?.filter(|section| section.version == Checkpoint::VERSION);
+        file.content()?.restore(checkpoint.map(|section| decode(section.bytes)).transpose()?.as_ref())
     }
 
-    fn relearn(&self) -> Result<(Model, Grammar), Error> {
-        let checkpoint = self.cache("checkpoint", Checkpoint::VERSION)?.map(decode).transpose()?;
-        let (model, grammar) = self.content()?.relearn(checkpoint.as_ref(), self.summary()?.epoch)?;
-        // Training is deterministic, so a thread that got here first has set the same.
-        let _ = self.relearned.set([encode(&grammar)?, encode(&model.learner.checkpoint())?]);
-        Ok((model, grammar))
+    fn in_present_format(&self) -> Result<&Self, Error> {
+        if self.format == Format::PRESENT {
+            return Ok(self);
+        } else if let Some(upgraded) = self.upgraded.get() {
+            return Ok(upgraded);
+        }
+        let (model, published) = self.content()?.upgrade(self.summary()?.epoch, self.record(CORRECTIONS)?)?;
+        let upgraded = Self::new(&model, &published)?;
+        // Training is deterministic, so a thread that got here first has made the same.
+        Ok(self.upgraded.get_or_init(|| Box::new(upgraded)))
     }
 
     fn content(&self) -> Result<Content, Error> {
@@ -211,28 +229,16 @@ impl ModelFile {
             settings: self.record::<schema::Summary>("summary")?.settings,
             entities: self.record("entities")?,
             examples: self.record("examples")?,
-            corrections: self.record("corrections")?,
         })
     }
 
-    /// The file's grammar and checkpoint. Neither is used without the other, so that they always agree.
-    fn stored_caches(&self) -> Result<Option<[&[u8]; 2]>, Error> {
-        let caches = self.cache("grammar", Grammar::VERSION)?.zip(self.cache("checkpoint", Checkpoint::VERSION)?);
-        Ok(caches.map(Into::into))
-    }
-
-    fn relearned_caches(&self) -> Option<[&[u8]; 2]> {
-        self.relearned.get().map(|caches| caches.each_ref().map(Vec::as_slice))
-    }
-
-    fn cache(&self, name: &str, version: u32) -> Result<Option<&[u8]>, Error> {
-        let section = self.section(name)?.filter(|section| self.format != Format::One && section.version == version);
-        Ok(section.map(|section| section.bytes))
-    }
-
     fn record<T: DeserializeOwned + Upgraded>(&self, name: &str) -> Result<T, Error> {
+        self.format.read(self.bytes_of(name)?)
+    }
+
+    fn bytes_of(&self, name: &str) -> Result<&[u8], Error> {
         match self.section(name)? {
-            Some(Section { version: 1, bytes, .. }) => self.format.read(bytes),
+            Some(Section { version: 1, bytes, .. }) => Ok(bytes),
             Some(_) => Err(Error::Newer),
             None => Err(Error::damaged(format!("it has no {name}"))),
         }

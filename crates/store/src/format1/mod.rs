@@ -1,8 +1,8 @@
 //! The reader of format 1, which is frozen.
 //!
 //! Format 1 is postcard, which writes no names: the order of the fields and variants here is the format. These types are
-//! copies of those that wrote it, and each is turned into its record of the present [`schema`]. Its grammar is never
-//! read, and of its checkpoint only the epoch.
+//! copies of those that wrote it, and each is turned into its record of format 2. Its grammar is never read,
+//! and of its checkpoint only the epoch.
 
 mod correction;
 mod example;
@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::codec::decode;
 use crate::{Error, schema};
 
 /// A record that format 1 has too.
@@ -103,6 +102,7 @@ impl Upgraded for schema::Settings {
             label_modes: old.label_modes.into_iter().map(|(label, mode)| (label, mode.upgrade())).collect(),
             language: old.language,
             fields: Vec::new(),
+            rules: None,
         })
     }
 }
@@ -147,10 +147,4 @@ impl Upgraded for crate::RunRecord {
     fn upgrade(RunRecord { id, request_id, last_epoch, end }: RunRecord) -> Result<Self, Error> {
         Ok(Self { id, request_id, last_epoch, end: end.map(RunEnd::upgrade) })
     }
-}
-
-/// The stamp of a database's caches, from its `checkpoint_stamp` and its `checkpoint`, which starts with the epoch.
-pub(crate) fn stamp(checkpoint_stamp: &[u8], checkpoint: &[u8]) -> Result<schema::Stamp, Error> {
-    let (_version, revision): (u32, u64) = decode(checkpoint_stamp)?;
-    Ok(schema::Stamp { revision, epoch: decode(checkpoint)?, grammar_version: None, checkpoint_version: None })
 }

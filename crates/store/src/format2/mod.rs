@@ -1,17 +1,29 @@
-//! The corrections of format 2, which are frozen. Its other records are those of the present [`schema`](crate::schema).
+//! The reader of format 2, which is frozen.
+//!
+//! Its examples, entities and settings are records of the present [`schema`](crate::schema). Its corrections are its own,
+//! and `reinstate` makes them again as edits of the user's rules. Its grammar and its checkpoint are never read.
 
-use serde::{Deserialize, Serialize};
+mod reinstate;
+mod walk;
 
-use crate::schema::{Example, is_default};
+use serde::Deserialize;
 
-#[derive(Serialize, Deserialize)]
+use crate::schema::Example;
+
+/// As much as is needed of what a database's caches were made from.
+#[derive(Deserialize)]
+pub(crate) struct Stamp {
+    pub epoch: u32,
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Corrections {
     pub held: Vec<Correction>,
     pub last_id: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Correction {
     pub id: u64,
@@ -19,7 +31,7 @@ pub(crate) struct Correction {
 }
 
 /// `rule` is the id by which the user named the wording. It is only shown.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
 pub(crate) enum Change {
     BanRule { rule: u64, wording: Wording },
@@ -32,7 +44,7 @@ pub(crate) enum Change {
 }
 
 /// A whole sentence as a review listed it, or as the reviewer left it.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Sentence {
     pub id: String,
@@ -41,7 +53,7 @@ pub(crate) struct Sentence {
     pub when: String,
     pub example: String,
     /// The model's own pattern, if the reviewer changed the words or the condition.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub replaces: Option<String>,
     /// Whether it may be the first sentence of a text.
     pub opens: bool,
@@ -49,7 +61,7 @@ pub(crate) struct Sentence {
 }
 
 /// A step of the walk that a sentence takes over its plan.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Part {
     /// `enter` a node or `return` to one; `copy`, `word`, `describe`, `compare`, `refer` to or `recall` a value; or
@@ -57,22 +69,23 @@ pub(crate) struct Part {
     pub action: String,
     pub label: String,
     /// The value or the class that the words say, the key that they compare with, or how many nodes a return leaves.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub value: Option<String>,
     /// What else it relies on, such as `topic` for a pronoun.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     pub traits: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Wording {
     pub template: String,
+    #[expect(dead_code, reason = "a ban or a preference now goes by the words and slots alone")]
     pub labels: Vec<String>,
     pub terms: Vec<Term>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Term {
     Word(String),

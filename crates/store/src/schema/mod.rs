@@ -1,4 +1,4 @@
-//! Format 2: what the user gave, as JSON records that are the store's own.
+//! What the user gave, as JSON records that are the store's own. Format 2 has the same, but for its corrections.
 //!
 //! A record grows by a field that has a default and is left out while it has that value, or by a new variant. Earlier
 //! files then still open. An earlier build opens a later file unless it uses the addition, and then says that it is
@@ -11,11 +11,11 @@ mod settings;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::correction::Corrections;
 pub(crate) use self::example::{Annotated, Dialect, Example, Kind, LogicalForm, Node, Span};
-pub(crate) use self::server::{Receipt, Stamp};
+pub(crate) use self::server::Receipt;
 pub(crate) use self::settings::{Concentrations, Initialisation, LabelMode, Prior, Settings, Source};
 use crate::Error;
-pub(crate) use crate::format2::Corrections;
 
 /// What must be stored with every change.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -23,6 +23,16 @@ pub(crate) use crate::format2::Corrections;
 pub(crate) struct Counters {
     pub revision: u64,
     pub last_example_id: u64,
+}
+
+/// What a model needs beside its rule files to read a plan.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Labels {
+    /// The columns of a spreadsheet that make up a plan.
+    pub fields: Vec<String>,
+    /// The labels that were declared silent.
+    pub silent: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +87,7 @@ macro_rules! stored_enum {
             fn new(value: $source::$name) -> Result<Self, Error> {
                 match value {
                     $($source::$name::$variant => Ok(Self::$variant),)+
+                    #[allow(unreachable_patterns, reason = "only some of these enums are exhaustive")]
                     other => Err(super::unstorable(other)),
                 }
             }

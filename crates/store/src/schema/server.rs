@@ -1,19 +1,7 @@
 //! The records that only a database has. A run is stored as the [`RunRecord`](crate::RunRecord) that it is.
 
-use sentplan_engine::ExampleId;
+use sentplan_learner::ExampleId;
 use serde::{Deserialize, Serialize};
-
-/// What a database's caches were made from.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Stamp {
-    pub revision: u64,
-    pub epoch: u32,
-    /// `None` if there is no grammar.
-    pub grammar_version: Option<u32>,
-    /// `None` if there is no checkpoint.
-    pub checkpoint_version: Option<u32>,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

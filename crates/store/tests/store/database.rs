@@ -1,12 +1,13 @@
 use std::fs;
 
-use sentplan_engine::ExampleId;
+use sentplan_learner::ExampleId;
+use sentplan_model::Correction;
 use sentplan_store::{DataDirectory, Database, Error, Receipt, RunRecord, Stored};
 
-use crate::{assert_same, price, say, trained};
+use crate::{assert_same, price, published, say, trained};
 
 fn content() -> Stored {
-    Stored::new(trained(), trained().learner.publish(), "first".into())
+    Stored::new(trained(), published(&trained()), "first".into())
 }
 
 #[test]
@@ -30,9 +31,24 @@ fn committed_changes_are_kept_and_others_are_not() {
 
     let stored = directory.database("prices").load().unwrap();
     assert_same(&stored.model, &model);
-    assert_eq!(say(&stored.grammar), "Azuri costs 8 dollars.");
+    assert_eq!(say(&stored.published), "Azuri costs 8 dollars.");
     assert_eq!((stored.request_id.as_str(), stored.run), ("first", Some(run)));
-    assert!(stored.model.revision > model.revision, "the checkpoint was stale, so the grammar may have changed");
+    assert!(stored.model.revision > model.revision, "the checkpoint was stale, so the rules may have changed");
+}
+
+#[test]
+fn a_correction_is_kept_without_a_checkpoint_and_no_rule_is_learned_again() {
+    let Stored { mut model, published, .. } = content();
+    let mut database = Database::in_memory(&content()).unwrap();
+    let (corrected, _) = published.correct(Correction::BanPhrase("a steal".into()), &[]).unwrap();
+    model.revision += 1;
+    let transaction = database.begin().unwrap();
+    transaction.put_corrections(&corrected).unwrap();
+    transaction.commit(&model).unwrap();
+
+    let stored = database.load().unwrap();
+    assert_eq!((stored.model.revision, stored.published.corrections().len()), (model.revision, 2));
+    assert_eq!((stored.published.user(), stored.published.learned()), (corrected.user(), corrected.learned()));
 }
 
 #[test]

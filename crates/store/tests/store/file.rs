@@ -2,13 +2,13 @@ use std::time::{Duration, SystemTime};
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sentplan_engine::ExampleId;
+use sentplan_learner::ExampleId;
 use sentplan_store::{Error, Model, ModelFile, Summary};
 
-use crate::{assert_same, price, say, trained};
+use crate::{assert_same, price, published, say, trained};
 
 fn file_of(model: &Model) -> ModelFile {
-    ModelFile::new(model, &model.learner.publish()).unwrap()
+    ModelFile::new(model, &published(model)).unwrap()
 }
 
 #[test]
@@ -19,7 +19,8 @@ fn a_model_survives_its_file() {
     file_of(&model).write(&path).unwrap();
 
     let file = ModelFile::read(&path).unwrap();
-    assert_eq!(say(&file.grammar().unwrap()), "Azuri costs 8 dollars.");
+    assert_eq!(say(&file.published().unwrap()), "Azuri costs 8 dollars.");
+    assert_eq!(file.published().unwrap().user(), published(&model).user());
     assert_eq!(file.summary().unwrap(), Summary::from(&model));
     assert_same(&file.model().unwrap(), &model);
     assert!(file_of(&file.model().unwrap()).as_bytes() == file.as_bytes(), "a restored model must publish the same");
@@ -114,12 +115,12 @@ fn a_forged_file_is_refused_or_used_without_a_panic() {
 
 fn use_every_part(file: &ModelFile) {
     let plan = price("Azuri", 8).0.plan;
-    if let Ok(grammar) = file.grammar() {
-        let _ = grammar.generate(&plan, &Default::default(), &Default::default());
+    if let Ok(published) = file.published() {
+        let _ = published.generate(&plan, &Default::default(), &Default::default());
     }
     if let Ok(mut model) = file.model() {
         model.learner.train(Some(1), |_| {});
-        let _ = model.learner.publish().generate(&plan, &Default::default(), &Default::default());
+        model.learner.publish();
     }
 }
 

@@ -4,7 +4,9 @@
 mod database;
 mod file;
 
-use sentplan_engine::{Grammar, Learner, Options, Settings};
+use sentplan_learner::{Learner, Settings};
+use sentplan_model::{Correction, Model as Published};
+use sentplan_rules::Options;
 use sentplan_store::{Metadata, Model};
 use sentplan_tree::{Context, Entities, Example, Tree};
 
@@ -15,8 +17,7 @@ fn price(place: &str, dollars: u32) -> (Example, Metadata) {
 }
 
 fn trained() -> Model {
-    let mut settings = Settings::default();
-    settings.seed = 7;
+    let settings = Settings { seed: 7, ..Settings::default() };
     let entities = Entities::from([("Komodo".to_owned(), vec![("gender".to_owned(), "n".to_owned())])]);
     let mut model = Model::new(Learner::new(settings, entities).unwrap());
     model.add(vec![price("Komodo", 29), price("Zoë", 14), price("Lark", 51)]);
@@ -24,8 +25,14 @@ fn trained() -> Model {
     model
 }
 
-fn say(grammar: &Grammar) -> String {
-    let outputs = grammar.generate(&price("Azuri", 8).0.plan, &Context::new(), &Options::default()).unwrap();
+/// The rules of a model, with one correction.
+fn published(model: &Model) -> Published {
+    let learned = Published::learned_by(&model.learner, Default::default()).unwrap();
+    learned.correct(Correction::BanPhrase("dirt cheap".into()), &[]).unwrap().0
+}
+
+fn say(published: &Published) -> String {
+    let outputs = published.generate(&price("Azuri", 8).0.plan, &Context::new(), &Options::default()).unwrap();
     outputs[0].text.clone().unwrap()
 }
 
