@@ -23,7 +23,7 @@ impl Model {
 
     /// The line of each wording in a text of the model's rules, such as the user's file or [`Model::rules_text`].
     pub fn lines_in(&self, text: &str) -> Result<HashMap<RuleId, usize>, Faults> {
-        let (file, lines) = (RuleFile::parse(text)?, indexmap::IndexMap::<String, Vec<usize>>::new());
+        let (file, lines) = (RuleFile::parse(text)?, RuleFile::lines(text));
         let whole = self.widest();
         let made_from = whole.file.rules.values().flatten().zip(whole.origins.values().flatten());
         let roots: HashMap<_, _> = made_from.map(|(wording, line)| (wording.id(), line.root)).collect();

@@ -40,7 +40,7 @@ impl Model {
         let copied = roles.said_by(&line);
         let host = match base {
             Some(base) => base,
-            None => self.closest(side, &copied.union(&fixed).cloned().collect()).ok_or(
+            None => roles.closest(&copied.union(&fixed).cloned().collect()).ok_or(
                 "no sentence of the model says any of these columns, so this one has no place in a text; write it in a rule file",
             )?,
         };
@@ -91,17 +91,5 @@ impl Model {
             self.reader().new_values(if at == 0 { "" } else { "x" }, words).into_iter().next()
         });
         added.map_or(Ok(()), |it| Err(format!("a rewording may add no figure or name, and this one adds {it:?}")))
-    }
-
-    /// The sentence of one file whose columns are most like these.
-    pub(super) fn closest(&self, side: Side, columns: &BTreeSet<String>) -> Option<&Line> {
-        let roles = self.roles(side);
-        let lines = roles.unit_rules().into_iter().flat_map(|rule| roles.of(rule)).filter(|line| !roles.is_frame(line));
-        let likeness = |line: &Line| {
-            let said = roles.said_by(line);
-            columns.intersection(&said).count() as f64 / columns.union(&said).count().max(1) as f64
-        };
-        let scored = lines.rev().map(|line| (line, likeness(line))).filter(|&(_, likeness)| likeness > 0.0);
-        scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| line)
     }
 }

@@ -8,6 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use sentplan_rules::{Omit, RuleFile, START, Wording};
 
+use super::roles::overlap;
 use super::{Import, Line, Lines, Roles, Term, terms};
 
 /// The user's rule that holds retyped texts. They are whole texts, so they never stand in for a learned sentence.
@@ -30,7 +31,7 @@ pub fn counterpart<'a>(roles: &Roles, rule: &str, other: &'a Roles) -> Option<&'
     let is_frame_only = |roles: &Roles, rule| roles.of(rule).iter().all(|line| roles.is_frame(line));
     let likeness = |candidate: &'a str| {
         let theirs = other.said_by_rule(candidate);
-        let share = said.intersection(&theirs).count() as f64 / said.union(&theirs).count().max(1) as f64;
+        let share = overlap(&said, &theirs);
         let is_nested = roles.has_patterns(rule) || other.has_patterns(candidate);
         let fits = roles.is_closed(rule) == other.is_closed(candidate) || other.of(candidate).is_empty();
         match candidate == rule {
@@ -76,12 +77,11 @@ pub fn combine((user, user_roles, user_lines): Source, (learned, roles, learned_
         wording.says.extend(user_only.iter().cloned());
         add(START.to_owned(), line, wording);
     }
-    let hosts = Vec::from_iter(user_roles.unit_rules().into_iter().map(|it| (it, counterpart(user_roles, it, roles))));
+    let guests = guests(user_roles, user_lines, roles);
     let is_start_used = learned_lines.values().flatten().flat_map(Line::sites).any(|(_, rule)| rule == START);
     let is_copied = |rule: &str| rule != START || (is_start_used && renamed.contains_key(START));
     for (rule, lines) in learned_lines.iter().filter(|(rule, _)| is_copied(rule)) {
-        let guests = hosts.iter().filter(|&&(_, host)| host == Some(rule)).flat_map(|&(guest, _)| &user_lines[guest]);
-        for line in guests.filter(|line| !user_roles.is_frame(line)) {
+        for &(line, _) in guests.iter().filter(|(_, host)| host == rule) {
             add(there(rule), line, Wording { weight: line.head.weight * PRECEDENCE, ..line.wording() });
         }
         lines.iter().for_each(|line| add(there(rule), line, import.wording(&line.wording(), there)));
@@ -89,6 +89,22 @@ pub fn combine((user, user_roles, user_lines): Source, (learned, roles, learned_
     // A ban may have left a rule without wordings.
     learned_lines.keys().filter(|rule| is_copied(rule)).for_each(|rule| _ = file.rules.entry(there(rule)).or_default());
     (file, origins)
+}
+
+/// The user's sentences, each with the learned rule in whose place it may stand.
+fn guests<'a>(user: &Roles, lines: &'a Lines, learned: &'a Roles) -> Vec<(&'a Line, &'a str)> {
+    let mut guests = Vec::new();
+    for rule in user.unit_rules().into_iter().filter(|&rule| rule != RETYPED) {
+        let host = counterpart(user, rule, learned);
+        let by_columns = |line: &Line| {
+            let like = learned.closest(&user.said_by(line)).filter(|like| like.rule != START && like.head.plan.is_none());
+            like.filter(|like| line.head.plan.is_none() && user.is_closed(rule) && learned.is_closed(&like.rule))
+        };
+        for line in lines[rule].iter().filter(|line| !user.is_frame(line)) {
+            guests.extend(host.or_else(|| Some(&by_columns(line)?.rule)).map(|host| (line, host)));
+        }
+    }
+    guests
 }
 
 /// Whether the user's file has every learned wording, as it does once an export has been applied.

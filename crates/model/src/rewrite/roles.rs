@@ -159,6 +159,13 @@ impl Roles {
         !line.has_words() && line.sites().all(|(at, _)| self.role(line, at) == Role::Unit)
     }
 
+    /// The sentence whose columns are most like these.
+    pub fn closest(&self, columns: &BTreeSet<String>) -> Option<&Line> {
+        let lines = self.unit_rules().into_iter().flat_map(|rule| self.of(rule)).filter(|line| !self.is_frame(line));
+        let scored = lines.rev().map(|line| (line, overlap(columns, &self.said_by(line)))).filter(|it| it.1 > 0.0);
+        scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| line)
+    }
+
     /// `Text` and the rules that stand as units somewhere below it.
     pub fn unit_rules(&self) -> IndexSet<&str> {
         let mut reached = IndexSet::from([(START, true)]);
@@ -173,6 +180,11 @@ impl Roles {
         }
         reached.into_iter().filter(|&(rule, is_unit)| is_unit && self.lines.contains_key(rule)).map(|it| it.0).collect()
     }
+}
+
+/// The share of two sets' columns that both have.
+pub fn overlap(a: &BTreeSet<String>, b: &BTreeSet<String>) -> f64 {
+    a.intersection(b).count() as f64 / a.union(b).count().max(1) as f64
 }
 
 fn own_columns(line: &Line) -> impl Iterator<Item = String> {
