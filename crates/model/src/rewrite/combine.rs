@@ -97,7 +97,8 @@ fn guests<'a>(user: &Roles, lines: &'a Lines, learned: &'a Roles) -> Vec<(&'a Li
     for rule in user.unit_rules().into_iter().filter(|&rule| rule != RETYPED) {
         let host = counterpart(user, rule, learned);
         let by_columns = |line: &Line| {
-            let like = learned.closest(&user.said_by(line)).filter(|like| like.rule != START && like.head.plan.is_none());
+            let like =
+                learned.closest(&user.said_by(line)).filter(|like| like.rule != START && like.head.plan.is_none());
             like.filter(|like| line.head.plan.is_none() && user.is_closed(rule) && learned.is_closed(&like.rule))
         };
         for line in lines[rule].iter().filter(|line| !user.is_frame(line)) {

@@ -6,7 +6,8 @@ use crate::support::{BOTH, SAIL, Trained, example, say, sheet, texts};
 #[test]
 fn a_banned_phrase_holds_for_the_text_as_it_is_written() {
     let (trained, rows) = (Trained::earnings(), sheet("earnings", "test"));
-    let has_phrase = |model: &Model| texts(model, &rows, Trust::Spliced).iter().flatten().any(|it| it.contains("third-quarter"));
+    let has_phrase =
+        |model: &Model| texts(model, &rows, Trust::Spliced).iter().flatten().any(|it| it.contains("third-quarter"));
     let ban = || Correction::BanPhrase("Third-quarter".into());
     assert!(has_phrase(&trained.model) && !has_phrase(&trained.model.correct(ban(), &[]).unwrap().0));
     assert!(matches!(trained.model.correct(ban(), &Vec::from_iter(&rows)), Err(CorrectionError::OnlyWording(_))));
@@ -24,13 +25,17 @@ fn a_banned_wording_stays_banned_however_the_rules_are_cut() {
         let file = RuleFile::parse(&format!("columns = {{ x = {{ kind = \"text\" }} }}\n[rules]\n{rules}")).unwrap();
         move |user: &UserRules| Model::new(file.clone(), Vec::new(), user.clone()).unwrap()
     };
-    let whole = learned(r#"Text = ["{x} is very cheap.", "{x} is very good.", "{x} is cheap."]"#)(&UserRules::default());
+    let whole =
+        learned(r#"Text = ["{x} is very cheap.", "{x} is very good.", "{x} is cheap."]"#)(&UserRules::default());
     let id = whole.rules(&RuleQuery { words: Some("very cheap".into()), ..RuleQuery::default() })[0].id;
     let banned = whole.correct(Correction::BanRule(id), &[]).unwrap().0;
     for (rules, left) in [
         ("Text = [\"{x} is {How} {What}.\"]\nHow = [\"very\", \"\"]\nWhat = [\"cheap\", \"good\"]", "A is very good."),
         ("Text = [\"{x} is very cheap, we hear.\", \"{x} is cheap.\"]", "A is cheap."),
-        ("Text = [\"{Subject|cap} {What}.\"]\nSubject = [\"{x} is\"]\nWhat = [\"very cheap\", \"cheap\"]", "A is cheap."),
+        (
+            "Text = [\"{Subject|cap} {What}.\"]\nSubject = [\"{x} is\"]\nWhat = [\"very cheap\", \"cheap\"]",
+            "A is cheap.",
+        ),
     ] {
         let model = learned(rules)(banned.user());
         assert_eq!(texts(&model, &[example("x=A", "")], Trust::Spliced), [Some(left.to_owned())], "{rules}");
@@ -57,13 +62,20 @@ fn a_preferred_wording_wins_wherever_it_fits_until_it_is_undone() {
     let id = trained.correct(Correction::PreferRule(trained.rule("bound for"))).unwrap();
     trained.train();
     assert_eq!([SAIL, BOTH].map(|plan| trained.text(plan).starts_with("Heron is bound for Bergen")), [true; 2]);
-    assert_eq!(trained.correct(Correction::BanRule(trained.rule("bound for"))), Err(CorrectionError::Contradiction(id)));
+    assert_eq!(
+        trained.correct(Correction::BanRule(trained.rule("bound for"))),
+        Err(CorrectionError::Contradiction(id))
+    );
     trained.undo(id);
     assert_eq!(trained.text(SAIL), "Heron sails to Bergen.");
 
-    for (name, mut trained, word) in [("earnings", Trained::earnings(), "grew"), ("moebel", Trained::moebel(), "Entdecken")] {
+    for (name, mut trained, word) in
+        [("earnings", Trained::earnings(), "grew"), ("moebel", Trained::moebel(), "Entdecken")]
+    {
         let plans = Vec::from_iter(sheet(name, "test").iter().map(|row| row.plan.to_string()));
-        let fitting = Vec::from_iter(plans.iter().filter(|plan| trained.texts(plan, Trust::Spliced).iter().any(|it| it.contains(word))));
+        let fitting = Vec::from_iter(
+            plans.iter().filter(|plan| trained.texts(plan, Trust::Spliced).iter().any(|it| it.contains(word))),
+        );
         trained.correct(Correction::PreferRule(trained.rule(word))).unwrap();
         assert!(!fitting.is_empty() && fitting.iter().all(|plan| trained.text(plan).contains(word)), "{name}");
     }

@@ -7,7 +7,9 @@ const WRITTEN: &str = include_str!("../data/earnings.toml");
 
 #[test]
 fn the_exported_file_gives_the_model_s_own_texts_and_approves_nothing() {
-    for (name, mut trained, word) in [("earnings", Trained::earnings(), "grew"), ("moebel", Trained::moebel(), "Entdecken")] {
+    for (name, mut trained, word) in
+        [("earnings", Trained::earnings(), "grew"), ("moebel", Trained::moebel(), "Entdecken")]
+    {
         let tried = sheet(name, "test");
         let check = |model: &Model| {
             let exported = Model::from_rules(&model.rules_text(None).unwrap()).unwrap();
@@ -37,20 +39,33 @@ fn an_applied_export_is_approved_and_exports_as_itself() {
 #[test]
 fn a_written_file_keeps_its_names_forms_and_comments_beside_the_learned_one() {
     let (mut trained, tried) = (Trained::earnings(), sheet("earnings", "test"));
-    let only_gains = WRITTEN.replace("when = \"revenue_change < 0\" },", "when = \"false\" }, # never").replace("abs|fixed(2)", "abs|fixed(3)");
+    let only_gains = WRITTEN
+        .replace("when = \"revenue_change < 0\" },", "when = \"false\" }, # never")
+        .replace("abs|fixed(2)", "abs|fixed(3)");
     trained.model = trained.model.apply_rules(&only_gains).unwrap();
     trained.add(rows("tests/data/earnings-cents.csv"));
-    let row = |change| format!("company=Acme, quarter=2, revenue=214102000, revenue_change={change}, eps=1.25, guidance=cut");
+    let row =
+        |change| format!("company=Acme, quarter=2, revenue=214102000, revenue_change={change}, eps=1.25, guidance=cut");
     let ending = "The company earned $1.250 a share. It cut its guidance.";
-    assert_eq!(trained.texts(&row("8.5"), Trust::Approved)[0], format!("Acme's second-quarter revenue rose 8.5% to $214 million. {ending}"));
+    assert_eq!(
+        trained.texts(&row("8.5"), Trust::Approved)[0],
+        format!("Acme's second-quarter revenue rose 8.5% to $214 million. {ending}")
+    );
     assert!(trained.texts(&row("-8.5"), Trust::Approved).is_empty());
-    assert!(trained.text(&row("-8.5")).ends_with(&format!("8.5% to $214 million. {ending}")), "{}", trained.text(&row("-8.5")));
+    assert!(
+        trained.text(&row("-8.5")).ends_with(&format!("8.5% to $214 million. {ending}")),
+        "{}",
+        trained.text(&row("-8.5"))
+    );
 
     let ban = trained.correct(Correction::BanPhrase("nosedived".into())).unwrap();
     trained.approve(&tried);
     assert_eq!(texts(&trained.model, &tried, Trust::Approved).iter().flatten().count(), 30);
     for text in [trained.model.user().text.clone(), trained.model.rules_text(None).unwrap()] {
-        assert!(text.starts_with("# It says the rows") && text.contains("}, # never\n") && text.contains("nosedived"), "{text}");
+        assert!(
+            text.starts_with("# It says the rows") && text.contains("}, # never\n") && text.contains("nosedived"),
+            "{text}"
+        );
     }
     let ids = Vec::from_iter(trained.model.corrections().iter().map(|held| held.id));
     assert_eq!(ids[0], ban);
@@ -62,7 +77,16 @@ fn a_written_file_keeps_its_names_forms_and_comments_beside_the_learned_one() {
 fn exporting_over_a_file_keeps_its_edits() {
     let mut trained = Trained::matches();
     let edited = format!("# Ours.\n{}", trained.model.rules_text(None).unwrap().replace("cheerful", "merry"));
-    trained.add((1..9).map(|n| example(&format!("{}, rain={n}", game([n + 9, 0])), &format!("Heron beat Bergen {}-0. The crowd of 900 was cheerful. Rain reached {n} mm.", n + 9))).collect());
+    trained.add(
+        (1..9)
+            .map(|n| {
+                example(
+                    &format!("{}, rain={n}", game([n + 9, 0])),
+                    &format!("Heron beat Bergen {}-0. The crowd of 900 was cheerful. Rain reached {n} mm.", n + 9),
+                )
+            })
+            .collect(),
+    );
     let text = trained.model.rules_text(Some(&edited)).unwrap();
     assert!(text.starts_with("# Ours.\n") && text.contains("merry") && text.contains("Rain reached"), "{text}");
 }

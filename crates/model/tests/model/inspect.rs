@@ -46,7 +46,10 @@ fn a_check_names_rows_that_cannot_be_said_and_examples_that_are_contradicted() {
     ];
     let examples = Vec::from_iter((1..).map(ExampleId).zip(&examples));
     let (_, replay) = check_rules(PRICES, &examples, &Interrupt::default()).unwrap();
-    assert_eq!([&replay.unsaid, &replay.contradicted].map(|it| Vec::from_iter(it.iter().map(|it| it.example.0))), [[2], [3]]);
+    assert_eq!(
+        [&replay.unsaid, &replay.contradicted].map(|it| Vec::from_iter(it.iter().map(|it| it.example.0))),
+        [[2], [3]]
+    );
     let faults = check_rules(&PRICES.replace("{dollars}", "{dolars}"), &[], &Interrupt::default()).unwrap_err();
     assert_eq!(faults.0[0].line, Some(3));
 
@@ -71,17 +74,26 @@ fn wordings_are_found_by_label_and_words_with_their_examples_and_corrections() {
     let mut trained = Trained::ships();
     let ban = trained.correct(Correction::BanRule(trained.rule("bound for"))).unwrap();
     let retype = trained.correct(say(SAIL, "Heron heads for Bergen.")).unwrap();
-    let find = |label: &str, words: &str| trained.model.rules(&RuleQuery { label: Some(label.into()), words: Some(words.into()), ids: None });
+    let find = |label: &str, words: &str| {
+        trained.model.rules(&RuleQuery { label: Some(label.into()), words: Some(words.into()), ids: None })
+    };
     assert!(find("delay", "BOUND for").is_empty() && !find("hours", "hours late").is_empty());
     let banned = &trained.model.rules(&RuleQuery { words: Some("BOUND for".into()), ..RuleQuery::default() })[0];
     assert_eq!((&banned.banned_by[..], banned.origin), (&[ban][..], RuleOrigin::Learned));
-    let has_words = |id: &u64| trained.learner.example(ExampleId(*id)).unwrap().text.as_ref().unwrap().contains("bound for");
+    let has_words =
+        |id: &u64| trained.learner.example(ExampleId(*id)).unwrap().text.as_ref().unwrap().contains("bound for");
     assert!(!banned.wording.examples.is_empty() && banned.wording.examples.iter().all(has_words));
     assert_eq!(find("sail", "heads")[0].origin, RuleOrigin::User(Some(retype)));
 
     let json = trained.model.export_json();
     assert_eq!(json["corrections"][1]["say"]["text"], "Heron heads for Bergen.");
-    assert!(json["rules"].as_array().unwrap().iter().any(|rule| rule["id"] == banned.id.to_string() && rule["banned"] == true));
+    assert!(
+        json["rules"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|rule| rule["id"] == banned.id.to_string() && rule["banned"] == true)
+    );
 }
 
 #[test]
@@ -97,7 +109,8 @@ fn a_preview_tells_the_plans_that_change() {
 
 #[test]
 fn gaps_are_the_plans_that_cannot_be_said_and_picks_cover_different_ones() {
-    let tried = [SAIL, "moor(ship=Tern, berth=1)", "moor(ship=Skua, berth=2)", "moor(ship=Auk, berth=3)", "sink(ship=Tern)"];
+    let tried =
+        [SAIL, "moor(ship=Tern, berth=1)", "moor(ship=Skua, berth=2)", "moor(ship=Auk, berth=3)", "sink(ship=Tern)"];
     let (model, tried) = (Trained::ships().model, plans(&tried.map(|plan| example(plan, ""))));
     let gaps = model.gaps(&tried, 2, &Interrupt::default()).unwrap();
     assert_eq!((Vec::from_iter(gaps.gaps.iter().map(|gap| gap.index)), gaps.picks), (vec![1, 2, 3, 4], vec![1, 4]));

@@ -28,9 +28,13 @@ fn check(trained: &mut Trained, plan: &str, texts: &[&str]) {
         trained.model = before.clone();
         let outcome = trained.correct(say(plan, text)).map(|_| trained.texts(plan, Trust::Approved).swap_remove(0));
         let is_refused = |error: &CorrectionError| {
-            matches!(error, CorrectionError::ValuesUnsaid(_) | CorrectionError::ValueAdded(_) | CorrectionError::Untrue(_))
+            matches!(
+                error,
+                CorrectionError::ValuesUnsaid(_) | CorrectionError::ValueAdded(_) | CorrectionError::Untrue(_)
+            )
         };
-        let is_right = if mark == "+" { outcome.as_deref() == Ok(text) } else { outcome.as_ref().is_err_and(is_refused) };
+        let is_right =
+            if mark == "+" { outcome.as_deref() == Ok(text) } else { outcome.as_ref().is_err_and(is_refused) };
         faults.extend((!is_right).then(|| format!("{mark}{text}: {outcome:?}")));
     }
     trained.model = before;
@@ -103,8 +107,10 @@ fn every_text_of_the_sheets_is_taken_for_its_own_row() {
                 // Wherever the wording carries over, it must be true.
                 Ok((model, _)) => {
                     for (other, text) in rows.iter().zip(texts(&model, &rows, Trust::Approved)) {
-                        let audit = text.as_ref().map(|text| trained.model.audit(&other.plan, &other.context, text).unwrap());
-                        faults.extend(audit.filter(|it| *it != Default::default()).map(|it| format!("{text:?}: {it:?}")));
+                        let audit =
+                            text.as_ref().map(|text| trained.model.audit(&other.plan, &other.context, text).unwrap());
+                        faults
+                            .extend(audit.filter(|it| *it != Default::default()).map(|it| format!("{text:?}: {it:?}")));
                     }
                 }
             }
@@ -116,7 +122,8 @@ fn every_text_of_the_sheets_is_taken_for_its_own_row() {
 #[test]
 fn a_retype_shows_its_wording_and_keeps_the_signs_and_comparisons_of_its_plan() {
     let mut trained = Trained::matches();
-    let id = trained.correct(say(&game([1, 5]), "Heron went down 1-5 to Bergen before a cheerful crowd of 900")).unwrap();
+    let id =
+        trained.correct(say(&game([1, 5]), "Heron went down 1-5 to Bergen before a cheerful crowd of 900")).unwrap();
     let (_, wording) = trained.model.wording_of(id).unwrap();
     assert_eq!(wording.say, "{team} went down {scored}-{conceded} to {opponent} before a cheerful crowd of {crowd}.");
     assert!(trained.model.corrections()[0].template.ends_with(wording.when.as_ref().unwrap()));
@@ -146,7 +153,10 @@ fn a_text_for_a_nested_plan_carries_over_to_its_shape_alone() {
     trained.correct(say("sail(ship=Aurora, port=Oslo)", "Next stop for Aurora: Oslo!")).unwrap();
     for _ in 0..2 {
         assert_eq!(trained.text("sail(port=Bergen, ship=Heron)"), "Next stop for Heron: Bergen!");
-        assert_eq!(trained.texts(SAIL, Trust::Spliced)[..2], ["Next stop for Heron: Bergen!", "Heron sails to Bergen."]);
+        assert_eq!(
+            trained.texts(SAIL, Trust::Spliced)[..2],
+            ["Next stop for Heron: Bergen!", "Heron sails to Bergen."]
+        );
         assert_eq!(trained.text(BOTH), other_shape);
         trained.train();
     }
@@ -163,7 +173,10 @@ fn each_plan_keeps_its_own_text_and_the_latest_for_a_plan_wins() {
     let first = say(SAIL, "Heron heads for Bergen.");
     let id = trained.correct(first.clone()).unwrap();
     trained.correct(say("sail(ship=Tern, port=Cork)", "Tern makes for Cork.")).unwrap();
-    assert_eq!([SAIL, "sail(ship=Skua, port=Vigo)"].map(|it| trained.text(it)), ["Heron heads for Bergen.", "Skua makes for Vigo."]);
+    assert_eq!(
+        [SAIL, "sail(ship=Skua, port=Vigo)"].map(|it| trained.text(it)),
+        ["Heron heads for Bergen.", "Skua makes for Vigo."]
+    );
     assert_eq!(trained.correct(first.clone()), Ok(id));
     trained.correct(say(SAIL, "Heron steers for Bergen.")).unwrap();
     assert_eq!(trained.text(SAIL), "Heron steers for Bergen.");

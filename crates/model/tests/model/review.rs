@@ -15,7 +15,10 @@ fn sentences_come_with_counts_examples_and_conditions() {
     let sentence = |pattern| &lines.iter().find(|line| line.sentence.pattern == pattern).unwrap().sentence;
     let lost = sentence("{team} lost to {opponent} {scored}-{conceded}.");
     assert!(["scored < conceded", "conceded > scored"].contains(&&*lost.when), "{lost:?}");
-    assert!(lost.example.contains(" lost to ") && lost.example.ends_with('.') && !lost.example.contains("crowd"), "{lost:?}");
+    assert!(
+        lost.example.contains(" lost to ") && lost.example.ends_with('.') && !lost.example.contains("crowd"),
+        "{lost:?}"
+    );
     assert_eq!(sentence("The crowd of {crowd} was gloomy.").when.replace('\'', "\""), "mood == \"bad\"");
 }
 
@@ -39,9 +42,13 @@ fn only_what_is_approved_is_said_as_approved() {
     let review = trained.model.review(&plans(&rows), false).unwrap();
     assert_eq!(Vec::from_iter(review.lines.iter().map(|line| line.seen)), [5, 3, 2]);
     trained.approve(&rows);
-    assert_eq!(trained.texts(&game([1, 2]), Trust::Approved), ["Heron lost to Bergen 1-2. The crowd of 900 was cheerful."]);
+    assert_eq!(
+        trained.texts(&game([1, 2]), Trust::Approved),
+        ["Heron lost to Bergen 1-2. The crowd of 900 was cheerful."]
+    );
 
-    let others = [game([2, 2]), game([1, 0]), "weather=fine".into(), game([3, 1]).replace("good", "bad")].map(|it| example(&it, ""));
+    let others = [game([2, 2]), game([1, 0]), "weather=fine".into(), game([3, 1]).replace("good", "bad")]
+        .map(|it| example(&it, ""));
     let review = trained.model.review(&plans(&others), false).unwrap();
     assert_eq!((review.unapproved, review.uncovered), (vec![0, 2, 3], vec![2]));
     let mixed = trained.model.generate(&others[0].plan, &others[0].context, &Options::default()).unwrap();
@@ -56,7 +63,11 @@ fn nested_plans_are_approved_with_their_pronouns() {
         assert_eq!(trained.texts(BOTH, Trust::Approved)[0], "Heron sails to Bergen. It is 40 hours late.");
         let other = trained.texts("sail(ship=Tern, port=Cork), delay(ship=Skua, hours=3)", Trust::Approved);
         assert!(other.iter().all(|text| text.contains("Skua")), "{other:?}");
-        trained.add((0..60).map(|n| example(&format!("sail(ship=S{n}, port=P{n})"), &format!("S{n} steams to P{n}."))).collect());
+        trained.add(
+            (0..60)
+                .map(|n| example(&format!("sail(ship=S{n}, port=P{n})"), &format!("S{n} steams to P{n}.")))
+                .collect(),
+        );
         trained.train();
     }
 }
@@ -78,7 +89,8 @@ fn each_rewording_that_is_approved_by_itself_reaches_the_texts_of_its_sentence()
 #[test]
 fn a_reworded_sentence_takes_the_place_of_the_model_s_own_under_the_reviewer_s_condition() {
     let mut trained = Trained::matches();
-    let (pattern, when) = ("{opponent} fell to {team} by {scored - conceded}, {conceded}-{scored}", "scored - conceded >= 3");
+    let (pattern, when) =
+        ("{opponent} fell to {team} by {scored - conceded}, {conceded}-{scored}", "scored - conceded >= 3");
     let judgement = edited(trained.verdict(" beat ", Verdict::Approve), Some(pattern), Some(when));
     trained.judge(std::slice::from_ref(&judgement));
     assert_eq!(trained.text(&game([4, 0])), "Bergen fell to Heron by 4, 0-4. The crowd of 900 was cheerful.");
@@ -108,7 +120,13 @@ fn a_reviewer_adds_a_wording_with_short_slot_names() {
     let text = trained.text(&row("-61.5"));
     assert!(text.starts_with("Acme Foods' third-quarter sales caved in by 61.5% to $214 million. "), "{text}");
     assert!(!trained.text(&row("-20.5")).contains("caved"));
-    assert!(trained.review().lines.iter().any(|line| line.sentence.pattern == pattern && line.verdict == Some(Verdict::Approve)));
+    assert!(
+        trained
+            .review()
+            .lines
+            .iter()
+            .any(|line| line.sentence.pattern == pattern && line.verdict == Some(Verdict::Approve))
+    );
 }
 
 #[test]
@@ -121,12 +139,18 @@ fn a_rejected_sentence_has_no_twin_even_after_training() {
             Vec::from_iter(example.split([' ', '.', ',']).filter(is_fixed).map(str::to_owned))
         };
         let lines = trained.review().lines;
-        let rejected = lines.iter().find(|it| ["possessive", "kostet"].iter().any(|word| it.sentence.pattern.contains(word))).unwrap();
+        let rejected = lines
+            .iter()
+            .find(|it| ["possessive", "kostet"].iter().any(|word| it.sentence.pattern.contains(word)))
+            .unwrap();
         trained.judge(&[Judgement::new(&rejected.sentence.id, Verdict::Reject)]);
         for _ in 0..2 {
             let lines = trained.model.review(&plans(&rows), false).unwrap().lines;
             let slots = |pattern: &str| pattern.matches('{').count();
-            let is_twin = |pattern: &str| outline(pattern) == outline(&rejected.sentence.pattern) && slots(pattern) == slots(&rejected.sentence.pattern);
+            let is_twin = |pattern: &str| {
+                outline(pattern) == outline(&rejected.sentence.pattern)
+                    && slots(pattern) == slots(&rejected.sentence.pattern)
+            };
             assert!(!lines.iter().any(|line| is_twin(&line.sentence.pattern)), "{rejected:#?} {lines:#?}");
             trained.add(sheet(name, "test"));
             trained.train();
@@ -152,7 +176,9 @@ fn undoing_every_verdict_leaves_no_file() {
     let mut trained = Trained::moebel();
     trained.approve(&sheet("moebel", "test"));
     let ids = Vec::from_iter(trained.model.corrections().iter().map(|held| held.id));
-    let approved = |trained: &Trained| texts(&trained.model, &sheet("moebel", "test"), Trust::Approved).into_iter().flatten().count();
+    let approved = |trained: &Trained| {
+        texts(&trained.model, &sheet("moebel", "test"), Trust::Approved).into_iter().flatten().count()
+    };
     let all = approved(&trained);
     trained.undo(ids[ids.len() - 1]);
     assert!((all - 5..=all).contains(&approved(&trained)));
@@ -165,7 +191,8 @@ fn each_bad_line_is_named() {
     let trained = Trained::matches();
     let (good, other) = (trained.verdict(" beat ", Verdict::Approve), trained.verdict("lost to", Verdict::Reject));
     let check = |pattern: Option<&str>, when: Option<&str>, cause: &str| {
-        let refusals = trained.model.judge(&[other.clone(), edited(good.clone(), pattern, when)]).err().unwrap_or_default();
+        let refusals =
+            trained.model.judge(&[other.clone(), edited(good.clone(), pattern, when)]).err().unwrap_or_default();
         assert!(matches!(&refusals[..], [(1, error)] if error.to_string().contains(cause)), "{cause}: {refusals:?}");
     };
     check(Some("{team} beat {opponent}."), None, "drops {conceded}");

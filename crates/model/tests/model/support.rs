@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use sentplan_formats::Layout;
 use sentplan_learner::{ExampleId, Learner, Settings};
-use sentplan_model::{Correction, CorrectionError, CorrectionId, Judgement, Model, Review, RuleQuery, UserRules, Verdict};
+use sentplan_model::{
+    Correction, CorrectionError, CorrectionId, Judgement, Model, Review, RuleQuery, UserRules, Verdict,
+};
 use sentplan_rules::{Options, Probability, RuleId, Trust};
 use sentplan_tree::{Context, Entities, Example, Tree};
 
@@ -80,7 +82,8 @@ impl Trained {
         let examples = (0..36).flat_map(|n| {
             let (ship, port, hours) = (SHIPS[n % 7], PORTS[n % 5], 2 + n % 11);
             let verb = if n % 4 == 0 { "is bound for" } else { "sails to" };
-            let (sail, delay) = (format!("sail(ship={ship}, port={port})"), format!("delay(ship={ship}, hours={hours})"));
+            let (sail, delay) =
+                (format!("sail(ship={ship}, port={port})"), format!("delay(ship={ship}, hours={hours})"));
             [
                 example(&sail, &format!("{ship} {verb} {port}.")),
                 example(&delay, &format!("{ship} is {hours} hours late.")),
