@@ -51,7 +51,9 @@ async fn copies_and_imports_are_independent_of_their_source() {
     source.add(vec![greeting()], "").await.unwrap();
     for name in ["copy", "imported"] {
         let model = server.model(name);
-        assert_eq!(model.get().await.unwrap(), Model { name: name.into(), run: None, ..before.clone() });
+        let made = model.get().await.unwrap();
+        assert_ne!(made.instance, before.instance);
+        assert_eq!(made, Model { name: name.into(), run: None, instance: made.instance.clone(), ..before.clone() });
         assert_eq!(model.examples().await, examples);
         assert_eq!(model.say(UNSEEN_PLAN).await.unwrap(), UNSEEN_TEXT);
     }
