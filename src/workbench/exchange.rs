@@ -21,6 +21,7 @@ use tonic::{Extensions, Status};
 use crate::proto::planner_service_client::PlannerServiceClient;
 use crate::proto::{self, planner_service_server::SERVICE_NAME};
 use crate::server::Access;
+use crate::threads::bug;
 
 /// Room for the 256 MiB that ReadCorpus takes, and for the line before them.
 const MAX_BODY_BYTES: usize = 257 << 20;
@@ -31,6 +32,14 @@ pub struct Planner {
     pub routes: Routes,
     pub access: Arc<Access>,
     pub contract: DescriptorPool,
+}
+
+impl Planner {
+    /// [`to_json`] for a message of the contract, which has this name there.
+    pub fn to_json(&self, name: &str, message: &impl prost::Message) -> Result<Value, Status> {
+        let kind = self.contract.get_message_by_name(&format!("sentplan.v1.{name}")).ok_or_else(bug)?;
+        to_json(&DynamicMessage::decode(kind, &*message.encode_to_vec()).map_err(|_| bug())?)
+    }
 }
 
 /// The planner, and the token of one of the page's requests.
@@ -73,9 +82,11 @@ impl Caller {
 /// Parts a body into its first line, which is JSON, and the bytes of files that follow.
 pub fn split_files<T: DeserializeOwned>(mut body: Bytes) -> Result<(T, Bytes), Status> {
     let line = body.split_to(body.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1));
-    let request = serde_json::from_slice(&line)
-        .map_err(|error| Status::invalid_argument(format!("the first line is not a request in JSON: {error}")))?;
-    Ok((request, body))
+    Ok((from_json(&line)?, body))
+}
+
+pub fn from_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Status> {
+    serde_json::from_slice(bytes).map_err(|error| Status::invalid_argument(format!("not a request in JSON: {error}")))
 }
 
 /// In protobuf's JSON mapping. Fields at their defaults are written too, so the page need not know the defaults.

@@ -1,12 +1,14 @@
-//! The workbench: a page for training, explaining and correcting models, on a loopback address of its own.
+//! The workbench: a page that leads from examples to approved rules and texts, on a loopback address of its own.
 //!
-//! `page/` is served as it is written. It reaches the planner through `bridge`, or through `uploads` and `rows`
-//! where it sends a file. `guard` keeps other sites out.
+//! `page/` is served as it is written. It reaches the planner through `bridge`, or through `corpus`, `uploads` and
+//! `rows` where it sends a file. `outline` edits its draft of the rule file. `guard` keeps other sites out.
 
 mod bridge;
+mod corpus;
 mod exchange;
 mod guard;
 mod new_model;
+mod outline;
 mod rows;
 mod uploads;
 
@@ -40,9 +42,10 @@ const FILES: [(&str, &[(&str, &str)]); 4] = [
     (
         "text/javascript; charset=utf-8",
         &page_files!(
-            "api.js" "changes.js" "chart.js" "corrections.js" "dom.js" "drafts.js" "explanation.js" "files.js"
-            "likeness.js" "lists.js" "main.js" "models.js" "preview.js" "review.js" "rows.js" "rule.js" "rules.js"
-            "say.js" "text.js" "token.js" "train.js" "trees.js" "upload.js"
+            "api.js" "changes.js" "chart.js" "columns.js" "corrections.js" "dom.js" "drafts.js" "explanation.js"
+            "files.js" "lists.js" "main.js" "models.js" "own-plan.js" "preview.js" "report.js" "rows.js"
+            "rule-file.js" "rule-pane.js" "run.js" "sentences.js" "sheet.js" "source.js" "text.js" "token.js"
+            "trees.js" "upload.js" "wordings.js"
         ),
     ),
 ];
@@ -66,6 +69,8 @@ impl Workbench {
         let uploads = Uploads::new(planner.clone(), stopping.clone());
         let mut routes = Router::new()
             .route("/api/{method}", post(bridge::call))
+            .route("/describe", post(corpus::describe))
+            .route("/outline", post(outline::outline))
             .route("/rows", post(rows::say))
             .with_state(planner)
             .route("/uploads/{id}", post(uploads::start))

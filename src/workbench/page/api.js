@@ -15,8 +15,12 @@ export class Unreachable extends Error {
 }
 
 /** Makes a call that has one request and one response. */
-export async function call(method, request, signal) {
-  const [response] = await Array.fromAsync(stream(method, request, signal));
+export const call = (method, request, signal) => ask(`api/${method}`, JSON.stringify(request), signal);
+
+/** The one message of an answer. */
+export async function ask(path, body, signal) {
+  const [response] = await Array.fromAsync(post(path, body, signal));
+  signal?.throwIfAborted();
   return response;
 }
 
@@ -60,6 +64,5 @@ async function* lines(path, request) {
   }
 }
 
-/** For `catch`: gives `instead` where a replica has no answer, since it holds no examples. */
-export const onReplica = (instead) => (error) =>
-  error.reason === "READ_ONLY_REPLICA" ? instead : Promise.reject(error);
+/** For `catch`: gives `instead` where a call fails for this reason. */
+export const unless = (reason, instead) => (error) => (error.reason === reason ? instead : Promise.reject(error));

@@ -1,21 +1,16 @@
-// A text before and after a correction, with the words that differ marked.
+// A text before and after a change, with the words that differ marked.
 
 import { html } from "./dom.js";
-import { commonSubsequence } from "./likeness.js";
-import { direction, isolated, notation, pieces } from "./text.js";
+import { direction, isolated, pieces } from "./text.js";
 
-/** Takes a TextChange. */
-export function changeRow({ input, before, after }) {
-  const plan = input.plan.notation;
-  const texts = [before, after].map(({ outputs: [best], error }) =>
-    error ? `Cannot be said: ${error.message}` : (best.text ?? "(a logical form)"),
-  );
+/** Two paragraphs. `plan` tells which words are values. */
+export function difference(before, after, plan) {
+  const texts = [before, after];
   const words = texts.map((text) => wordsOf(text, plan));
   const kept = commonSubsequence(...words.map((list) => list.map(({ word }) => word)));
-  const lines = ["del", "ins"].map((tag, side) =>
-    html("p", { class: tag, dir: direction(texts[side], plan) }, marked(words[side], kept[side], tag)),
+  return ["del", "ins"].map((tag, side) =>
+    html("p", { class: `text ${tag}`, dir: direction(texts[side], plan) }, marked(words[side], kept[side], tag)),
   );
-  return html("li", {}, html("p", { class: "note code" }, notation(plan)), lines);
 }
 
 /** Each word or mark, with the space before it. A value that runs the other way counts as one word. */
@@ -39,4 +34,23 @@ function marked(words, kept, tag) {
     if (kept.has(at)) return [space, shown];
     return kept.has(at - 1) ? [space, html(tag, {}, shown)] : html(tag, {}, space, shown);
   });
+}
+
+/** The positions, in each of two lists, of their longest common subsequence. */
+function commonSubsequence(a, b) {
+  const longest = Array.from({ length: a.length + 1 }, () => new Uint16Array(b.length + 1));
+  for (let i = a.length - 1; i >= 0; i--) {
+    for (let j = b.length - 1; j >= 0; j--) {
+      longest[i][j] = a[i] === b[j] ? longest[i + 1][j + 1] + 1 : Math.max(longest[i + 1][j], longest[i][j + 1]);
+    }
+  }
+  const [inA, inB] = [new Set(), new Set()];
+  for (let i = 0, j = 0; i < a.length && j < b.length;) {
+    if (a[i] === b[j]) {
+      inA.add(i++);
+      inB.add(j++);
+    } else if (longest[i + 1][j] >= longest[i][j + 1]) i++;
+    else j++;
+  }
+  return [inA, inB];
 }

@@ -1,35 +1,36 @@
 // Listing and undoing corrections, and banning a phrase.
 
-import { call, listAll } from "./api.js";
-import { announce, button, byId, fill, html, onSubmit, spelled, superseding } from "./dom.js";
+import { call } from "./api.js";
+import { announce, button, byId, counted, fill, html, keepingFocus, onSubmit, spelled } from "./dom.js";
 import { Draft } from "./drafts.js";
-import { refreshModels, versionOf } from "./models.js";
+import { refreshModels } from "./models.js";
 import { propose } from "./preview.js";
+import { requireNoEdits, ruleEvents, ruleFile } from "./rule-file.js";
 import { notation, prose } from "./text.js";
 
 const [form, list] = [byId("ban-phrase"), byId("corrections")];
 const draft = new Draft(form);
-const nextList = superseding();
 
-/** The version of the model whose corrections are listed. */
+/** The corrections on show. */
 let listed;
 
-export async function showCorrections(model) {
-  if (draft.open(model.name)) fill(list);
-  else if (listed === versionOf(model)) return;
-  listed = versionOf(model);
-  const corrections = await listAll("ListCorrections", { model: model.name }, "corrections", nextList());
-  const none = html("li", { class: "note" }, "None yet. Retype a text, ban or prefer a rule, or ban a phrase.");
-  fill(list, corrections.length > 0 ? corrections.map((each) => correctionRow(model.name, each)) : none);
+function showCorrections() {
+  draft.open(ruleFile.model);
+  const corrections = ruleFile.stored?.corrections ?? [];
+  if (corrections === listed) return;
+  listed = corrections;
+  fill(byId("history").firstElementChild, `${counted(corrections.length, "correction")}, and banning a phrase`);
+  keepingFocus(() => fill(list, corrections.map(correctionRow)), form.elements.phrase);
 }
 
-function correctionRow(model, { id, sayOnly, say = sayOnly, sentence, banPhrase, banRule, template }) {
-  const undo = async () => {
-    await call("DeleteCorrections", { model, ids: [id] });
-    announce(`Correction ${id} is undone.`);
-    list.focus();
-    await refreshModels();
-  };
+async function undo(id) {
+  requireNoEdits();
+  await call("DeleteCorrections", { model: ruleFile.model, ids: [id] });
+  announce(`Correction ${id} is undone.`);
+  await refreshModels();
+}
+
+function correctionRow({ id, sayOnly, say = sayOnly, sentence, banPhrase, banRule, template }) {
   const kinds = { "say only": sayOnly, say, "ban phrase": banPhrase, "ban rule": banRule, "prefer rule": template };
   const kind = sentence ? spelled(sentence.verdict, "VERDICT_") : Object.keys(kinds).find((name) => kinds[name]);
   const plan = say?.plan.notation;
@@ -43,10 +44,17 @@ function correctionRow(model, { id, sayOnly, say = sayOnly, sentence, banPhrase,
     html("span", { class: "number", title: "The number by which the command line knows it" }, id),
     html("span", { class: "badge" }, kind),
     html("div", { class: "wide" }, subject, Boolean(detail) && html("p", { class: "note code" }, notation(detail))),
-    button("Undo", undo, { "aria-label": `Undo correction ${id}` }),
+    button("Undo", () => undo(id), { "aria-label": `Undo correction ${id}`, "data-key": `undo ${id}` }),
   );
 }
 
-onSubmit(form, ({ phrase }) =>
-  propose("Ban this phrase", phrase.value, { banPhrase: phrase.value }, { onApplied: () => draft.discard() }),
-);
+ruleEvents.addEventListener("check", showCorrections);
+onSubmit(form, ({ phrase }) => {
+  requireNoEdits();
+  return propose(
+    "Ban this phrase",
+    phrase.value,
+    { correction: { banPhrase: phrase.value } },
+    { onApplied: () => draft.discard() },
+  );
+});

@@ -24,7 +24,9 @@ export function button(label, action, attributes = {}) {
   return element;
 }
 
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const figure = (count) => count.toLocaleString("en");
+
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** `BACK_OFF_STEP_MINIMAL_RULE` without `BACK_OFF_STEP_` is "minimal rule". */
 export const spelled = (constant, prefix) => constant.slice(prefix.length).toLowerCase().replaceAll("_", " ");
@@ -42,6 +44,33 @@ export async function answerOf(dialog) {
   return dialog.returnValue;
 }
 
+/** Asks before something is lost. `verb` names the button that goes ahead. */
+export async function confirmed(question, loss, verb) {
+  fill(byId("confirm-title"), question);
+  fill(byId("confirm-loss"), loss);
+  fill(byId("confirm-yes"), verb);
+  return (await answerOf(byId("confirm"))) === "yes";
+}
+
+for (const choice of byId("confirm").querySelectorAll("button")) {
+  choice.addEventListener("click", () => byId("confirm").close(choice.value));
+}
+
+/**
+ * Redraws a part of the page, and leaves the focus where it was: on the same element, or on its successor with the same
+ * `data-key`, or else on the `fallback`.
+ */
+export function keepingFocus(redraw, fallback) {
+  const focused = document.activeElement;
+  const { dataset, selectionStart, selectionEnd } = focused;
+  redraw();
+  if (focused === document.activeElement) return;
+  const successor = dataset.key && document.querySelector(`[data-key="${CSS.escape(dataset.key)}"]`);
+  const target = focused.isConnected ? focused : successor || fallback;
+  target?.focus({ preventScroll: true });
+  if (typeof selectionStart === "number") target?.setSelectionRange?.(selectionStart, selectionEnd);
+}
+
 /** Scrolls a container, and not the page, until one of its elements is in view. */
 export function reveal(container, element) {
   if (!element) return;
@@ -53,7 +82,7 @@ export function reveal(container, element) {
   container.scrollBy(shift("left", "right"), shift("top", "bottom"));
 }
 
-/** Calls `action` with the form's fields, one submission at a time. Enter submits from a text area too. */
+/** Calls `action` with the form's fields. Enter submits from a text area too. */
 export function onSubmit(form, action) {
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.target.type !== "textarea") return;
@@ -62,14 +91,8 @@ export function onSubmit(form, action) {
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (form.ariaBusy) return;
     announce();
-    form.ariaBusy = "true";
-    try {
-      await action(form.elements);
-    } finally {
-      form.ariaBusy = null;
-    }
+    await action(form.elements);
   });
 }
 

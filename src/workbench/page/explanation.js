@@ -1,127 +1,167 @@
-// A plan's best texts, and the cause of each word.
+// The panel that explains the open row or a typed plan: its best texts, and the wording behind each word.
 
-import { arrowKeys, byId, fill, html, reveal, spelled, stopAt } from "./dom.js";
+import { call } from "./api.js";
+import { arrowKeys, byId, fill, html, keepingFocus, reveal, spelled, stopAt, superseding } from "./dom.js";
 import { retype } from "./preview.js";
-import { describeRule, exampleRow } from "./rule.js";
+import { ruleEvents, ruleFile, soundDraft } from "./rule-file.js";
+import { goToRule, lightRule } from "./rule-pane.js";
+import { forgetSentences, showSentences } from "./sentences.js";
 import { direction, notation, prose } from "./text.js";
 import { colour, drawTrees, nest } from "./trees.js";
 
-const [answer, sentence, trees, derivation, cause] = ["answer", "sentence", "trees", "derivation", "cause"].map(byId);
+const BEST_TEXTS = 4;
+/** The options with which Explain is tried again after a refusal, by its reason. */
+const RETRIES = { NO_REALIZER: { form: "OUTPUT_FORM_LOGICAL_FORM" }, WITHHELD: { maxDoubt: 1 } };
 
-/** The request and the ExplainResponse on show, and the chosen one of its explanations. */
-let asked, response, explanation;
-/** What stays lit while nothing is pointed at, and what is lit now. */
-let pinned, lit;
+/** Whoever asks for an explanation puts this in its place. It fires `move` when it is for another row, or for none. */
+export const panel = byId("explanation");
+const [words, derivation, trees, lesson, failure] = ["words", "derivation", "trees", "lesson", "failure"].map(byId);
+const [outputs, more, retypeButton] = ["outputs", "derivation-details", "retype"].map(byId);
+const [caveatList, nextExplanation] = [byId("caveats"), superseding()];
 
-export function showExplanations(newResponse, newAsked) {
-  [response, asked] = [newResponse, newAsked];
-  fill(byId("outputs"), response.explanations.map(outputRow));
-  choose(0);
+/** What is explained: a `plan` and its `context`, with the position of its `row` if it has one, for this `model`. */
+let asked;
+/** The ExplainResponse on show, and the chosen one of its explanations. */
+let response, explanation;
+
+export const explained = () => asked;
+
+/** With an `offset`, goes on to the wording of the word at that code point. */
+export async function explain(subject, offset) {
+  asked = { ...subject, model: ruleFile.model };
+  clear();
+  panel.hidden = false;
+  panel.dispatchEvent(new Event("move"));
+  await refresh();
+  const at = explanation?.spans.findLastIndex(({ start }) => start <= offset) ?? -1;
+  if (at >= 0) pick(words.querySelectorAll("button")[at]);
 }
 
-function outputRow({ output }, index) {
-  return html(
-    "label",
-    {},
-    html("input", { type: "radio", name: "output", value: index, ...(index === 0 && { checked: "" }) }),
-    prose("span", output.text ?? `Logical form ${index + 1}`, asked.plan.notation),
-    html("span", { class: "note", title: "Score: higher is better" }, output.score.toFixed(2)),
-  );
+export function closeExplanation() {
+  nextExplanation();
+  [asked, panel.hidden] = [undefined, true];
+  lightRule();
+  panel.dispatchEvent(new Event("move"));
+}
+
+function clear() {
+  response = explanation = undefined;
+  for (const part of [words, caveatList, lesson, failure]) fill(part);
+  more.hidden = retypeButton.hidden = true;
+  forgetSentences();
+}
+
+async function refresh() {
+  const signal = nextExplanation();
+  const { model, plan, context, guess } = asked;
+  const attempt = (options) =>
+    call("Explain", { model, plan, context, options, draftRuleFile: soundDraft() }, signal).catch((error) => {
+      const retry = RETRIES[error.reason];
+      if (!retry || Object.keys(retry).every((name) => name in options)) throw error;
+      return attempt({ ...options, ...retry }).then((answer) => ({ ...answer, refusal: error }));
+    });
+  try {
+    response = await attempt({ nBest: BEST_TEXTS, guess });
+  } catch (error) {
+    if (signal.aborted) throw error;
+    keepingFocus(clear, byId("rows-title"));
+    fill(failure, error.message);
+    retypeButton.hidden = !["UNKNOWN_LABEL", "UNKNOWN_VALUE", "NO_DERIVATION", "WITHHELD"].includes(error.reason);
+    return;
+  }
+  keepingFocus(() => {
+    fill(failure, response.refusal?.reason === "WITHHELD" && response.refusal.message);
+    fill(outputs, response.explanations.map(outputChoice));
+    choose(0);
+  }, retypeButton);
+  showSentences(asked, signal);
+}
+
+function outputChoice({ output }, index) {
+  const radio = html("input", { type: "radio", name: "output", value: index, "data-key": `output ${index}` });
+  radio.checked = index === 0;
+  return html("label", {}, radio, prose("span", output.text ?? `Logical form ${index + 1}`, asked.plan.notation));
 }
 
 function choose(index) {
   explanation = response.explanations[index];
   const { output, steps, spans } = explanation;
   const [text, plan] = [output.text ?? "", asked.plan.notation];
-  // A realizer does not say which rule wrote which word.
-  fill(sentence, spans.length > 0 ? words(text, spans) : Boolean(text) && prose("span", text, plan));
-  sentence.dir = direction(text, plan);
-  byId("pointing").hidden = spans.length === 0;
-  fill(byId("caveats"), caveats(output).join(" "));
-  fill(trees, drawTrees(response.plan, explanation));
-  fill(derivation, nest(steps).map(stepRow));
-  byId("retype").hidden = output.text === undefined;
-  pin(sentence.querySelector("button") ?? derivation.firstElementChild);
+  // A realizer does not say which wording wrote which word.
+  fill(words, spans.length > 0 ? wordButtons(text, spans) : Boolean(text) && prose("span", text, plan));
+  words.dir = direction(text, plan);
+  fill(caveatList, caveats(output).join(" "));
+  fill(lesson);
+  fill(derivation, nest(steps).map(stepButton));
+  fill(trees, Boolean(output.logicalForm?.tree?.nodes.length) && drawTrees(response.plan, explanation));
+  for (const toolbar of [words, derivation]) stopAt(toolbar, toolbar.querySelector("button"));
+  more.hidden = false;
+  more.open ||= spans.length === 0;
+  retypeButton.hidden = output.text === undefined;
 }
 
-function words(text, spans) {
+function wordButtons(text, spans) {
   const codePoints = [...text];
   const slice = (start, end) => codePoints.slice(start, end).join("");
-  const word = ({ start, end, step, planNode, logicalFormNode }, index) => {
-    const origin = { "data-step": step, "data-plan": planNode, "data-form": logicalFormNode };
+  const word = ({ start, end, step, planNode, logicalFormNode }, at) => {
+    const origin = { "data-step": step, "data-plan": planNode, "data-form": logicalFormNode, "data-key": `word ${at}` };
     const element = html("button", { class: colour(step), dir: "auto", ...origin }, slice(start, end));
-    return [slice(spans[index - 1]?.end ?? 0, start), element];
+    return [slice(spans[at - 1]?.end ?? 0, start), element];
   };
   return [...spans.flatMap(word), slice(spans.at(-1).end)];
 }
 
-function caveats({ text, values, backOffs, trust, doubt, reasons = [] }) {
+function caveats({ text, values, trust, doubt, reasons }) {
   const doubtful = values.filter(({ outcome }) => ["OUTCOME_SILENT", "OUTCOME_GUESSED"].includes(outcome));
   return [
-    ...(trust ? [`Trust: ${spelled(trust, "TRUST_")}. Doubt: ${doubt.toFixed(2)}.`] : []),
+    soundDraft()
+      ? "This is the text with your edits."
+      : `Trust: ${spelled(trust, "TRUST_")}. Doubt: ${doubt.toFixed(2)}.`,
     ...reasons.map((reason) => reason.replace(/\.?$/, ".")),
     ...(text === undefined ? ["This model's logical forms need a realizer to become text."] : []),
     ...doubtful.map(({ label, value, outcome }) => `${label}=${value} is ${spelled(outcome, "OUTCOME_")}.`),
-    ...new Set(
-      backOffs.map(({ label, step }) => `Back-off at ${label || "the top"}: ${spelled(step, "BACK_OFF_STEP_")}.`),
-    ),
   ];
 }
 
 const ruleOf = (step) => response.rules.find(({ id }) => id === explanation.steps[step].ruleId);
 
-function stepRow({ index, depth }) {
-  const row = html("button", { class: `code ${colour(index)}`, "data-step": index }, notation(ruleOf(index).template));
-  row.style.marginLeft = `${Math.min(depth, 8) * 12}px`;
-  return row;
+function stepButton({ index, depth }) {
+  const attributes = { class: `code ${colour(index)}`, "data-step": index, "data-key": `step ${index}` };
+  const element = html("button", attributes, notation(ruleOf(index).template));
+  element.style.marginLeft = `${Math.min(depth, 8) * 12}px`;
+  return element;
 }
 
-/** Focus pins a rule, so Tab must stop at this rule's own word and step, or it would pin another on its way to Ban. */
-function pin(element) {
-  pinned = element;
-  for (const container of [sentence, derivation]) {
-    const own = container.contains(element)
-      ? element
-      : container.querySelector(`[data-step="${element.dataset.step}"]`);
-    if (own) stopAt(container, own);
-  }
-  light(element);
-}
-
-/** Lights all that the element's rule says and writes, marks the element's own nodes, and brings them into view. */
+/** Lights all that the element's wording says and writes, and marks the element's own nodes. */
 function light(element) {
-  if (element === lit) return;
-  const { step, plan, form } = (lit = element).dataset;
-  for (const other of answer.querySelectorAll("[data-step]")) {
+  const { step, plan, form } = element.dataset;
+  for (const other of panel.querySelectorAll("[data-step]")) {
     const { dataset } = other;
     const isSame = dataset.form === undefined ? plan && dataset.plan === plan : dataset.form === form;
     other.classList.toggle("lit", dataset.step === step);
-    other.classList.toggle("pointed", Boolean(isSame));
+    other.classList.toggle("pointed", Boolean(isSame) && other.tagName !== "BUTTON");
   }
-  // What is under the pointer must stay there.
-  if (!trees.contains(element)) {
-    const candidates = [".node.pointed[data-plan]", ".node.lit[data-plan]", ".node.lit"];
-    reveal(trees, candidates.map((selector) => trees.querySelector(selector)).find(Boolean));
-  }
-  if (!derivation.contains(element)) reveal(derivation, derivation.querySelector(".lit"));
-  showCause(ruleOf(step));
+  reveal(trees, trees.querySelector(".node.pointed[data-plan]") ?? trees.querySelector(".node.lit"));
+  const rule = ruleOf(step);
+  const example = response.examples.find(({ id }) => rule.exampleIds.includes(id));
+  const source = example && `Taught by ${example.metadata.$source ?? `example ${example.id}`}: `;
+  fill(lesson, example && [source, prose("span", example.text ?? "", example.plan.notation)]);
+  lightRule(rule);
 }
 
-function showCause(rule) {
-  const examples = response.examples.filter(({ id }) => rule.exampleIds.includes(id)).slice(0, 2);
-  const more = rule.exampleCount > examples.length && html("a", { href: `#rules/${rule.id}` }, "More examples");
-  fill(cause, describeRule(rule, asked), html("ul", { class: "rows" }, examples.map(exampleRow)), more);
+function pick(element) {
+  const { step, key } = element.dataset;
+  light(element);
+  goToRule(ruleOf(step), () => panel.querySelector(`[data-key="${key}"]`) ?? words.querySelector("button"));
 }
 
-const target = (event) => event.target.closest("[data-step]");
+const onStep = (type, action) =>
+  panel.addEventListener(type, ({ target }) => target.closest("[data-step]") && action(target.closest("[data-step]")));
 
-// Not `pointerover`, which also fires when the page moves under a pointer at rest, as it does for the keyboard.
-answer.addEventListener("pointermove", (event) => {
-  if (!cause.querySelector(":focus-visible")) light(target(event) ?? pinned);
-});
-for (const type of ["pointerleave", "keydown"]) answer.addEventListener(type, () => light(pinned));
-for (const type of ["click", "focusin"]) answer.addEventListener(type, (event) => target(event) && pin(target(event)));
-arrowKeys(sentence);
+onStep("focusin", light);
+onStep("click", pick);
+arrowKeys(words);
 arrowKeys(derivation);
-byId("outputs").addEventListener("change", (event) => choose(event.target.value));
-byId("retype").addEventListener("click", () => retype(asked, explanation.output.text));
+outputs.addEventListener("change", ({ target }) => choose(target.value));
+retypeButton.addEventListener("click", () => retype(asked, explanation?.output.text ?? ""));
+ruleEvents.addEventListener("check", () => asked && (asked.model === ruleFile.model ? refresh() : closeExplanation()));

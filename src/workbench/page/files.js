@@ -1,4 +1,6 @@
-// Reading the files that the user chooses.
+// The files that the user chooses, drops and downloads.
+
+import { html } from "./dom.js";
 
 const MAX_BYTES = 256 << 20;
 /** How each kind of file that can hold no rows is named, by the start of its media type. */
@@ -9,9 +11,8 @@ const NOT_DATA = {
   "application/pdf": "a PDF document",
 };
 
-/** The bytes of the file in each input. One in which nothing is chosen gives none. */
-export async function readFiles(...inputs) {
-  const files = inputs.map(({ files: [file] }) => file);
+/** The bytes of each file. One that was not chosen gives none. */
+export async function readFiles(...files) {
   files.filter(Boolean).forEach(check);
   if (files.reduce((sum, file) => sum + (file?.size ?? 0), 0) > MAX_BYTES) {
     throw new Error("The files hold more than 256 MiB. Gzip them, or use the command line.");
@@ -30,9 +31,33 @@ function check({ name, size, type }) {
 /** The body of a request that carries files: a line of JSON, and then their bytes. */
 export const withFiles = (request, contents) => new Blob([JSON.stringify(request), "\n", ...contents]);
 
-/** The names in a list such as "team, scored". */
-export const columnNames = (list) =>
-  list
-    .split(",")
-    .map((name) => name.trim())
-    .filter(Boolean);
+export async function readText(file) {
+  const [bytes] = await readFiles(file);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not text in UTF-8.`);
+  }
+}
+
+/** Calls `action` with each file that is chosen in an input, or dropped on a part of the page. */
+export function onFile(input, dropZone, action) {
+  input.addEventListener("change", () => input.files[0] && action(input.files[0]));
+  dropZone.addEventListener("drop", ({ dataTransfer: { files } }) => {
+    if (files.length > 1) return Promise.reject(new Error("Drop one file at a time."));
+    if (files.length === 0) return;
+    input.files = files;
+    return action(files[0]);
+  });
+}
+
+export function download(name, parts, type) {
+  const href = URL.createObjectURL(new Blob(parts, { type }));
+  html("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+// A browser would otherwise leave the page for a file that is dropped on it.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}

@@ -1,41 +1,35 @@
-// Shows the view that the address names, and reports whatever fails.
+// Shows the step that the address names, and reports whatever fails.
 
 import { Unreachable } from "./api.js";
-import { showCorrections } from "./corrections.js";
 import { announce, byId, fill } from "./dom.js";
 import { currentModel, isTraining, modelEvents, refreshModels } from "./models.js";
-import { showReview } from "./review.js";
+import "./own-plan.js";
+import { showReport } from "./report.js";
+import { showRules } from "./rule-pane.js";
 import { showRows } from "./rows.js";
-import { showRules } from "./rules.js";
-import { showSay } from "./say.js";
-import { showTrain } from "./train.js";
+import { showRun } from "./run.js";
 import { resumeUpload } from "./upload.js";
 
-const VIEWS = new Map([
-  ["train", showTrain],
-  ["say", showSay],
-  ["rows", showRows],
-  ["review", showReview],
-  ["rules", showRules],
-  ["corrections", showCorrections],
-]);
+/** Each step, with what brings it up to date for a model. */
+const STEPS = { examples: [], report: [showRun, showReport], rules: [showRules, showRows] };
 
-/** An address is `#view`, or `#rules/ID` for one rule. Without a model that can be opened there is only training. */
+/** A model that cannot be opened has only its report, which says why. */
 function route() {
   const model = currentModel();
-  const isUsable = Boolean(model) && !model.error;
-  const [wanted, argument] = location.hash.slice(1).split("/");
-  const isReady = isUsable && model.ruleCount > 0 && !isTraining(model);
-  const view = isUsable && VIEWS.has(wanted) ? wanted : isReady ? "say" : "train";
-  // With the view in the address, neither a reload nor a change in the model leaves it.
-  if (view !== wanted) history.replaceState(null, "", `#${view}`);
-  for (const name of VIEWS.keys()) {
-    byId(`${name}-view`).hidden = name !== view;
+  const open = Object.keys(STEPS).slice(0, !model ? 1 : model.error ? 2 : 3);
+  const wanted = location.hash.slice(1);
+  const step = open.includes(wanted) ? wanted : model && isTraining(model) ? "report" : open.at(-1);
+  // With the step in the address, neither a reload nor a change in the model leaves it.
+  if (step !== wanted) history.replaceState(null, "", `#${step}`);
+  const focused = document.activeElement;
+  for (const name of Object.keys(STEPS)) {
+    byId(`${name}-view`).hidden = name !== step;
     const link = document.querySelector(`nav a[href="#${name}"]`);
-    link.ariaCurrent = name === view ? "page" : null;
-    link.hidden = !isUsable && name !== view;
+    link.ariaCurrent = name === step ? "step" : null;
+    link.hidden = !open.includes(name);
   }
-  return VIEWS.get(view)(model, argument);
+  if (focused.closest("[hidden]")) byId(`${step}-view`).querySelector("h2").focus({ preventScroll: true });
+  return Promise.all(STEPS[step].map((show) => show(model)));
 }
 
 /** The first click of a double one may move things, so that the second would press another button. */
@@ -45,14 +39,20 @@ function ignoreSecondClick(event) {
   event.stopPropagation();
 }
 
+/** The address names the step, so a link within a step only moves the focus. */
+function skip(event) {
+  event.preventDefault();
+  byId(event.target.hash.slice(1)).focus();
+}
+
+for (const link of document.querySelectorAll(".skip")) link.addEventListener("click", skip);
 addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   if (event.reason.name === "AbortError") return;
   announce();
   // The next poll that is answered takes the first of these away.
-  const place = byId(event.reason instanceof Unreachable ? "offline" : "problem");
-  fill(place, event.reason.message).scrollIntoView({ block: "nearest" });
+  fill(byId(event.reason instanceof Unreachable ? "offline" : "problem"), event.reason.message);
 });
 addEventListener("hashchange", () => {
   announce();

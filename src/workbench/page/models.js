@@ -1,11 +1,13 @@
 // The server's models, and which of them the views show. Others may change them at any time, so they are polled.
 
-import { listAll, Unreachable } from "./api.js";
+import { listAll } from "./api.js";
 import { announce, byId, counted, fill, html } from "./dom.js";
 
 const POLL_MS = 1500;
+/** How the name of a model starts while an upload is still making it. */
+const UNFINISHED = "unfinished-upload.";
 
-const chooser = byId("model");
+const [chooser, locked] = [byId("model"), byId("locked")];
 let models = [];
 /** The chosen model's description as the views were last told it. */
 let told;
@@ -26,7 +28,7 @@ export const isTraining = ({ run }) => ["RUN_STATE_QUEUED", "RUN_STATE_RUNNING"]
 export const isOpening = ({ error }) => error?.reason === "MODEL_OPENING";
 
 /** Differs between two descriptions if the models may say different things. */
-export const versionOf = ({ name, revision, exampleCount }) => `${name} ${revision} ${exampleCount} ${returns}`;
+export const versionOf = ({ name, instance, revision }) => `${name} ${instance} ${revision} ${returns}`;
 
 export function chooseModel(name) {
   sessionStorage.setItem("model", name);
@@ -39,25 +41,28 @@ export async function refreshModels() {
   const turn = ++begun;
   clearTimeout(nextPoll);
   const listed = await listAll("ListModels", {}, "models").catch((error) => {
-    // After a refusal, polling would ask for a token again and again.
-    if (!(error instanceof Unreachable)) throw error;
+    if (error.reason === "BAD_TOKEN") return showLock();
     fill(byId("offline"), error.message);
   });
-  if (turn === begun) nextPoll = setTimeout(refreshModels, POLL_MS);
+  // After a refusal, polling would ask for a token again and again.
+  if (turn === begun && (listed || locked.hidden)) nextPoll = setTimeout(refreshModels, POLL_MS);
   if (!listed || turn < shown) return;
   shown = turn;
   if (byId("offline").textContent) [returns, told] = [returns + 1, undefined];
   fill(byId("offline"));
-  show(listed);
+  locked.hidden = true;
+  show(listed.filter(({ name }) => !name.startsWith(UNFINISHED)));
+}
+
+function showLock() {
+  locked.hidden = false;
+  locked.querySelector("button").focus();
 }
 
 function show(listed) {
   const names = (list) => list.map(({ name }) => name);
-  if (String(names(listed)) !== String(names(models)))
-    fill(
-      chooser,
-      names(listed).map((it) => html("option", {}, it)),
-    );
+  const options = names(listed).map((name) => html("option", {}, name));
+  if (String(names(listed)) !== String(names(models))) fill(chooser, options);
   models = listed;
   const index = Math.max(0, names(models).indexOf(sessionStorage.getItem("model")));
   if (chooser.selectedIndex !== index) chooser.selectedIndex = index;
@@ -77,6 +82,7 @@ function summary(model) {
   return counted(model.exampleCount, "example") + state;
 }
 
+locked.querySelector("button").addEventListener("click", refreshModels);
 chooser.addEventListener("change", () => {
   announce();
   return chooseModel(chooser.value);

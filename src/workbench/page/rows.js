@@ -1,109 +1,158 @@
-// The rows of a spreadsheet, each with its text.
+// The pane of rows: choosing, filtering and listing them, and downloading their approved texts.
 
-import { post } from "./api.js";
-import { button, byId, counted, fill, html, onSubmit, spelled, superseding } from "./dom.js";
-import { Draft } from "./drafts.js";
-import { columnNames, readFiles, withFiles } from "./files.js";
+import { difference } from "./changes.js";
+import { describe, offerSheets } from "./columns.js";
+import { announce, button, byId, counted, figure, fill, html, keepingFocus, spelled } from "./dom.js";
+import { closeExplanation, explain, explained, panel } from "./explanation.js";
+import { download, onFile } from "./files.js";
 import { longList } from "./lists.js";
-import { currentModel, versionOf } from "./models.js";
-import { sayNext } from "./say.js";
+import { currentModel } from "./models.js";
+import { isEdited, requireNoEdits, ruleEvents, ruleFile, soundDraft } from "./rule-file.js";
+import { approvedTexts, chooseRows, sayRows, sheet, sheetEvents } from "./sheet.js";
 import { notation, prose } from "./text.js";
+import { HIGH_DOUBT } from "./wordings.js";
 
-/** What a click on the heading of Doubt leads to, from each order. */
-const NEXT_ORDER = { none: "descending", descending: "ascending", ascending: "none" };
+/** While rows come in, the list is drawn at most this often. */
+const REDRAW_MS = 120;
 
-const form = byId("say-rows");
-const draft = new Draft(form);
-const nextSheet = superseding();
+const [list, filter, picker, sheetChoice] = ["rows", "filter", "row-file", "row-sheet"].map(byId);
 
-/**
- * What is on show: the `name` of a file, its `columns` and `rows`, the `csv` of its header, the `order` of doubt, and
- * the `version` of the model that said it.
- */
-let sheet;
+/** The chosen file, and the timer of the next drawing. */
+let file, drawing;
 
-export function showRows(model) {
-  if (draft.open(model.name)) clear();
-  form.elements.fields.placeholder = model.settings.fields.join(", ") || "column, column";
-  byId("rows-stale").hidden = !sheet || sheet.version === versionOf(model);
-}
+export const showRows = (model) => sayRows(model, model.name === ruleFile.model ? soundDraft() : undefined);
 
-function clear() {
-  sheet = undefined;
-  fill(byId("rows-state"));
-  byId("sheet").hidden = byId("rows-stale").hidden = byId("download").hidden = true;
-  return nextSheet();
-}
+const trustOf = ({ trust }) => (trust ? spelled(trust, "TRUST_") : "unsaid");
 
-async function sayRows({ file, fields }) {
-  const [signal, model] = [clear(), currentModel()];
-  const request = { model: model.name, fileName: file.files[0].name, fields: columnNames(fields.value) };
-  const said = { name: request.fileName, rows: [], order: "none", version: versionOf(model) };
-  try {
-    for await (const { rows = [], ...header } of post("rows", withFiles(request, await readFiles(file)), signal)) {
-      Object.assign(said, header).rows.push(...rows);
-      fill(byId("rows-state"), `Saying… ${said.rows.length.toLocaleString("en")} of ${counted(said.total, "row")}.`);
-    }
-  } finally {
-    fill(byId("rows-state"));
-  }
-  sheet = said;
-  const failed = sheet.rows.filter(({ error }) => error).length;
-  fill(byId("rows-state"), counted(sheet.total, "row"), failed > 0 ? `, of which ${failed} cannot be said.` : ".");
-  draw();
-  byId("sheet").hidden = byId("download").hidden = false;
-}
+/** A row that cannot be said counts as the most doubtful. */
+const doubtOf = (at) => sheet.stored[at]?.doubt ?? 2;
 
-/** A row that cannot be said counts as the most doubtful. Rows of equal doubt keep the file's order. */
-function ordered() {
-  const doubt = ({ output }) => (output ? output.doubt : 2);
-  const sign = sheet.order === "descending" ? -1 : 1;
-  return sheet.order === "none" ? sheet.rows : sheet.rows.toSorted((a, b) => sign * (doubt(a) - doubt(b)));
+const isChanged = (at) =>
+  Boolean(sheet.drafted?.[at] && sheet.stored[at]) && sheet.drafted[at].text !== sheet.stored[at].text;
+
+/** The positions of the rows that pass the filter, and of the one that is open. */
+function filtered() {
+  const { trust, doubt, sorted, changed } = filter.elements;
+  const [wanted, least, isOnlyChanged] = [trust.value, doubt.valueAsNumber || 0, sheet.drafted && changed.checked];
+  const hasTrust = (found) => wanted === "any" || wanted === found || (wanted === "unapproved" && found !== "approved");
+  const passes = (at) =>
+    at < sheet.stored.length &&
+    hasTrust(trustOf(sheet.stored[at])) &&
+    doubtOf(at) >= least &&
+    (!isOnlyChanged || isChanged(at));
+  const positions = [...sheet.rows.keys()].filter((at) => passes(at) || at === explained()?.row);
+  return sorted.checked ? positions.sort((a, b) => doubtOf(b) - doubtOf(a)) : positions;
 }
 
 function draw() {
-  const has = (field) => sheet.rows.some(({ output }) => output?.[field] !== undefined);
-  const [hasTrust, hasDoubt] = [has("trust"), has("doubt")];
-  fill(
-    byId("sheet-head"),
-    html("th", {}, "Text"),
-    hasTrust && html("th", {}, "Trust"),
-    hasDoubt && html("th", { class: "number", "aria-sort": sheet.order }, button("Doubt", reorder)),
-    sheet.columns.map((column) => html("th", { dir: "auto" }, column)),
+  clearTimeout(drawing);
+  drawing = undefined;
+  const isSaying = !sheet.failure && [sheet.stored, sheet.drafted].some((it) => it && it.length !== sheet.total);
+  list.ariaBusy = isSaying ? "true" : null;
+  byId("only-changed").hidden = !sheet.drafted;
+  fill(byId("rows-state"), summary(isSaying)).className = sheet.failure ? "problem" : "";
+  // The texts on show are dimmed until the first new ones come, so that the list keeps its place.
+  list.classList.toggle("stale", isSaying && sheet.rows.length > 0 && sheet.stored.length === 0);
+  if (list.classList.contains("stale")) return;
+  const open = explained();
+  if (open?.row !== undefined && sheet.rows[open.row]?.plan !== open.plan.notation) closeExplanation();
+  const scroller = list.parentElement;
+  const [atLeast, { scrollTop }] = [list.childElementCount, scroller];
+  keepingFocus(() => fill(byId("more-rows"), longList(list, filtered(), rowItem, { atLeast })), filter.elements.trust);
+  scroller.scrollTop = scrollTop;
+}
+
+function summary(isSaying) {
+  const { name, total, stored, drafted, failure } = sheet;
+  if (failure) return failure;
+  if (total === undefined) return "Reading the rows…";
+  if (total === 0) return name ? `${name} has no rows.` : "Choose a file of rows to say.";
+  const rows = name ? `${counted(total, "row")} of ${name}` : `The first ${counted(total, "example")}`;
+  if (isSaying) return `${rows}: saying… ${figure(Math.min(stored.length, drafted?.length ?? total))} so far.`;
+  const count = (trust) => figure(stored.filter((said) => trustOf(said) === trust).length);
+  const changes = drafted
+    ? ` Your edits change ${counted([...stored.keys()].filter(isChanged).length, "row")}.`
+    : isEdited() && " Mend the mistakes in the rules to see which rows change.";
+  return [
+    `${rows}: ${count("approved")} approved, ${count("unsaid")} cannot be said.`,
+    changes && html("strong", {}, changes),
+  ];
+}
+
+function rowItem(at) {
+  const [row, said, isOpen] = [sheet.rows[at], sheet.stored[at] ?? { text: "" }, at === explained()?.row];
+  const names = { "aria-label": `Row ${row.number}`, "aria-expanded": isOpen, "data-key": `row ${at}` };
+  const number = button(row.number, () => toggle(at), { class: "number quiet", ...names });
+  number.disabled = !row.plan;
+  const textOf = ({ text, error }) => text ?? (error ? `Cannot be said: ${error}` : "(a logical form)");
+  const texts = isChanged(at)
+    ? difference(textOf(said), textOf(sheet.drafted[at]), row.plan ?? "")
+    : [said.error ? html("p", { class: "fault" }, said.error) : prose("p", textOf(said), row.plan ?? "")];
+  const shown = texts.at(-1);
+  shown.addEventListener(
+    "click",
+    (event) => row.plan && getSelection().isCollapsed && open(at, offsetAt(shown, event)),
   );
-  const tableRow = (row) =>
-    html(
-      "tr",
-      {},
-      textCell(row),
-      hasTrust && html("td", {}, Boolean(row.output) && spelled(row.output.trust, "TRUST_")),
-      hasDoubt && html("td", { class: "number" }, row.output?.doubt.toFixed(2)),
-      row.cells.map((cell) => html("td", { class: "given", title: cell }, notation(cell))),
-    );
-  fill(byId("more-rows"), longList(byId("sheet-rows"), ordered(), tableRow));
+  const body = [!(isOpen && texts.length === 1) && texts, cells(row, isOpen), isOpen && panel];
+  return html("li", { class: "row" }, number, html("div", {}, body), badges(said));
 }
 
-function textCell({ plan, context, output, error }) {
-  const text = output ? prose("p", output.text, plan) : html("p", { class: "fault" }, error);
-  const reasons = output?.reasons?.map((reason) => html("p", { class: "note" }, reason));
-  if (!plan) return html("td", {}, text);
-  const link = html("a", { href: "#say", title: "See why, or correct it" }, text);
-  link.addEventListener("click", () => sayNext(plan, context));
-  return html("td", {}, link, reasons);
+function cells({ cells, plan }, isWhole) {
+  const named = cells.map((cell, at) => cell && `${sheet.columns[at] ?? ""}=${cell}`).filter(Boolean);
+  return html("p", { class: `note code ${isWhole ? "" : "brief"}` }, notation(named.join(", ") || (plan ?? "")));
 }
 
-function reorder() {
-  sheet.order = NEXT_ORDER[sheet.order];
-  draw();
-  byId("sheet-head").querySelector("button").focus();
+function badges(said) {
+  const tone = said.trust === "TRUST_APPROVED" ? "good" : said.doubt >= HIGH_DOUBT ? "bad" : "";
+  const badge = html("span", { class: `badge ${tone}` }, trustOf(said));
+  const doubt = tone !== "good" && html("span", { class: "note doubt" }, `doubt ${said.doubt?.toFixed(2)}`);
+  return html("div", { class: "standing" }, Boolean(said.trust) && [badge, doubt]);
 }
 
-function download() {
-  const file = new Blob([sheet.csv, ...ordered().map(({ csv }) => csv)], { type: "text/csv" });
-  const href = URL.createObjectURL(file);
-  html("a", { href, download: `${sheet.name.replace(/(\.\w+)?(\.gz)?$/, "")}-texts.csv` }).click();
-  URL.revokeObjectURL(href);
+/** How many code points of an element's text stand before the pointer. */
+function offsetAt(element, { clientX, clientY }) {
+  const caret = document.caretPositionFromPoint?.(clientX, clientY);
+  if (!caret || !element.contains(caret.offsetNode)) return undefined;
+  const range = new Range();
+  range.setStart(element, 0);
+  range.setEnd(caret.offsetNode, caret.offset);
+  return [...range.toString()].length;
 }
 
-onSubmit(form, sayRows);
-byId("download").addEventListener("click", download);
+function open(at, offset) {
+  const { plan, context } = sheet.rows[at];
+  return explain({ row: at, plan: { notation: plan }, context }, offset);
+}
+
+const toggle = (at) => (at === explained()?.row ? closeExplanation() : open(at));
+
+async function choose(chosen) {
+  announce();
+  // The same file may be chosen again after it was edited.
+  picker.value = "";
+  offerSheets(sheetChoice, (await describe(chosen, "").catch(() => undefined)) ?? undefined);
+  file = chosen;
+  await chooseRows(file, sheetChoice.value);
+}
+
+async function downloadTexts() {
+  requireNoEdits();
+  announce("Saying the rows with the approved rules alone…");
+  const { lines, said, total } = await approvedTexts();
+  if (said === 0) throw new Error("No row has an approved text yet. Approve the rules, or the sentences of some rows.");
+  download(`${sheet.name?.replace(/(\.\w+)?(\.gz)?$/, "") ?? currentModel().name}-texts.csv`, lines, "text/csv");
+  const rest = said < total ? " The others have no text, and their error column says why." : "";
+  announce(`Downloaded ${counted(total, "row")}, ${figure(said)} with an approved text.${rest}`);
+}
+
+sheetEvents.addEventListener("change", () => (drawing ??= setTimeout(draw, REDRAW_MS)));
+ruleEvents.addEventListener("check", () => {
+  drawing ??= setTimeout(draw, REDRAW_MS);
+  return currentModel()?.name === ruleFile.model && showRows(currentModel());
+});
+panel.addEventListener("move", draw);
+filter.addEventListener("input", ({ target }) => target === sheetChoice || draw());
+filter.addEventListener("submit", (event) => event.preventDefault());
+sheetChoice.addEventListener("change", () => chooseRows(file, sheetChoice.value));
+byId("download-texts").addEventListener("click", downloadTexts);
+onFile(picker, byId("row-pane"), choose);

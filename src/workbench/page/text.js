@@ -40,7 +40,7 @@ export const isolated = (text) => html("bdi", {}, text);
 /** An element that holds a text. */
 export function prose(tag, text, plan) {
   const children = pieces(text, plan).map((piece, at) => (at % 2 === 1 ? isolated(piece) : piece));
-  return html(tag, { dir: direction(text, plan) }, children);
+  return html(tag, { class: "text", dir: direction(text, plan) }, children);
 }
 
 /** The children of an element that holds a plan or a template, whose marks always run from left to right. */

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from .steps import SHEETS, choose_rows, run
+
 PATIENCE_MS = 120_000
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -24,14 +26,14 @@ def chromium():
 @pytest.fixture
 def page(chromium):
     """A page that fails its test if a script fails, the security policy is broken, or it turns to another origin."""
-    page = chromium.new_page(viewport={"width": 1360, "height": 860})
+    page = chromium.new_context(viewport={"width": 1360, "height": 860}).new_page()
     page.set_default_timeout(PATIENCE_MS)
     errors, origins = [], set()
     page.on("pageerror", lambda error: errors.append(error.message))
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("request", lambda request: origins.add(urlsplit(request.url).netloc))
     yield page
-    page.close()
+    page.context.close()
     # Some tests stop the server.
     assert [error for error in errors if "net::ERR_" not in error] == []
     assert len(origins) == 1
@@ -52,3 +54,37 @@ def serve(start):
 @pytest.fixture
 def planner(serve):
     return serve()
+
+
+@pytest.fixture(scope="package")
+def sheet_models(tmp_path_factory):
+    """A folder with the files of `earnings` and `moebel`, each trained on its sheet."""
+    folder = tmp_path_factory.mktemp("models")
+    for name, language in [("earnings", "en-US"), ("moebel", "de-DE")]:
+        run("train", SHEETS / name / "train.csv", f"--language={language}", f"--out={folder / name}")
+    return folder
+
+
+@pytest.fixture
+def open_sheet(page, planner, python, sheet_models):
+    """Opens the rules of a sheet's model beside the sheet's test rows, and returns the model."""
+
+    def open_sheet(name):
+        run("models", "import", name, sheet_models / name, f"--server={planner.address}")
+        page.goto(planner.url)
+        choose_rows(page, (SHEETS / name / "test.csv").read_bytes())
+        return python.model(name)
+
+    return open_sheet
+
+
+@pytest.fixture
+def open_rules(page, planner, tmp_path):
+    """Makes a model of nothing but a rule file, and opens it."""
+
+    def open_rules(text):
+        (tmp_path / "rules.toml").write_text(text, encoding="utf-8")
+        run("models", "import", "prices", tmp_path / "rules.toml", f"--server={planner.address}")
+        page.goto(planner.url)
+
+    return open_rules

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from .steps import photograph, prices, upload
+from .steps import button, photograph, prices, upload
 
 
 def test_the_page_asks_for_the_token_that_a_call_needs_and_says_what_was_wrong(page, serve, tmp_path):
@@ -17,15 +17,19 @@ def test_the_page_asks_for_the_token_that_a_call_needs_and_says_what_was_wrong(p
     page.goto(serve("--read-only-token=reader", "--read-write-token=writer").url)
     expect(page.get_by_role("dialog", name="needs a valid token")).to_be_visible()
     expect(page.locator("#sign-in-fault")).to_be_hidden()
+    page.keyboard.press("Escape")
+    expect(button(page, "Give a token…")).to_be_focused()
+    page.keyboard.press("Enter")
     give("wrong")
     expect(page.locator("#sign-in-fault")).to_contain_text("did not accept")
     photograph(page, "token")
     give("reader")
+    expect(page.locator("#locked")).to_be_hidden()
 
     # More than the sockets' buffers hold, so the browser is still sending when the server has made up its mind.
-    (large := tmp_path / "large.jsonl").write_bytes(bytes(32 << 20))
-    page.get_by_label("Corpus", exact=True).set_input_files(large)
-    page.get_by_role("button", name="Upload and train").click()
+    (large := tmp_path / "large.jsonl").write_bytes(b" " * (32 << 20) + json.dumps(prices()[0]).encode())
+    page.get_by_label("Examples", exact=True).set_input_files(large)
+    button(page, "Train").click()
     expect(page.get_by_role("dialog", name="needs a read-write token")).to_contain_text("may only read")
     page.keyboard.press("Escape")
     expect(page.locator("#problem")).to_contain_text("read-write token")
@@ -51,7 +55,7 @@ def test_only_its_own_page_may_call_it(planner):
         {"Origin": "http://127.0.0.1"},
         {"Origin": "http://site.example", "Host": "site.example"},
     ]:
-        for path in [create[1], "/uploads/1", "/rows"]:
+        for path in [create[1], "/uploads/1", "/rows", "/describe", "/outline"]:
             assert send("POST", path, create[2], **headers)[0] == 403, headers
     assert send("GET", "/", Host="localhost.site.example")[0] == 403
     assert "default-src 'none'" in send("GET", "/", Host="localhost:8000")[2]["Content-Security-Policy"]
@@ -65,6 +69,8 @@ def test_only_its_own_page_may_call_it(planner):
         ("/uploads/1", "{}\n", 3),
         ("/uploads/unknown/watch", "", 10),
         ("/rows", "", 3),
+        ("/describe", "", 3),
+        ("/outline", "{}", 3),
     ]:
         last_line = send("POST", path, body, Origin=f"http://{own}")[1].splitlines()[-1]
         assert json.loads(last_line)["error"]["code"] == code

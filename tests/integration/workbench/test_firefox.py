@@ -1,6 +1,5 @@
-"""Every view in Firefox. Playwright needs a patched build of it, so Mozilla's own driver is used."""
+"""The flow in Firefox. Playwright needs a patched build of it, so Mozilla's own driver is used."""
 
-import json
 import os
 import shutil
 
@@ -8,7 +7,7 @@ import pytest
 from marionette_driver import By, Wait, errors
 from marionette_driver.marionette import Marionette
 
-from .steps import prices
+from .steps import WORKBOOK
 
 PATIENCE_SECONDS = 120
 
@@ -27,7 +26,7 @@ def firefox(tmp_path):
         firefox.cleanup()
 
 
-def test_every_view_works_in_firefox(firefox, planner, tmp_path):
+def test_from_a_workbook_to_approved_rules_in_firefox(firefox, planner):
     def find(selector, text=""):
         def shown(_):
             found = firefox.find_elements(By.CSS_SELECTOR, selector)
@@ -40,33 +39,24 @@ def test_every_view_works_in_firefox(firefox, planner, tmp_path):
         find(selector).clear()
         find(selector).send_keys(text)
 
-    (corpus := tmp_path / "prices.jsonl").write_text("\n".join(map(json.dumps, prices())))
-    (plans := tmp_path / "plans.txt").write_text("price(place=Box, dollars=22)\n")
     firefox.navigate(planner.url)
-    find("[name=corpus]").send_keys(str(corpus))
-    find("button", "Upload and train").click()
-    find("#charts figure", "Log-likelihood")
-    find("#run-state a", "Say a plan").click()
+    find("[name=corpus]").send_keys(str(WORKBOOK))
+    find("#sheet").send_keys("Examples")
+    find("[aria-label='Desk is a field']").click()
+    enter("[name=language]", "en-US")
+    find("button", "Train").click()
+    find("#report", "examples are said")
+    find("#onward").click()
 
-    find("#sentence", "Oak costs 20 dollars.")
-    enter("[name=plan]", "price(place=Yew, dollars=27)")
-    find("button", "Say it").click()
-    find("#sentence button", "27").click()
-    find(".node.pointed[data-plan]", "27")
-    find("#retype").click()
-    enter("#wording textarea", "Yew asks 27 dollars.")
-    find("button", "Preview").click()
+    find(".row .number").click()
+    find("#words button", "revenue").click()
+    field = find(".wording.lit .say")
+    enter(".wording.lit .say", field.get_property("value").replace("revenue ", "turnover "))
+    find("#rows ins", "turnover")
+    find("#as-file").click()
+    find("#source textarea")
+    find("#approve").click()
     find("#apply").click()
-    find("#sentence", "Yew asks 27 dollars.")
-
-    find("nav a", "Rows").click()
-    find("#say-rows [type=file]").send_keys(str(plans))
-    find("button", "Say them").click()
-    find("#sheet-rows", "Box asks 22 dollars.")
-    find("nav a", "Rules").click()
-    find("#rule-rows a").click()
-    find("#rule .template")
-    find("nav a", "Corrections").click()
-    find("button", "Undo").click()
-    find("#corrections", "None yet")
+    find("#rows-state", "60 approved")
+    find("#words", "turnover")
     assert not firefox.find_element(By.ID, "problem").is_displayed()
