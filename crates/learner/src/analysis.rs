@@ -78,6 +78,6 @@ impl Findings {
             }
         }
         let mut conditions = Conditions::new(corpus, table, &slots.usage);
-        Self { lexicon: Lexicon::new(table, &mut conditions, &sentences), conditions, copied }
+        Self { lexicon: Lexicon::new(table, &mut conditions, &copied, &sentences), conditions, copied }
     }
 }

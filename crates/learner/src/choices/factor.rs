@@ -172,7 +172,11 @@ impl Factoring<'_> {
                     .is_some_and(|it| it == rule || survey.choices.get(&it).is_some_and(|it| it.within.contains(&rule)))
             })
         };
-        symbols.all(|filler| !has_site(filler) && (choice.frames == 1 || is_alike(filler))).then_some((rule, site))
+        symbols
+            .all(|filler| {
+                !has_site(filler) && (choice.frames == 1 || choice.fillers.contains(filler) || is_alike(filler))
+            })
+            .then_some((rule, site))
     }
 
     /// Whether all of a choice may stand where one of its wordings does.

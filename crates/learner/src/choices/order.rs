@@ -73,7 +73,7 @@ fn roles(corpus: &Corpus, splitter: &Splitter, lexicon: &Lexicon, text: &Passage
     for sentence in splitter.split(&text.tokens) {
         let features = Feature::all(sentence.iter().map(|token| &token.term));
         let tests = features.iter().filter_map(|feature| lexicon.get(feature)).flat_map(|entry| &entry.condition.tests);
-        let worded = tests.filter(|test| test.tells_value).flat_map(|test| &test.columns);
+        let worded = tests.filter(|test| test.tells_value || test.is_presence).flat_map(|test| &test.columns);
         let mut columns = slots(sentence);
         columns.extend(worded.filter(|&column| !copied.contains(column) && row.value(*column).is_some()));
         let new = columns.iter().filter(|column| !known.contains(column));

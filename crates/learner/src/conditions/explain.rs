@@ -19,6 +19,8 @@ pub(crate) struct Question<'a> {
     pub near: &'a [ColumnId],
     /// The log of the least odds that a test needs.
     pub margin: f64,
+    /// Quantities with the chance that the answer depends on them, where more is known of that than usual.
+    pub favoured: &'a [(usize, f64)],
 }
 
 /// A selection of a quantity's levels, what it lets in, and what it costs to name.
@@ -26,6 +28,12 @@ struct Proposal {
     selection: Selection,
     inside: Tally,
     cost: f64,
+}
+
+impl<'a> Question<'a> {
+    pub fn new(with: &'a RowSet, without: &'a RowSet, near: &'a [ColumnId], margin: f64) -> Self {
+        Self { with, without, near, margin, favoured: &[] }
+    }
 }
 
 impl Conditions {
@@ -72,6 +80,7 @@ impl Conditions {
                     );
                     low.map(Selection::UpTo).into_iter().chain(high.map(Selection::From)).collect()
                 }
+                _ if self.is_open(index) => all.filter(is_pure).map(|level| Selection::Among(vec![level])).collect(),
                 _ => vec![Selection::Among(all.filter(is_pure).collect())],
             };
             for selection in selections {
@@ -109,7 +118,8 @@ impl Conditions {
         let (most, mut best, mut odds) = (all.most_gain(), None, question.margin);
         let mut tallies = Vec::new();
         for (index, quantity) in self.quantities.iter().enumerate() {
-            let cost = self.cost(index, question.near);
+            let favour = question.favoured.iter().find(|(it, _)| *it == index).map(|(_, chance)| -chance.ln());
+            let cost = self.cost(index, question.near).min(favour.unwrap_or(f64::MAX));
             if most - cost <= odds || is_hopeless(quantity, &with) {
                 continue;
             }
@@ -166,10 +176,12 @@ impl Conditions {
                     let cost = if seen.len() <= 2 { 0.7 } else { member(inside.len().min(outside.len()).max(1)) };
                     // A name that was seen once explains nothing.
                     let recur = |levels: &[u32]| {
-                        quantity.cost > 0.0
+                        !quantity.is_column
                             || levels.iter().all(|&it| tallies[it as usize].with + tallies[it as usize].without > 1)
                     };
-                    if !self.is_open(index) {
+                    if seen.len() == 1 && !quantity.is_worded {
+                        // That the column has a value says as much.
+                    } else if !self.is_open(index) {
                         selections.extend((!inside.is_empty()).then_some((Selection::Among(inside), cost)));
                     } else if !outside.is_empty() && outside.len() < inside.len() && recur(&outside) {
                         selections.push((Selection::Except(outside), cost));

@@ -85,8 +85,14 @@ pub(crate) struct Lexicon {
 }
 
 impl Lexicon {
-    /// Each sentence comes with its row, and with the columns that it is about. `conditions` learns its priors here.
-    pub fn new(table: &Table, conditions: &mut Conditions, sentences: &[(usize, Vec<&Term>, Vec<ColumnId>)]) -> Self {
+    /// Each sentence comes with its row, and with the columns that it is about. `copied` has the rows that copy each
+    /// column. `conditions` learns its priors here.
+    pub fn new(
+        table: &Table,
+        conditions: &mut Conditions,
+        copied: &[RowSet],
+        sentences: &[(usize, Vec<&Term>, Vec<ColumnId>)],
+    ) -> Self {
         let size = table.rows.len();
         let given: FxHashMap<_, _> = table.columns.iter().map(|&column| (column, table.given(column))).collect();
         let mut lexicon = Self::default();
@@ -102,8 +108,8 @@ impl Lexicon {
             }
         }
         for margin in MARGINS {
-            lexicon.explain(conditions, margin, false);
-            lexicon.explain(conditions, margin, true);
+            lexicon.explain(conditions, copied, margin, false);
+            lexicon.explain(conditions, copied, margin, true);
             lexicon.learn_priors(conditions);
         }
         lexicon.establish(conditions);
@@ -119,7 +125,7 @@ impl Lexicon {
     }
 
     /// A pair of words needs a condition only for what the conditions of its two words leave open.
-    fn explain(&mut self, conditions: &Conditions, margin: f64, of_pairs: bool) {
+    fn explain(&mut self, conditions: &Conditions, copied: &[RowSet], margin: f64, of_pairs: bool) {
         let explain = |index: usize| {
             let (feature, entry) = self.entries.get_index(index)?;
             if feature.1.is_some() != of_pairs || entry.rows.len() < 2 {
@@ -133,10 +139,19 @@ impl Lexicon {
                 }
                 without = without.and(&part.condition.rows);
             }
-            Some((
-                index,
-                conditions.explain(&Question { with: &entry.rows, without: &without, near: &entry.near, margin }),
-            ))
+            // A word that only occurs where a column is not copied probably stands in for it.
+            let stand_ins = conditions
+                .quantities
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.is_worded && entry.near.contains(&it.columns[0]));
+            let is_stand_in =
+                |column: ColumnId| !copied[column.0].is_empty() && entry.rows.shared(&copied[column.0]) == 0;
+            let favoured: Vec<_> =
+                stand_ins.filter(|(_, it)| is_stand_in(it.columns[0])).map(|(index, _)| (index, 1.0)).collect();
+            let question =
+                Question { favoured: &favoured, ..Question::new(&entry.rows, &without, &entry.near, margin) };
+            Some((index, conditions.explain(&question)))
         };
         let found: Vec<_> = (0..self.entries.len()).into_par_iter().filter_map(explain).collect();
         for (index, condition) in found {
@@ -162,7 +177,9 @@ impl Lexicon {
             }
             for test in &entry.condition.tests {
                 uses[test.quantity][usize::from(conditions.is_near(test.quantity, &entry.near))] += 1.0;
-                let is_class = matches!(conditions.quantities[test.quantity].shape, Shape::Category(_));
+                let quantity = &conditions.quantities[test.quantity];
+                let is_class = matches!(quantity.shape, Shape::Category(_))
+                    && !(quantity.is_column && conditions.is_open(test.quantity));
                 if is_class && !classes[test.quantity].contains(&test.selection) {
                     classes[test.quantity].push(test.selection.clone());
                 }

@@ -53,11 +53,27 @@ pub(crate) struct Test {
     pub odds: f64,
     /// Whether words that go with it tell something of a value, beyond that there is one or how it sounds.
     pub tells_value: bool,
+    /// Whether it only asks that a column have a value.
+    pub is_presence: bool,
+    is_agreement: bool,
     quantity: usize,
     selection: Selection,
 }
 
 impl Test {
+    /// Whether it is likely to be what words mean, and not only where they happen to be used.
+    pub fn is_meaning(&self) -> bool {
+        self.tells_value || self.is_agreement
+    }
+
+    pub fn is_threshold(&self) -> bool {
+        matches!(self.selection, Selection::From(_) | Selection::UpTo(_) | Selection::Outside(..))
+    }
+
+    pub fn quantity(&self) -> usize {
+        self.quantity
+    }
+
     /// Whether both are tests of one quantity.
     pub fn is_like(&self, other: &Self) -> bool {
         self.quantity == other.quantity
@@ -109,16 +125,11 @@ impl Conditions {
         quantities
             .retain(|it| seen.insert((std::mem::discriminant(&it.shape), it.level_of.clone(), it.columns.clone())));
         let total: f64 = quantities.iter().map(|quantity| (-quantity.cost).exp()).sum();
-        // A column that no text copies can only be said by words that depend on it.
-        let is_worded = |quantity: &Quantity| {
-            let is_column = matches!(&quantity.shape, Shape::Category(text) if corpus.columns.contains_key(text));
-            is_column && quantity.cost == 0.0 && usage.get(quantity.columns[0].0).is_some_and(|it| !it.is_copied)
-        };
-        let worded = quantities.iter().filter(|quantity| is_worded(quantity)).count() as f64;
+        let worded = quantities.iter().filter(|quantity| quantity.is_worded).count() as f64;
         // A word is about few columns, so its own share out most of the chance however wide the table is.
         let prior = |quantity: &Quantity| {
             let weight = DEPENDENT * (-quantity.cost).exp();
-            let near = if is_worded(quantity) { DEPENDENT / worded.sqrt() } else { weight / total.min(8.0) };
+            let near = if quantity.is_worded { DEPENDENT / worded.sqrt() } else { weight / total.min(8.0) };
             [weight * (-FAR).exp() / total.clamp(4.0, 40.0), near]
         };
         Self {
@@ -126,9 +137,41 @@ impl Conditions {
             priors: quantities.iter().map(prior).collect(),
             first_priors: quantities.iter().map(prior).collect(),
             classes: vec![Vec::new(); quantities.len()],
-            open: quantities.iter().map(|quantity| !is_worded(quantity) && is_open(quantity)).collect(),
+            open: quantities.iter().map(|quantity| !quantity.is_worded && is_open(quantity)).collect(),
             quantities,
         }
+    }
+
+    /// Makes one test of several lists of a quantity's values, and drops each test that the others imply in all of `rows`,
+    /// weakest first. A comparison is kept, as it may hold of the examples only by chance.
+    pub fn simplify(&self, condition: Condition, rows: &RowSet) -> Condition {
+        let mut tests: Vec<Test> = Vec::new();
+        for test in condition.tests {
+            let known =
+                tests.iter_mut().find(|known| known.is_like(&test) && matches!(known.selection, Selection::Among(_)));
+            match (known, &test.selection) {
+                (Some(known), Selection::Among(levels))
+                    if levels.iter().any(|&level| known.selection.admits(level)) =>
+                {
+                    let both = levels.iter().copied().filter(|&level| known.selection.admits(level)).collect();
+                    *known =
+                        self.test(test.quantity, Selection::Among(both), &BTreeSet::new(), known.odds.max(test.odds));
+                }
+                _ => tests.push(test),
+            }
+        }
+        let mut weakest: Vec<_> = tests.iter().map(|test| (test.tells_value, test.odds, test.text.clone())).collect();
+        weakest.sort_by(|first, second| first.0.cmp(&second.0).then(first.1.total_cmp(&second.1)));
+        for (.., text) in weakest {
+            let others =
+                tests.iter().filter(|test| test.text != text).fold(rows.clone(), |rows, test| rows.and(&test.rows));
+            let is_kept = |test: &Test| {
+                matches!(self.quantities[test.quantity].shape, Shape::Order(..))
+                    || (self.quantities[test.quantity].is_presumed && rows.is_within(&test.rows))
+            };
+            tests.retain(|test| test.text != text || is_kept(test) || !others.is_within(&test.rows));
+        }
+        Condition { rows: tests.iter().fold(RowSet::all(self.size), |rows, test| rows.and(&test.rows)), tests }
     }
 
     fn is_near(&self, quantity: usize, near: &[ColumnId]) -> bool {
@@ -162,6 +205,8 @@ impl Conditions {
             columns: quantity.columns.clone(),
             odds,
             tells_value,
+            is_presence: matches!(quantity.shape, Shape::Given(_)) && selection.admits(1),
+            is_agreement: matches!(quantity.shape, Shape::Category(_)) && !quantity.is_worded,
             quantity: index,
             selection,
         }

@@ -30,6 +30,10 @@ pub(super) struct Quantity {
     pub columns: Vec<ColumnId>,
     pub cost: f64,
     pub is_presumed: bool,
+    /// Whether it is a column that words say by depending on it.
+    pub is_worded: bool,
+    /// Whether its levels are a column's own values.
+    pub is_column: bool,
     /// Its values, rising.
     pub levels: Vec<Value>,
     /// For each row, the position of its value among those.
@@ -101,12 +105,15 @@ impl Quantity {
         };
         let varies = level_of.iter().any(|level| *level != level_of[0]);
         let is_column = matches!(&shape, Shape::Category(text) if corpus.columns.contains_key(text));
+        let is_worded = is_column && cost == 0.0;
         let seen = level_of.iter().filter(|&&level| level != BLANK).collect::<BTreeSet<_>>().len();
-        ((varies && (seen > 1 || is_column)) || (is_presumed && seen > 0)).then_some(Self {
+        ((varies && (seen > 1 || is_worded)) || (is_presumed && seen > 0 && !is_worded)).then_some(Self {
             shape,
             columns,
             cost,
             is_presumed,
+            is_worded,
+            is_column,
             levels,
             level_of,
         })
@@ -151,6 +158,16 @@ impl Quantity {
                 Selection::Outside(most, least) => {
                     let ((below, low), (above, high)) = (up_to(most), from(least));
                     format!("({text} {below} {low} or {text} {above} {high})")
+                }
+                // A value that no example has is an error in such a column, so the shorter list means the same.
+                Selection::Among(ref levels)
+                    if self.is_worded
+                        && 2 * levels.len() > self.levels.len() + 2
+                        && levels.len() < self.levels.len() =>
+                {
+                    let others: Vec<_> =
+                        (0..self.levels.len() as u32).filter(|level| !levels.contains(level)).collect();
+                    self.membership(text, &others, false)
                 }
                 Selection::Among(ref levels) => self.membership(text, levels, true),
                 Selection::Except(ref levels) => self.membership(text, levels, false),

@@ -40,7 +40,14 @@ impl Lexicon {
 
     /// The listed tests that no example of some feature breaks, each with the odds that a feature depends on it, likeliest
     /// first. `rows` are the wording's own, and `known` those that its condition admits so far.
-    pub fn suspects(&self, conditions: &Conditions, features: &[Feature], rows: &RowSet, known: &RowSet) -> Vec<Test> {
+    pub fn suspects(
+        &self,
+        conditions: &Conditions,
+        copied: &[RowSet],
+        features: &[Feature],
+        rows: &RowSet,
+        known: &RowSet,
+    ) -> Vec<Test> {
         let mut seen = FxHashSet::default();
         let entries = features.iter().filter(|feature| feature.has_word()).filter_map(|feature| self.get(feature));
         let entries: Vec<_> = entries.filter(|entry| seen.insert(&entry.rows)).collect();
@@ -53,8 +60,15 @@ impl Lexicon {
             let share = known.shared(&test.rows) as f64 / known.shared(&valued).max(1) as f64;
             let odds = |entry: &&Entry| {
                 let learned = if is_constant { 0.0 } else { (-conditions.cost(test.quantity, &entry.near)).exp() };
-                let is_presumed = quantity.is_presumed && conditions.is_near(test.quantity, &entry.near);
-                let fading = if is_constant { 1.0 } else { 1.0 + valued.len() as f64 / FADING_ROWS };
+                let stands_in = quantity.is_worded && entry.rows.shared(&copied[quantity.columns[0].0]) == 0;
+                let is_presumed = quantity.is_presumed
+                    && conditions.is_near(test.quantity, &entry.near)
+                    && stands_in == quantity.is_worded;
+                let fading = if is_constant || (stands_in && !copied[quantity.columns[0].0].is_empty()) {
+                    1.0
+                } else {
+                    1.0 + valued.len() as f64 / FADING_ROWS
+                };
                 let prior = learned.max(if is_presumed { PRESUMED / fading } else { 0.0 });
                 prior / 2.0 / share.powi(entry.rows.shared(known).min(8) as i32)
             };

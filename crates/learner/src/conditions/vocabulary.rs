@@ -21,6 +21,8 @@ pub(crate) struct Usage {
     pub places: Option<u32>,
     /// Whether any text copies it.
     pub is_copied: bool,
+    /// Whether it has few values, which texts often do not copy.
+    pub is_worded: bool,
     /// Whether texts write it without its sign.
     pub drops_sign: bool,
 }
@@ -47,7 +49,10 @@ pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec
         let name = corpus.name(column);
         match corpus.column(column).kind {
             Kind::Number => all.number(column, name),
-            Kind::Flag => all.category(name, 0.0),
+            Kind::Flag => {
+                all.category(name, 0.0);
+                all.presume(true);
+            }
             Kind::Text => all.text(column, name),
             Kind::List => all.list(name),
             Kind::Date => all.date(name),
@@ -98,11 +103,22 @@ impl Vocabulary<'_> {
         self.usage.get(column.0).is_none_or(|usage| usage.is_copied)
     }
 
+    /// Whether a column of numbers only tells a few cases apart, as 0 and 1 do.
+    fn is_code(&self, column: ColumnId) -> bool {
+        let is_number = self.corpus.column(column).kind == Kind::Number;
+        is_number && !self.is_copied(column) && self.table.values(column).collect::<FxHashSet<_>>().len() <= 3
+    }
+
+    fn is_positive(&self, column: ColumnId) -> bool {
+        self.table.values(column).filter_map(Value::to_f64).all(|number| number >= 0.0)
+    }
+
     fn number(&mut self, column: ColumnId, name: &str) {
         let numbers = || self.table.values(column).filter_map(Value::to_f64);
-        let levels = self.table.values(column).collect::<FxHashSet<_>>().len();
-        if !self.is_copied(column) && levels <= 3 {
-            return self.category(name, 0.0);
+
+        if self.is_code(column) {
+            self.category(name, 0.0);
+            return self.presume(true);
         }
         self.order(self.as_written(column), "0", 0.0);
         self.presume(self.usage.get(column.0).is_some_and(|usage| usage.drops_sign));
@@ -110,9 +126,7 @@ impl Vocabulary<'_> {
         if numbers().any(|number| number < 0.0) {
             self.amount(format!("{name}|abs"), 1.0);
         }
-        if self.corpus.is_english() {
-            self.category(format!("{} == 1", self.as_written(column)), 0.0);
-        } else {
+        if self.is_copied(column) && !self.corpus.is_english() {
             self.category(format!("{}|plural", self.as_written(column)), 0.0);
             self.presume(
                 numbers().all(|number| number.fract() == 0.0) && numbers().any(|number| (0.0..=5.0).contains(&number)),
@@ -120,19 +134,27 @@ impl Vocabulary<'_> {
             self.category(format!("{name}|vowel_first"), 3.0);
             self.category(format!("{name}|last_sound"), 3.0);
         }
-        self.category(name, 1.5);
+        if numbers().all(|number| number.fract() == 0.0) {
+            self.category(format!("{name} == 1"), 0.3);
+            self.category(name, 1.5);
+        }
         self.category(format!("{name} % 1 == 0"), 2.0);
         if numbers().all(|number| number >= 0.0 && number.fract() == 0.0) {
             self.category(format!("{name} % 60 == 0"), 3.0);
         }
-        if !self.is_copied(column) && numbers().all(|number| (0.0..=360.0).contains(&number)) {
-            self.category(format!("({name} + 45) % 360 // 90"), 2.0);
-            self.category(format!("({name} + 22.5) % 360 // 45"), 2.5);
+        if !self.is_copied(column)
+            && numbers().all(|number| (0.0..=360.0).contains(&number))
+            && numbers().any(|number| number > 270.0)
+        {
+            self.category(format!("({name} + 45) % 360 // 90"), 0.5);
+            self.category(format!("({name} + 22.5) % 360 // 45"), 0.7);
         }
     }
 
     fn text(&mut self, column: ColumnId, name: &str) {
-        self.category(name, 0.0);
+        let is_worded = self.usage.get(column.0).is_some_and(|usage| usage.is_worded);
+        self.category(name, if is_worded { 0.0 } else { 0.3 });
+        self.presume(is_worded);
         let fields = self.table.values(column).flat_map(Value::field_names).filter(|field| *field != "text");
         let mut fields: Vec<_> = fields.collect::<FxHashSet<_>>().into_iter().collect();
         fields.sort_unstable();
@@ -152,8 +174,10 @@ impl Vocabulary<'_> {
         {
             self.amount(format!("{name}|number"), 2.0);
         }
-        if self.is_copied(column) {
-            self.category(format!("{name}|vowel_first"), 1.0);
+        if self.is_copied(column) && self.corpus.is_english() {
+            self.category(format!("{name}|last_letter"), 3.0);
+        } else if self.is_copied(column) {
+            self.category(format!("{name}|vowel_first"), 0.5);
             self.category(format!("{name}|last_sound"), 2.0);
             self.category(format!("{name}|last_letter"), 2.0);
             self.category(format!("{name}|first_letter"), 3.0);
@@ -164,7 +188,9 @@ impl Vocabulary<'_> {
     fn list(&mut self, name: &str) {
         self.order(format!("{name}|length"), "1", 0.0);
         self.amount(format!("{name}|length"), 1.0);
-        self.category(format!("{name}|first|vowel_first"), 1.0);
+        if !self.corpus.is_english() {
+            self.category(format!("{name}|first|vowel_first"), 0.5);
+        }
         self.category(format!("',' in {name}|join"), 2.0);
     }
 
@@ -189,11 +215,13 @@ impl Vocabulary<'_> {
             let sizes: Vec<_> = self.table.values(column).filter_map(Value::to_f64).map(f64::abs).collect();
             (sizes.iter().sum::<f64>() / sizes.len().max(1) as f64 + 1e-9).ln()
         };
-        (size(first) - size(second)).abs().min(4.0)
+        let is_whole = |column| self.table.values(column).filter_map(Value::to_f64).all(|number| number.fract() == 0.0);
+        (size(first) - size(second)).abs().min(4.0) + if is_whole(first) == is_whole(second) { 0.0 } else { 0.6 }
     }
 
     fn pairs_of(&self, kinds: &[Kind]) -> Vec<([ColumnId; 2], f64)> {
-        let columns = self.corpus.of_kind(self.table, kinds);
+        let mut columns = self.corpus.of_kind(self.table, kinds);
+        columns.retain(|&(column, _)| !self.is_code(column));
         let later = |index: usize| columns[index + 1..].iter().map(move |&(second, _)| (index, second));
         let pairs = (0..columns.len()).flat_map(later).map(|(index, second)| [columns[index].0, second]);
         let pairs = pairs.filter(|pair| self.corpus.column(pair[0]).kind == self.corpus.column(pair[1]).kind);
@@ -215,8 +243,10 @@ impl Vocabulary<'_> {
             if rank < MOST_PAIRS / 10 {
                 found.amount(format!("abs({a} - {b})"), 1.5 + cost);
                 found.amount(format!("{a} - {b}"), 2.5 + cost);
-                found.amount(format!("{a} / {b}"), 2.5 + cost);
-                found.amount(format!("factor_between({a}, {b})"), 3.0 + cost);
+                if pair.iter().all(|&column| self.is_positive(column)) {
+                    found.amount(format!("{a} / {b}"), 2.0 + cost);
+                    found.amount(format!("factor_between({a}, {b})"), 3.0 + cost);
+                }
             }
         }
         for (pair, cost) in self.pairs_of(&[Kind::Date, Kind::DateTime, Kind::Time]) {

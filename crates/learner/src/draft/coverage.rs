@@ -1,5 +1,7 @@
 //! Which columns a wording says without a slot, and when a column may go unsaid.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{Column, Kind, Omit, Value};
 use sentplan_tree::Dialect;
@@ -15,6 +17,8 @@ use crate::settings::LabelMode;
 const RELIABLE: f64 = 0.8;
 /// A column may always be left out if this share of texts do so for no known reason.
 const OPTIONAL: f64 = 0.35;
+/// A column only steers if this share of texts have several wordings that would each say it.
+const STEERING: f64 = 0.05;
 const MOST_CASES: usize = 4;
 /// A column with more values than this is not listed as closed.
 const MOST_VALUES: usize = 40;
@@ -53,15 +57,17 @@ pub(super) fn find_says(analysis: &Analysis, all: &Derivations, drafts: &mut [Dr
 }
 
 /// A column as the file declares it.
-pub(super) fn declare(analysis: &Analysis, said: &Said, column: ColumnId) -> Column {
+pub(super) fn declare(analysis: &Analysis, said: &Said, drafts: &[Draft], column: ColumnId) -> Column {
     let (corpus, info) = (&analysis.corpus, analysis.corpus.column(column));
     let mut declared = info.declared.clone();
     declared.form = analysis.slots.forms[column.0].clone().filter(|form| !form.is_empty());
     let known = analysis.alignment.omissions.iter().find(|(it, _)| *it == column).map(|(_, omit)| omit.clone());
     match info.mode {
+        _ if info.origin == Origin::Context => return Column { omit: Omit::Always, ..declared },
         Some(LabelMode::Silent) => return Column { omit: Omit::Always, ..declared },
         _ if declared.omit != Omit::Never => return declared,
         Some(_) => {}
+        None if known.is_none() && only_steers(analysis, drafts, column) => declared.omit = Omit::Always,
         None => declared.omit = known.unwrap_or_else(|| omission(analysis, said, column)),
     }
     if corpus.dialect == Dialect::OpenCcg {
@@ -78,6 +84,16 @@ pub(super) fn declare(analysis: &Analysis, said: &Said, column: ColumnId) -> Col
         declared.values.sort_unstable();
     }
     declared
+}
+
+/// Whether a column that is never copied chooses among words all over a text, so that no one wording says it.
+fn only_steers(analysis: &Analysis, drafts: &[Draft], column: ColumnId) -> bool {
+    let mut counts: FxHashMap<(usize, usize), usize> = FxHashMap::default();
+    for draft in drafts.iter().filter(|draft| draft.says.contains(&column)) {
+        draft.rows.iter().for_each(|row| *counts.entry((draft.wording.location.table, row)).or_default() += 1);
+    }
+    let twice = counts.values().filter(|&&count| count > 1).count();
+    !analysis.slots.usage[column.0].is_copied && twice > 1 && twice as f64 > STEERING * counts.len() as f64
 }
 
 fn omission(analysis: &Analysis, said: &Said, column: ColumnId) -> Omit {
@@ -102,14 +118,34 @@ fn omission(analysis: &Analysis, said: &Said, column: ColumnId) -> Omit {
             None => Omit::Always,
         };
     }
-    let (spoken, mut unsaid) = (used(table).and(&said[table][column.0]), used(table).without(&said[table][column.0]));
+    let (mut spoken, mut unsaid) =
+        (used(table).and(&said[table][column.0]), used(table).without(&said[table][column.0]));
     let (mut cases, mut rest) = (Vec::new(), total);
     let near = if tables.len() == 1 { corpus.tables[table].columns.clone() } else { vec![column] };
+    let rows = &corpus.tables[table].rows;
+    let mut by_value: BTreeMap<&Value, Vec<usize>> = BTreeMap::new();
+    used(table)
+        .iter()
+        .for_each(|row| by_value.entry(rows[row].value(column).unwrap_or(&Value::Bool(false))).or_default().push(row));
+    if !analysis.slots.usage[column.0].is_copied && by_value.len() <= MOST_VALUES && 2 * by_value.len() <= total + 2 {
+        // Each value of a closed column is said or not by itself.
+        by_value.retain(|_, rows| {
+            rows.iter().filter(|&&row| unsaid.contains(row)).count() as f64 > OPTIONAL * rows.len() as f64
+        });
+        let silent = RowSet::of(rows.len(), by_value.values().flatten().copied());
+        (left, rest, unsaid) = (left - unsaid.shared(&silent), rest - silent.len(), unsaid.without(&silent));
+        spoken = spoken.without(&silent);
+        let (name, literals) = (corpus.name(column), by_value.keys().map(|value| value.literal()).collect::<Vec<_>>());
+        match literals.as_slice() {
+            [] => {}
+            _ if rest == 0 => return Omit::Always,
+            [only] => cases.push(format!("{name} == {only}")),
+            _ => cases.push(format!("{name} in [{}]", literals.join(", "))),
+        }
+    }
     while cases.len() < MOST_CASES && !unsaid.is_empty() {
         let conditions = &analysis.tables[table].conditions;
-        let Some(case) =
-            conditions.explain_some(&Question { with: &unsaid, without: &spoken, near: &near, margin: 0.0 }, column)
-        else {
+        let Some(case) = conditions.explain_some(&Question::new(&unsaid, &spoken, &near, 1.5), column) else {
             break;
         };
         let (right, wrong) = (unsaid.shared(&case.rows), spoken.shared(&case.rows));

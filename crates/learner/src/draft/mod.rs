@@ -3,6 +3,7 @@
 mod coverage;
 mod doubt;
 mod names;
+mod weights;
 mod wording;
 
 use indexmap::IndexMap;
@@ -17,10 +18,12 @@ use self::wording::Draft;
 use crate::align::{Site, Term, attachments};
 use crate::analysis::Analysis;
 use crate::choices::{Derivations, Location};
-use crate::corpus::{Origin, RowSet};
+use crate::corpus::RowSet;
 
 /// A doubt from here on is given its reason.
 const NOTABLE: f64 = 0.05;
+/// An optional remark with this much doubt is left out of the file.
+const HOPELESS: f64 = 0.6;
 
 /// A rule file, with what drafting it found out.
 #[derive(Debug)]
@@ -42,8 +45,8 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
     let said = coverage::find_says(analysis, all, &mut drafts);
     let mut file =
         RuleFile { language: corpus.language.clone(), entities: corpus.entities.clone(), ..RuleFile::default() };
-    for column in corpus.column_ids().filter(|&column| corpus.column(column).origin != Origin::Context) {
-        file.columns.insert(corpus.name(column).to_owned(), coverage::declare(analysis, &said, column));
+    for column in corpus.column_ids() {
+        file.columns.insert(corpus.name(column).to_owned(), coverage::declare(analysis, &said, &drafts, column));
     }
     file.columns.extend(analysis.slots.computed.clone());
     if corpus.dialect == Dialect::Dependency {
@@ -66,6 +69,8 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
 
     let mut rules: IndexMap<String, Vec<Unnamed>> = IndexMap::new();
     let mut unexplained = Vec::new();
+    let is_blank = |draft: &&Draft| draft.wording.symbols.is_empty() && draft.condition.tests.is_empty();
+    let optional: Vec<Location> = drafts.iter().filter(is_blank).map(|draft| draft.wording.location).collect();
     let mut free: IndexMap<Location, Vec<String>> = IndexMap::new();
     for (draft, doubt) in drafts.iter().zip(doubts) {
         let location = draft.wording.location;
@@ -86,8 +91,18 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         if doubt.is_unpredicted && draft.rows.len() > 2 && all.is_choice(location.rule) {
             free.entry(location).or_default().push(words());
         }
-        rules.entry(all.name(location.rule).to_owned()).or_default().push(unnamed(analysis, all, &file, draft, doubt));
+        let is_remark =
+            draft.says.is_empty() && draft.wording.pieces.iter().all(|&piece| all.copied(piece).next().is_none());
+        if !(doubt.chance >= HOPELESS && is_remark && optional.contains(&location)) {
+            rules
+                .entry(all.name(location.rule).to_owned())
+                .or_default()
+                .push(unnamed(analysis, all, &file, draft, doubt));
+        }
     }
+    rules
+        .values_mut()
+        .for_each(|rule| rule.sort_by(|first, second| second.wording.weight.total_cmp(&first.wording.weight)));
     let extra = || analysis.alignment.wordings.iter().chain(&analysis.slots.rules);
     let names;
     (file.rules, names) = names::finish(rules, |name| extra().any(|(known, _)| known == name));
@@ -128,8 +143,14 @@ fn unnamed(analysis: &Analysis, all: &Derivations, file: &RuleFile, draft: &Draf
     }
     let tests: Vec<_> = head.when.iter().cloned().chain(draft.condition.text()).collect();
     let says = draft.says.iter().map(|&column| corpus.name(column));
-    let says = says.filter(|name| file.columns.get(*name).is_some_and(|column| column.omit != Omit::Always));
     let rows = &corpus.tables[draft.wording.location.table].rows;
+    let is_owed = |name: &&str| match file.columns.get(*name).map(|column| &column.omit) {
+        Some(Omit::When(test)) => {
+            corpus.formula(test).is_none_or(|test| draft.rows.iter().any(|row| !test.holds(&rows[row], &corpus.locale)))
+        }
+        omit => omit == Some(&Omit::Never),
+    };
+    let says = says.filter(is_owed);
     let mut examples: Vec<_> = draft.rows.iter().map(|row| corpus.entries[rows[row].entry].id.0).collect();
     examples.dedup();
     let wording = Wording {
@@ -137,7 +158,7 @@ fn unnamed(analysis: &Analysis, all: &Derivations, file: &RuleFile, draft: &Draf
         is_form: head.is_form,
         when: (!tests.is_empty()).then(|| tests.join(" and ")),
         says: head.says.iter().cloned().chain(says.map(str::to_owned)).collect(),
-        weight: format!("{:.1e}", draft.weight.max(1e-6)).parse().unwrap_or(draft.weight),
+        weight: format!("{:.1e}", (draft.weight * (1.0 - doubt.chance)).max(1e-6)).parse().unwrap_or(draft.weight),
         doubt: Some((doubt.chance * 100.0).round().min(99.0) / 100.0),
         reason: doubt.reason.filter(|_| doubt.chance >= NOTABLE),
         examples: if head.back_off.is_some() { Vec::new() } else { examples },

@@ -1,19 +1,23 @@
 //! Giving each wording its condition and its weight.
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sentplan_tree::Dialect;
 
+use super::weights::{even_out, share_out};
 use crate::align::{Slot, Term};
 use crate::analysis::Analysis;
-use crate::choices::{Alternative, Derivations, Location, RuleIndex};
+use crate::choices::{Alternative, Derivations, Location};
 use crate::conditions::{Condition, Feature, Question};
 use crate::corpus::{ColumnId, RowSet};
 
 /// The log odds that a test needs to be kept for safety's sake. A needless test costs little, as rivals serve instead.
 const CAUTION: f64 = -1.2;
 /// The same for a test that tells a wording from its rivals.
-const RIVALRY: f64 = 0.0;
+const RIVALRY: f64 = 1.0;
+/// A wording with at most this many examples is kept to the sizes that it was seen with, if its rivals go by size.
+const FEW: usize = 3;
 
 /// A wording on its way to the file.
 #[derive(Debug)]
@@ -45,22 +49,17 @@ impl Draft {
 }
 
 pub(super) fn drafts(analysis: &Analysis, all: &Derivations) -> Vec<Draft> {
-    let alternatives = all.alternatives();
-    let rows = |wording: &Alternative| {
-        let size = analysis.corpus.tables[wording.location.table].rows.len();
-        RowSet::of(size, wording.pieces.iter().map(|&piece| all.pieces[piece].row))
-    };
-    let mut reached: FxHashMap<Location, RowSet> = FxHashMap::default();
-    for wording in &alternatives {
-        reached.entry(wording.location).and_modify(|known| known.add(&rows(wording))).or_insert_with(|| rows(wording));
-    }
+    let mut rivals: IndexMap<Location, Vec<Alternative>> = IndexMap::new();
     let mut parents = vec![None; all.pieces.len()];
-    for piece in alternatives.iter().flat_map(|wording| &wording.pieces) {
-        all.pieces[*piece].children.iter().for_each(|&child| parents[child] = Some(*piece));
+    for wording in all.alternatives() {
+        for &piece in &wording.pieces {
+            all.pieces[piece].children.iter().for_each(|&child| parents[child] = Some(piece));
+        }
+        rivals.entry(wording.location).or_default().push(wording);
     }
     let drafter = Drafter { analysis, all, parents };
-    let mut drafts: Vec<_> =
-        alternatives.into_par_iter().map(|it| drafter.draft(rows(&it), &reached[&it.location], it)).collect();
+    let rivals: Vec<_> = rivals.into_values().collect();
+    let mut drafts: Vec<_> = rivals.into_par_iter().flat_map(|rivals| drafter.rivals(rivals)).collect();
     match analysis.corpus.dialect {
         Dialect::OpenCcg => share_out(all, &mut drafts),
         _ => even_out(all, &mut drafts),
@@ -74,7 +73,48 @@ struct Drafter<'a> {
     parents: Vec<Option<usize>>,
 }
 
+/// What is known of a wording before its rivals are looked at.
+struct Start {
+    draft: Draft,
+    /// The rows that have the values that it needs.
+    valued: RowSet,
+    features: Vec<Feature>,
+    near: Vec<ColumnId>,
+}
+
 impl Drafter<'_> {
+    /// A quantity that some wordings of a rule depend on is likely for the others: if "rose" and "fell" go by the sign,
+    /// so does "grew", although it has one example.
+    fn rivals(&self, wordings: Vec<Alternative>) -> Vec<Draft> {
+        let size = self.analysis.corpus.tables[wordings[0].location.table].rows.len();
+        let reached = RowSet::of(size, wordings.iter().flat_map(|it| &it.pieces).map(|&it| self.all.pieces[it].row));
+        let starts: Vec<Start> = wordings.into_par_iter().map(|wording| self.start(wording, &reached)).collect();
+        let first: Vec<Condition> = starts.par_iter().map(|start| self.rivalry(start, &[])).collect();
+        let mut uses: IndexMap<usize, (f64, bool)> = IndexMap::new();
+        for (start, own) in starts.iter().zip(&first) {
+            let tests = start.draft.condition.tests.iter().chain(&own.tests).filter(|test| test.is_meaning());
+            let quantities: FxHashMap<_, _> = tests.map(|test| (test.quantity(), test.is_threshold())).collect();
+            for (quantity, is_threshold) in quantities {
+                uses.entry(quantity).or_insert((0.0, is_threshold)).0 +=
+                    start.draft.rows.len() as f64 / reached.len() as f64;
+            }
+        }
+        let finish = |(start, own): (Start, Condition)| {
+            let is_rare = start.draft.rows.len() <= FEW;
+            let chance = |&(share, is_threshold): &(f64, bool)| {
+                share.min(1.0) * (RIVALRY - CAUTION).exp() * if is_threshold && is_rare { 3.0 } else { 1.0 }
+            };
+            let favoured: Vec<_> = uses.iter().map(|(&quantity, uses)| (quantity, chance(uses))).collect();
+            let wary = if favoured.is_empty() || start.features.is_empty() {
+                own.clone()
+            } else {
+                self.rivalry(&start, &favoured)
+            };
+            self.finish(start, &own, wary)
+        };
+        starts.into_par_iter().zip(first).map(finish).collect()
+    }
+
     /// The columns that all of a wording's sentences copy, or that their texts do not.
     fn near(&self, wording: &Alternative) -> Vec<ColumnId> {
         let table = wording.location.table;
@@ -90,57 +130,66 @@ impl Drafter<'_> {
         near
     }
 
-    fn draft(&self, rows: RowSet, reached: &RowSet, wording: Alternative) -> Draft {
+    /// A wording with the conditions that its words have wherever they occur.
+    fn start(&self, wording: Alternative, reached: &RowSet) -> Start {
         let (all, table) = (self.all, wording.location.table);
         let (findings, size) = (&self.analysis.tables[table], self.analysis.corpus.tables[table].rows.len());
+        let rows = RowSet::of(size, wording.pieces.iter().map(|&piece| all.pieces[piece].row));
         let mut needed: Vec<ColumnId> = all.copied(wording.pieces[0]).collect();
         for &piece in &wording.pieces[1..] {
             let copied: Vec<_> = all.copied(piece).collect();
             needed.retain(|column| copied.contains(column));
         }
-        let given =
-            needed.iter().filter_map(|&column| findings.lexicon.given(column)).filter(|given| rows.is_within(given));
-        let valued = given.fold(RowSet::all(size), |valued, given| valued.and(given));
-        let able = reached.and(&valued);
-        let mut draft = Draft {
-            wording,
-            rows,
-            able,
-            condition: Condition::always(size),
-            risk: (0.0, None),
-            weight: 1.0,
-            says: Vec::new(),
-        };
+        let given = needed.iter().filter_map(|&column| findings.lexicon.given(column));
+        let valued =
+            given.filter(|given| rows.is_within(given)).fold(RowSet::all(size), |valued, given| valued.and(given));
+        let (able, near) = (reached.and(&valued), self.near(&wording));
 
-        // What its words depend on wherever they occur. An example that breaks that may be a slip, but two are not.
-        let is_form = all.head(draft.wording.location).is_form;
-        let features = Feature::all(draft.wording.symbols.iter().filter(|_| !is_form).map(|&symbol| all.term(symbol)));
-        let tests = features.iter().filter_map(|it| findings.lexicon.get(it)).flat_map(|entry| &entry.condition.tests);
-        for test in tests.filter(|test| !valued.is_within(&test.rows)) {
-            let breaking = draft.rows.without(&test.rows).len();
-            if breaking == 0 || (test.odds > 3.0 && 10 * breaking < draft.rows.len()) {
-                draft.condition.add(test.clone());
+        let is_form = all.head(wording.location).is_form;
+        let features = Feature::all(wording.symbols.iter().filter(|_| !is_form).map(|&symbol| all.term(symbol)));
+        let entries = features.iter().filter_map(|feature| findings.lexicon.get(feature));
+        let mut tests: Vec<_> = entries.flat_map(|entry| &entry.condition.tests).collect();
+        tests.sort_by(|first, second| second.odds.total_cmp(&first.odds));
+        let mut condition = Condition::always(size);
+        for test in tests.into_iter().filter(|test| !valued.is_within(&test.rows)) {
+            // An example that breaks a word's condition may be a slip, but many are not.
+            let breaking = rows.without(&test.rows).len();
+            let is_kept = breaking == 0 || (test.odds > 3.0 && 10 * breaking < rows.len());
+            let is_needed = !test.is_presence || rows.shared(&findings.copied[test.columns[0].0]) == 0;
+            if is_kept && is_needed && (test.is_meaning() || !able.and(&condition.rows).is_within(&test.rows)) {
+                condition.add(test.clone());
             }
         }
-        // What tells it from its rivals.
-        let (with, without) = (draft.rows.and(&draft.condition.rows), draft.applicable().without(&draft.rows));
-        let near = self.near(&draft.wording);
-        let own =
-            findings.conditions.explain(&Question { with: &with, without: &without, near: &near, margin: RIVALRY });
-        let odds: f64 = own.tests.iter().map(|test| test.odds).sum();
-        let rate = |without: usize| with.len() as f64 / (with.len() + without + 1) as f64;
-        let credence = 1.0 / (1.0 + (2.0 - odds).exp());
-        draft.weight = credence * rate(without.shared(&own.rows)) + (1.0 - credence) * rate(without.len());
-        draft.weight *= all.head(draft.wording.location).preference.map_or(1.0, |it| f64::from(it) / 100.0);
-        own.tests.into_iter().for_each(|test| draft.condition.add(test));
+        let draft = Draft { wording, rows, able, condition, risk: (0.0, None), weight: 1.0, says: Vec::new() };
+        Start { draft, valued, features, near }
+    }
 
-        // What it may depend on, for all that its few examples show.
+    /// What else tells a wording from its rivals.
+    fn rivalry(&self, Start { draft, near, .. }: &Start, favoured: &[(usize, f64)]) -> Condition {
+        let (with, without) = (draft.rows.and(&draft.condition.rows), draft.applicable().without(&draft.rows));
+        let question = Question { favoured, ..Question::new(&with, &without, near, RIVALRY) };
+        self.analysis.tables[draft.wording.location.table].conditions.explain(&question)
+    }
+
+    /// `own` is what the evidence shows of it against its rivals, and `wary` what is kept for safety's sake.
+    fn finish(&self, Start { mut draft, valued, features, .. }: Start, own: &Condition, wary: Condition) -> Draft {
+        let (all, findings) = (self.all, &self.analysis.tables[draft.wording.location.table]);
+        let (with, without) = (draft.rows.and(&draft.condition.rows), draft.applicable().without(&draft.rows));
+        let rate = |without: usize| with.len() as f64 / (with.len() + without + 1) as f64;
+        let credence = |condition: &Condition| {
+            1.0 / (1.0 + (3.0 - condition.tests.iter().map(|test| test.odds).sum::<f64>()).exp())
+        };
+        let weight =
+            |it: &Condition| credence(it) * rate(without.shared(&it.rows)) + (1.0 - credence(it)) * rate(without.len());
+        draft.weight = if own.tests.is_empty() { (weight(&wary) * rate(without.len())).sqrt() } else { weight(&wary) };
+        draft.weight *= all.head(draft.wording.location).preference.map_or(1.0, |it| f64::from(it) / 100.0);
+        wary.tests.into_iter().for_each(|test| draft.condition.add(test));
+
         let unsigned = draft.slots(all).filter(|slot| slot.drops_sign).flat_map(|slot| &slot.columns);
         let signs: Vec<_> = unsigned.filter_map(|&it| findings.lexicon.sign(&findings.conditions, it, &with)).collect();
         signs.into_iter().for_each(|test| draft.condition.add(test));
-        for test in
-            findings.lexicon.suspects(&findings.conditions, &features, &with, &valued.and(&draft.condition.rows))
-        {
+        let known = valued.and(&draft.condition.rows);
+        for test in findings.lexicon.suspects(&findings.conditions, &findings.copied, &features, &with, &known) {
             let known = valued.and(&draft.condition.rows);
             let outside = known.without(&test.rows).len() as f64 / known.len() as f64;
             let is_new = outside > 0.0 || !draft.condition.tests.iter().any(|known| known.is_like(&test));
@@ -150,66 +199,6 @@ impl Drafter<'_> {
                 draft.risk = (outside / (1.0 + (-test.odds).exp()), Some(test.text.to_string()));
             }
         }
-        draft
+        Draft { condition: findings.conditions.simplify(draft.condition, &valued), ..draft }
     }
-}
-
-/// Gives each wording of a logical form its share of its rule's uses, so that the heaviest derivation is the likeliest.
-/// Where its condition holds, the rivals that this rules out leave it their share.
-fn share_out(all: &Derivations, drafts: &mut [Draft]) {
-    let mut uses = vec![0; all.rule_count()];
-    drafts.iter().for_each(|draft| uses[draft.wording.location.rule.0] += draft.wording.pieces.len());
-    for draft in drafts {
-        let share = draft.wording.pieces.len() as f64 / uses[draft.wording.location.rule.0] as f64;
-        draft.weight = share * draft.able.len() as f64 / draft.applicable().len().max(1) as f64;
-    }
-}
-
-/// The heaviest text wins, so a wording with a free choice inside would lose to a rarer one without. This gives each
-/// wording back what its choices usually cost, and then makes the heaviest wording of each rule weigh 1.
-fn even_out(all: &Derivations, drafts: &mut [Draft]) {
-    let mut by_rule: Vec<Vec<usize>> = vec![Vec::new(); all.rule_count()];
-    drafts.iter().enumerate().for_each(|(index, draft)| by_rule[draft.wording.location.rule.0].push(index));
-    let mut usual = vec![None; all.rule_count()];
-    for rule in 0..all.rule_count() {
-        settle(all, RuleIndex(rule), &by_rule, drafts, &mut usual);
-    }
-}
-
-/// Evens out one rule, and returns the weight that its best wording for a row usually has.
-fn settle(
-    all: &Derivations,
-    rule: RuleIndex,
-    by_rule: &[Vec<usize>],
-    drafts: &mut [Draft],
-    usual: &mut [Option<f64>],
-) -> f64 {
-    if let Some(known) = usual[rule.0] {
-        return known;
-    }
-    usual[rule.0] = Some(1.0);
-    let own = &by_rule[rule.0];
-    for &index in own {
-        let choices: Vec<_> = drafts[index]
-            .wording
-            .symbols
-            .iter()
-            .filter_map(|&it| all.site(it))
-            .filter(|&it| all.is_choice(it))
-            .collect();
-        let cost: f64 = choices.into_iter().map(|choice| settle(all, choice, by_rule, drafts, usual)).product();
-        drafts[index].weight /= cost;
-    }
-    let top = own.iter().map(|&index| drafts[index].weight).fold(f64::MIN_POSITIVE, f64::max);
-    own.iter().for_each(|&index| drafts[index].weight /= top);
-    if !all.is_choice(rule) {
-        return 1.0;
-    }
-    let applicable: Vec<_> = own.iter().map(|&index| (drafts[index].applicable(), drafts[index].weight)).collect();
-    let best = |row: usize| {
-        applicable.iter().filter(|(rows, _)| rows.contains(row)).map(|(_, weight)| *weight).fold(0.01, f64::max)
-    };
-    let logs: Vec<f64> =
-        own.iter().flat_map(|&index| drafts[index].rows.iter().take(50)).map(|row| best(row).ln()).collect();
-    *usual[rule.0].insert((logs.iter().sum::<f64>() / logs.len().max(1) as f64).exp())
 }

@@ -32,6 +32,24 @@ fn commonest<'a>(places: impl Iterator<Item = &'a &'a Place> + Clone) -> Option<
     (0..128).filter(|form| any >> form & 1 == 1).max_by_key(|&form| count(form))
 }
 
+/// The commoner of the two forms that together fit most places. The commonest of all could be a blend of two that is
+/// right in neither's range.
+fn usual(places: &[&Place]) -> usize {
+    let Some(first) = commonest(places.iter()) else { return 0 };
+    let places = &places[..places.len().min(300)];
+    let count = |forms: u128| places.iter().filter(|place| place.sighting.forms & forms != 0).count();
+    let live: Vec<usize> = (0..128).filter(|form| count(1 << form) > 0).collect();
+    let pairs =
+        live.iter().flat_map(|&one| live.iter().map(move |&other| (one, other))).filter(|(one, other)| one < other);
+    let best = pairs.max_by_key(|&(one, other)| (count(1 << one | 1 << other), std::cmp::Reverse(one + other)));
+    match best {
+        Some((one, other)) if count(1 << one | 1 << other) > count(1 << first) + places.len() / 20 => {
+            if count(1 << one) >= count(1 << other) { one } else { other }
+        }
+        _ => first,
+    }
+}
+
 fn fits(place: &Place, form: usize) -> bool {
     place.sighting.forms >> form & 1 == 1
 }
@@ -44,8 +62,7 @@ impl Style {
         columns: &[ColumnId],
         conditions: impl Fn(usize) -> &'a Conditions,
     ) -> Self {
-        let mut style =
-            Self { usual: commonest(places.iter()).unwrap_or(0), own: vec![None; places.len()], ..Self::default() };
+        let mut style = Self { usual: usual(places), own: vec![None; places.len()], ..Self::default() };
         let is_odd = |place: &Place| place.sighting.forms != 0 && !fits(place, style.usual);
         let mut left: Vec<&Place> = places.iter().copied().filter(|place| is_odd(place)).collect();
         while let Some(form) = commonest(left.iter()) {
@@ -58,8 +75,7 @@ impl Style {
             };
             let with = rows(&mut covered.iter());
             let without = rows(&mut places.iter().filter(|it| it.sighting.forms != 0 && !fits(it, form)));
-            let condition =
-                conditions(table).explain(&Question { with: &with, without: &without, near: columns, margin: -2.0 });
+            let condition = conditions(table).explain(&Question::new(&with, &without, columns, -2.0));
             let (right, wrong) = (with.shared(&condition.rows) as f64, without.shared(&condition.rows) as f64);
             let is_own = condition.tests.iter().flat_map(|test| &test.columns).all(|column| columns.contains(column));
             let is_one_table = places.iter().all(|place| place.sighting.row.table == table);

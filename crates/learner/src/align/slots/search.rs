@@ -59,7 +59,11 @@ impl<'a> Search<'a> {
 
     /// A text that has nothing to do with a row. Neighbours in a sorted table are too alike.
     fn other_text(&self, row: &Row) -> &Haystack<'a> {
-        &self.texts[(row.entry + 1 + self.texts.len() / 3) % self.texts.len()]
+        &self.texts[self.other(row)]
+    }
+
+    fn other(&self, row: &Row) -> usize {
+        (row.entry + 1 + self.texts.len() / 3) % self.texts.len()
     }
 
     pub fn find(&self, mut candidate: Candidate) -> Option<Found> {
@@ -75,16 +79,28 @@ impl<'a> Search<'a> {
         let formula = |form| self.corpus.formula(candidate.expression(&candidate.value, form));
         let mut forms: Vec<_> = (0..candidate.forms.len().min(128)).filter_map(|it| Some((it, formula(it)?))).collect();
 
-        let (mut sightings, mut given, mut chance) = (Vec::new(), 0, 0);
+        let (mut sightings, mut given, mut chance, mut tried) = (Vec::new(), 0, 0, 0);
         for &(id, row) in &trial {
             let written = self.write(&forms, row);
             given += usize::from(!written.is_empty());
-            chance += usize::from(self.look(id, &written, self.other_text(row)).iter().any(|(_, it)| it.is_empty()));
+            // Another row with the same value is no test of chance.
+            let other = &self.corpus.entries[self.other(row)];
+            if !other
+                .rows
+                .iter()
+                .any(|&it| columns.iter().all(|&column| self.corpus.row(it).value(column) == row.value(column)))
+            {
+                let found = self.look(id, &written, self.other_text(row));
+                chance += usize::from(found.iter().any(|(_, ending)| ending.is_empty()));
+                tried += usize::from(!written.is_empty());
+            }
             sightings.extend(self.look(id, &written, &self.texts[row.entry]));
         }
         let found = count_rows(&self.without_fused(sightings.clone(), &columns));
         let is_column = candidate.cost == 0.0 && self.is_plainly_copied(&columns, &trial, found, given);
-        if found == 0 || !(is_column || surprise(found, chance, given) > NEEDED.0 + NEEDED.1 * candidate.cost) {
+        if found == 0
+            || !(is_column || surprise((found, given), (chance, tried)) > NEEDED.0 + NEEDED.1 * candidate.cost)
+        {
             return None;
         }
         if trial.len() < rows.len() {
@@ -120,7 +136,7 @@ impl<'a> Search<'a> {
             found += usize::from(has(&self.texts[row.entry], number));
             chance += usize::from(has(self.other_text(row), number));
         }
-        surprise(found, chance, given) > NEEDED.0 + candidate.cost
+        surprise((found, given), (chance, given)) > NEEDED.0 + candidate.cost
     }
 
     fn vary_spaces(&self, candidate: &mut Candidate, rows: &[(RowId, &Row)]) {
@@ -203,9 +219,9 @@ fn count_rows(sightings: &[Sighting]) -> usize {
 }
 
 /// The log of how much likelier `found` of `given` rows are at their own rate than at that of `chance`.
-fn surprise(found: usize, chance: usize, given: usize) -> f64 {
+fn surprise((found, given): (usize, usize), (chance, tried): (usize, usize)) -> f64 {
     let (found, given) = (found as f64, given as f64);
-    let (own, usual) = (found / given, (chance as f64 + 0.3) / (given + 1.0));
+    let (own, usual) = (found / given, (chance as f64 + 0.3) / (tried as f64 + 1.0));
     if found == 0.0 || own <= usual {
         return 0.0;
     }
