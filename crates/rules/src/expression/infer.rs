@@ -104,7 +104,7 @@ impl Inference<'_, '_> {
         // A number may be given fields, as 1 may have the text "gold".
         if parts.contains(&name) {
             Kinds::NUMBER
-        } else if kinds == Kinds::NUMBER && super::bind::find(name).is_err() {
+        } else if kinds.meets(Kinds::NUMBER) && super::bind::find(name).is_err() {
             Kinds::ANY
         } else {
             self.refuse(|| {

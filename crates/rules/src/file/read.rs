@@ -52,7 +52,13 @@ pub(super) fn read(source: &str) -> Result<(RuleFile, Lines, Vec<Fault>), Faults
     let line_breaks = source.match_indices('\n').map(|(at, _)| at).collect();
     let mut reader = Reader { line_breaks, lines: Lines::default(), faults: Vec::new(), examples_left: MOST_EXAMPLES };
     let document = Document::parse(source).map_err(|error| {
-        let message = format!("this is not TOML: {}", error.message().trim().replace('\n', "; "));
+        let cause = error.message().trim().replace('\n', "; ");
+        let is_key = cause.contains("unquoted key");
+        let message = if is_key {
+            "put a key in quotes if it has more than a-z, digits, - and _".into()
+        } else {
+            format!("this is not TOML: {cause}")
+        };
         Fault { line: reader.line(error.span()), ..Fault::new(Place::File, message) }
     })?;
     let mut file = RuleFile::default();

@@ -90,6 +90,7 @@ impl Locale {
                 .as_deref()?,
             None => pattern,
         };
+        let has_hours = matches!(moment, Moment::Duration(_)) && pattern.contains(['H', 'h']);
         pieces(pattern).try_for_each(|piece| match (piece, moment) {
             (Piece::Literal(words), _) => out.write_str(words).ok(),
             (Piece::Field(letter @ ('z' | 'v' | 'V' | 'O' | 'Z' | 'X' | 'x'), width), Moment::DateTime(moment)) => {
@@ -97,7 +98,7 @@ impl Locale {
             }
             (Piece::Field(letter, width), Moment::Duration(length)) => {
                 let seconds = (!length.is_negative()).then_some(length.as_secs())?;
-                let minutes = if pattern.contains(['H', 'h']) { seconds / 60 % 60 } else { seconds / 60 };
+                let minutes = if has_hours { seconds / 60 % 60 } else { seconds / 60 };
                 let number = [('H', seconds / 3600), ('h', seconds / 3600), ('m', minutes), ('s', seconds % 60)];
                 padded(number.into_iter().find(|(known, _)| *known == letter)?.1, width, out)
             }

@@ -44,6 +44,9 @@ const REGULAR: [&str; 24] = [
     "walkman",
 ];
 
+/// Nouns that the library takes for plurals.
+const SINGULAR_IN_S: [&str; 6] = ["cosmos", "iris", "lens", "rhinoceros", "thermos", "trellis"];
+
 /// What follows the noun that takes the plural: "bottles of wine", "mothers-in-law".
 const AFTER_THE_HEAD: [&str; 12] =
     [" of ", " in ", " for ", " with ", " on ", " to ", " from ", " per ", " au ", "-in-", "-of-", " ("];
@@ -71,7 +74,8 @@ pub(crate) fn takes_an(text: &str) -> bool {
         [b'u', ..] if starts(&CONSONANT_U) => false,
         [b'u', b'n', b'i', next, ..] if !b"dmnr".contains(&next) => false,
         [b'u', second, third, ..] if !b"np".contains(&second) && is_vowel(third.into()) => false,
-        [b'a' | b'e' | b'i' | b'o' | b'u' | b'x' | b'y', ..] => is_an(&word),
+        [b'x', second, ..] => !b"aeiouyh".contains(&second),
+        [b'a' | b'e' | b'i' | b'o' | b'u' | b'y', ..] => is_an(&word),
         _ => false,
     }
 }
@@ -114,20 +118,23 @@ fn plural(noun: &str) -> String {
     let is_initials = !noun.is_empty() && !noun.contains(char::is_lowercase) && noun.len() <= 4;
     if is_initials || REGULAR.contains(&noun.to_lowercase().as_str()) {
         format!("{noun}s")
+    } else if SINGULAR_IN_S.contains(&noun.to_lowercase().as_str()) {
+        format!("{noun}es")
     } else {
         pluralizer::pluralize(noun, 2, false)
     }
 }
 
-/// Only a singular whose plural is the word is believed, so "gas" and "Paris" stay as they are.
+/// Only a singular whose plural is the word is believed, so "gas" and "lens" stay as they are.
 fn singular(noun: &str) -> String {
-    let bare = noun
-        .strip_suffix('s')
-        .filter(|bare| !bare.contains(char::is_lowercase) || REGULAR.contains(&bare.to_lowercase().as_str()));
-    let singular = bare.map_or_else(|| pluralizer::pluralize(noun, 1, false), String::from);
-    if (bare.is_some() || noun.len() > 3 || noun == "men") && plural(&singular) == noun {
-        singular
-    } else {
-        noun.into()
+    let without =
+        |ending, nouns: &[&str]| noun.strip_suffix(ending).filter(|bare| nouns.contains(&bare.to_lowercase().as_str()));
+    let initials = noun.strip_suffix('s').filter(|bare| bare.len() > 1 && !bare.contains(char::is_lowercase));
+    if let Some(bare) =
+        without("s", &REGULAR).or(without("es", &SINGULAR_IN_S)).or(without("", &SINGULAR_IN_S)).or(initials)
+    {
+        return bare.into();
     }
+    let singular = pluralizer::pluralize(noun, 1, false);
+    if (noun.len() > 3 || noun == "men") && plural(&singular) == noun { singular } else { noun.into() }
 }

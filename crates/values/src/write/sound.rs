@@ -1,9 +1,22 @@
 //! How a word starts and ends, and the endings that depend on it.
 
+use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 
 use super::english::takes_an;
 use crate::Locale;
+
+/// The last word of a number in languages whose endings need it, and whose number words the library lacks: for each
+/// last digit, for each of the tens, and for two or more zeros.
+const LAST_WORDS: [(&str, &str, &str, &str); 2] = [
+    ("ko", "영 일 이 삼 사 오 육 칠 팔 구", "십 십 십 십 십 십 십 십 십", "백 천 만 만 만 만 억 억 억 억 조 조 조 조"),
+    (
+        "tr",
+        "sıfır bir iki üç dört beş altı yedi sekiz dokuz",
+        "on yirmi otuz kırk elli altmış yetmiş seksen doksan",
+        "yüz bin bin bin milyon milyon milyon milyar milyar milyar trilyon trilyon trilyon",
+    ),
+];
 
 /// How a word ends. Korean particles go by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +47,7 @@ impl Locale {
     }
 
     /// Words that start as the digits at the start of a text do when they are read aloud.
-    fn read_start(&self, text: &str) -> Option<smol_str::SmolStr> {
+    fn read_start(&self, text: &str) -> Option<SmolStr> {
         let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
         let is_grouped = rest.chars().skip(1).take_while(char::is_ascii_digit).count() == 3;
         let first_group: i64 = digits.get(..(digits.len() + 2) % 3 + 1)?.parse().ok()?;
@@ -54,12 +67,28 @@ impl Locale {
         let start =
             text.trim_end_matches(|c: char| c.is_ascii_digit() || (matches!(c, '.' | ',') && c != self.decimal_mark()));
         let figure = text[start.len()..].replace(['.', ','], "").parse().ok();
-        if let Some(words) = figure.and_then(|figure| self.words(figure, false, None)) {
+        if let Some(words) = figure.and_then(|figure| self.last_word_of(figure)) {
             return words.into();
         }
         let mut lower = String::new();
         self.write_lower(text, &mut lower);
         lower
+    }
+
+    /// Words that end as the number does when it is read aloud.
+    fn last_word_of(&self, number: i64) -> Option<SmolStr> {
+        let Some((_, digits, tens, powers)) = LAST_WORDS.iter().find(|(language, ..)| *language == self.language())
+        else {
+            return self.words(number, false, None);
+        };
+        let zeros = (0..18).find(|&zeros| number / 10_i64.pow(zeros) % 10 != 0).unwrap_or(0);
+        let digit = (number / 10_i64.pow(zeros) % 10) as usize;
+        let word = match zeros as usize {
+            0 => digits.split(' ').nth(digit),
+            1 => tens.split(' ').nth(digit - 1),
+            zeros => powers.split(' ').nth(zeros - 2),
+        };
+        word.map(SmolStr::from)
     }
 
     /// The last vowel of the text as it is read aloud, in small letters.

@@ -181,3 +181,20 @@ pub(super) fn write_plain(value: &Value, locale: &Locale, out: &mut String) -> O
 fn append(text: &str, out: &mut String) -> Option<()> {
     out.write_str(text).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_manual_has_an_example_of_every_function() {
+        let page = include_str!("../../../../../docs/rules.md");
+        let examples = page
+            .split("## Expressions")
+            .skip(1)
+            .flat_map(str::lines)
+            .filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+        let words: Vec<_> =
+            examples.flat_map(|example| example.split(|letter| !crate::expression::is_name_part(letter))).collect();
+        let missing: Vec<_> = super::functions().filter(|function| !words.contains(&function.name)).collect();
+        assert!(missing.is_empty(), "{missing:?}");
+    }
+}
