@@ -49,6 +49,8 @@ pub(super) fn read(source: &str) -> Result<(RuleFile, Lines, Vec<Fault>), Faults
             format!("a rule file may have at most {} MiB and {MOST_TOKENS} words and marks of TOML", MOST_BYTES >> 20);
         return Err(Fault::new(Place::File, message).into());
     }
+    // Else a wording of several lines would depend on the system that saved it.
+    let source = source.replace("\r\n", "\n");
     let line_breaks = source.match_indices('\n').map(|(at, _)| at).collect();
     let mut reader = Reader { line_breaks, lines: Lines::default(), faults: Vec::new(), examples_left: MOST_EXAMPLES };
     let document = Document::parse(source).map_err(|error| {
