@@ -46,11 +46,14 @@ impl Analysis {
         }
         let findings = |(table, passages): (usize, &Vec<&Passage>)| {
             let passages = if interrupt.is_raised() { &[][..] } else { passages };
-            Findings::new(&corpus, table, &slots, &splitter, passages)
+            Findings::new(&corpus, table, &slots, &splitter, passages, alignment.is_untidy)
         };
         let tables: Vec<Findings> = by_table.par_iter().enumerate().map(findings).collect();
         let lexicons: Vec<_> = tables.iter().map(|table| &table.lexicon).collect();
-        let derivations = choices::derive(&corpus, &splitter, &lexicons, passages, interrupt);
+        let derivations = match alignment.is_nested {
+            true => Derivations::new(passages.iter().map(Vec::as_slice)),
+            false => choices::derive(&corpus, &splitter, &lexicons, passages, interrupt),
+        };
         Self { corpus, slots, splitter, alignment, derivations, tables }
     }
 }
@@ -60,14 +63,21 @@ fn copies(tokens: &[Token]) -> impl Iterator<Item = ColumnId> {
 }
 
 impl Findings {
-    fn new(corpus: &Corpus, index: usize, slots: &Slots, splitter: &Splitter, passages: &[&Passage]) -> Self {
+    fn new(
+        corpus: &Corpus,
+        index: usize,
+        slots: &Slots,
+        splitter: &Splitter,
+        passages: &[&Passage],
+        is_untidy: bool,
+    ) -> Self {
         let table = &corpus.tables[index];
         let mut copied = vec![RowSet::empty(table.rows.len()); corpus.columns.len()];
         for passage in passages {
             copies(&passage.tokens).for_each(|column| copied[column.0].insert(passage.row.index));
         }
         let mut sentences = Vec::new();
-        for Passage { row, head, tokens, .. } in passages.iter().copied() {
+        for Passage { row, head, tokens, .. } in passages.iter().copied().filter(|_| !is_untidy) {
             for sentence in if head.is_text { splitter.split(tokens) } else { vec![tokens.as_slice()] } {
                 // Words are about the values that their sentence copies, and may be about any that the text does not.
                 let mut near: Vec<_> =

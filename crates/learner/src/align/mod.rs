@@ -1,6 +1,7 @@
 //! Pairing each part of an example's text with the part of its plan that it says.
 
 mod forms;
+pub(crate) mod nested;
 mod passage;
 pub(crate) mod script;
 pub(crate) mod sentences;
@@ -26,16 +27,21 @@ pub(crate) struct Alignment {
     pub wordings: IndexMap<String, Vec<Wording>>,
     /// When columns go unsaid, where the aligner has found that out.
     pub omissions: Vec<(ColumnId, Omit)>,
+    /// Whether the passages are those of nested plans, which are cut into choices already.
+    pub is_nested: bool,
+    /// Whether the texts vary so freely that any condition found for a wording would more likely be an accident.
+    pub is_untidy: bool,
 }
 
 pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     if corpus.dialect == Dialect::OpenCcg {
         return forms::align(corpus);
     }
-    let passage = |(entry, tokens): (&Entry, &Vec<Token>)| {
-        one_row(corpus, entry, tokens.clone()).map(|it| vec![it]).ok_or_else(|| "its plan is nested".to_owned())
-    };
-    Alignment { passages: corpus.entries.iter().zip(&slots.tokens).map(passage).collect(), ..Alignment::default() }
+    let passage = |(entry, tokens): (&Entry, &Vec<Token>)| Some(Ok(vec![one_row(corpus, entry, tokens.clone())?]));
+    match corpus.entries.iter().zip(&slots.tokens).map(passage).collect::<Option<_>>() {
+        Some(passages) if std::env::var("NESTED").is_err() => Alignment { passages, ..Alignment::default() },
+        _ => nested::align(corpus, slots),
+    }
 }
 
 /// The whole text as one passage, if the plan is a row or one fact with cells.

@@ -38,6 +38,10 @@ pub(crate) struct Head {
     pub stays_apart: bool,
     /// Its weight is multiplied by this many hundredths, if that is set.
     pub preference: Option<u32>,
+    /// Whether it is one column's phrase in a sentence about a fact of a nested plan.
+    pub is_phrase: bool,
+    /// What speaks against using it, in a nested plan.
+    pub flaw: Option<super::nested::Flaw>,
     /// Set on a wording that the example does not have, but implies.
     pub back_off: Option<BackOffStep>,
 }

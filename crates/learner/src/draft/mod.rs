@@ -15,7 +15,7 @@ pub(crate) use self::doubt::{Calibration, SUPPORTS, support};
 use self::doubt::{Doubt, Doubter};
 use self::names::{Part, Unnamed};
 use self::wording::Draft;
-use crate::align::{Site, Term, attachments};
+use crate::align::{Site, Term, attachments, nested};
 use crate::analysis::Analysis;
 use crate::choices::{Derivations, Location};
 use crate::corpus::RowSet;
@@ -110,6 +110,9 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         file.rules.entry(name.clone()).or_default().extend(wordings.iter().cloned());
     }
     file.rules.entry(START.to_owned()).or_default();
+    if analysis.alignment.is_nested {
+        nested::weigh(&mut file, |rule| analysis.slots.rules.contains_key(rule));
+    }
     unexplained.sort_by_key(|(entry, ..)| *entry);
     let free = free.into_iter().filter(|(_, wordings)| wordings.len() > 1);
     let free_choices =
@@ -153,7 +156,7 @@ fn unnamed(analysis: &Analysis, all: &Derivations, file: &RuleFile, draft: &Draf
     let says = says.filter(is_owed);
     let mut examples: Vec<_> = draft.rows.iter().map(|row| corpus.entries[rows[row].entry].id.0).collect();
     examples.dedup();
-    let wording = Wording {
+    let mut wording = Wording {
         plan: head.plan.clone(),
         is_form: head.is_form,
         when: (!tests.is_empty()).then(|| tests.join(" and ")),
@@ -165,5 +168,8 @@ fn unnamed(analysis: &Analysis, all: &Derivations, file: &RuleFile, draft: &Draf
         back_off: head.back_off,
         ..Wording::default()
     };
+    if analysis.alignment.is_nested {
+        nested::mark(&mut wording, head.flaw);
+    }
     Unnamed { parts, wording }
 }

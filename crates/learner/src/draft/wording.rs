@@ -16,6 +16,8 @@ use crate::corpus::{ColumnId, RowSet};
 const CAUTION: f64 = -1.2;
 /// The same for a test that tells a wording from its rivals.
 const RIVALRY: f64 = 1.0;
+/// The same in a nested plan, where a wording's rivals may not fit the same places in a sentence.
+const NESTED_RIVALRY: f64 = 3.0;
 /// A wording with at most this many examples is kept to the sizes that it was seen with, if its rivals go by size.
 const FEW: usize = 3;
 
@@ -62,6 +64,7 @@ pub(super) fn drafts(analysis: &Analysis, all: &Derivations) -> Vec<Draft> {
     let mut drafts: Vec<_> = rivals.into_par_iter().flat_map(|rivals| drafter.rivals(rivals)).collect();
     match analysis.corpus.dialect {
         Dialect::OpenCcg => share_out(all, &mut drafts),
+        _ if analysis.alignment.is_nested => {}
         _ => even_out(all, &mut drafts),
     }
     drafts
@@ -167,7 +170,14 @@ impl Drafter<'_> {
     /// What else tells a wording from its rivals.
     fn rivalry(&self, Start { draft, near, .. }: &Start, favoured: &[(usize, f64)]) -> Condition {
         let (with, without) = (draft.rows.and(&draft.condition.rows), draft.applicable().without(&draft.rows));
-        let question = Question { favoured, ..Question::new(&with, &without, near, RIVALRY) };
+        let alignment = &self.analysis.alignment;
+        let is_frame =
+            || draft.wording.symbols.iter().all(|&it| self.all.site(it).is_some() || self.all.word(it) == Some(","));
+        if alignment.is_nested && (alignment.is_untidy || is_frame()) {
+            return Condition::always(self.analysis.corpus.tables[draft.wording.location.table].rows.len());
+        }
+        let margin = if alignment.is_nested { NESTED_RIVALRY } else { RIVALRY };
+        let question = Question { favoured, ..Question::new(&with, &without, near, margin) };
         self.analysis.tables[draft.wording.location.table].conditions.explain(&question)
     }
 

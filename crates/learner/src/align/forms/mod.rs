@@ -44,7 +44,7 @@ pub(super) fn align(corpus: &Corpus) -> Alignment {
         Err(cause) => Err(cause.clone()),
     });
     let omissions = corpus.column_ids().map(|column| (column, Omit::Never)).collect();
-    Alignment { passages: passages.collect(), wordings, omissions }
+    Alignment { passages: passages.collect(), wordings, omissions, ..Alignment::default() }
 }
 
 fn pair<'a>(corpus: &'a Corpus, Entry { example, .. }: &'a Entry) -> Result<Pair<'a>, String> {

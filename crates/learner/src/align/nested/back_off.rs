@@ -1,0 +1,169 @@
+//! The wordings that no example has, but that the examples' wordings imply. They let plans of new shapes be said.
+//!
+//! None has words of its own but a full stop, and a full stop only ever follows something that was a whole clause.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+use sentplan_rules::{BackOffStep, START, Wording};
+
+use super::Habits;
+use super::frames::{ITEMS, REST};
+use super::names::NAME;
+use super::rules::{self, CLAUSE, MORE, PASSAGE, SENTENCES, SEQUEL, site};
+use super::statistics::Counter;
+use crate::align::{Passage, Term, Token};
+
+/// How many uses a back-off counts as, when it is weighed against the examples' wordings.
+const USES: f64 = 0.3;
+/// A fact with many columns may take this many sentences.
+const MOST_SENTENCES: usize = 5;
+
+struct BackOffs {
+    wordings: IndexMap<String, Vec<Wording>>,
+    /// The rule, pattern and words of each wording so far that has no test.
+    known: FxHashSet<(String, Option<String>, String)>,
+}
+
+/// Their weights are numbers of uses, which [`weigh`](super::weigh) turns into shares.
+pub(super) fn wordings(
+    habits: &Habits,
+    passages: &[Vec<Passage>],
+    has_articles: bool,
+) -> IndexMap<String, Vec<Wording>> {
+    let mut all: Vec<&Passage> = passages.iter().flatten().collect();
+    let mut next = 0;
+    while let Some(passage) = all.get(next) {
+        all.extend(&passage.children);
+        next += 1;
+    }
+    let plain = all.iter().filter(|it| it.head.when.is_empty() && it.head.flaw.is_none());
+    let known = plain.map(|it| (it.rule.to_string(), it.head.plan.clone(), spell(&it.tokens))).collect();
+    let mut back_offs = BackOffs { wordings: IndexMap::new(), known };
+    back_offs.add_sentences(habits, &all);
+    back_offs.add_subjects(&all, has_articles);
+    back_offs.add_sequels(habits, &all);
+    back_offs.add_longer_clauses(&all);
+    back_offs.add_phrases_for_any_value(&all);
+    back_offs.wordings
+}
+
+fn spell(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| format!("{}{}", token.space, token.term.spell())).collect()
+}
+
+impl BackOffs {
+    fn add(
+        &mut self,
+        rule: &str,
+        plan: Option<&str>,
+        say: String,
+        back_off: Option<BackOffStep>,
+    ) -> Option<&mut Wording> {
+        let plan = plan.map(str::to_owned);
+        self.known.insert((rule.to_owned(), plan.clone(), say.clone())).then_some(())?;
+        let (doubt, reason) = match back_off {
+            Some(BackOffStep::SeparateSentence) => (0.05, "no example divides this into sentences in this way"),
+            Some(_) => (0.1, "no example has this wording here, but one has it in a place like this"),
+            None => (0.0, ""),
+        };
+        let reason = back_off.map(|_| reason.to_owned());
+        let wordings = self.wordings.entry(rule.to_owned()).or_default();
+        wordings.push(Wording { plan, say, weight: USES, doubt: Some(doubt), reason, back_off, ..Wording::default() });
+        wordings.last_mut()
+    }
+
+    /// Any item can be a sentence of its own.
+    fn add_sentences(&mut self, habits: &Habits, all: &[&Passage]) {
+        let (stop, apart) = (spell(habits.stop.as_slice()), Some(BackOffStep::SeparateSentence));
+        let opening = |rule, argument| spell(&[site("", rule, argument, habits.has_capitals)]);
+        if all.iter().any(|it| &*it.rule == CLAUSE && it.head.plan.is_none()) {
+            self.add(START, None, opening(PASSAGE, None) + &stop, None);
+            self.add(PASSAGE, None, format!("{{{CLAUSE}}}"), None);
+        }
+        self.add(START, None, opening(SENTENCES, None) + &stop, None);
+        self.add(MORE, Some("[]"), String::new(), None);
+        self.add(MORE, Some(ITEMS), format!("{stop}{}{}", habits.space, opening(SENTENCES, Some(ITEMS))), apart);
+        let pattern = habits.list(&["a".into(), format!("...{REST}")]);
+        let acts: BTreeSet<_> = all.iter().map(|it| &*it.rule).filter(|rule| rules::is_act(rule)).collect();
+        for rule in [CLAUSE, PASSAGE].into_iter().chain(acts) {
+            self.add(SENTENCES, Some(&pattern), format!("{{{rule}(a)}}{{{MORE}({REST})}}"), apart);
+        }
+    }
+
+    /// Any predicate makes a clause with the name of its subject.
+    fn add_subjects(&mut self, all: &[&Passage], has_articles: bool) {
+        let heads = all.iter().filter_map(|it| Some((it.head.plan.as_deref()?, it.children.last()?)));
+        let subjects = heads.filter_map(|(plan, predicate)| {
+            let name = plan.strip_prefix("_(").or(plan.strip_prefix('{'))?.split(',').next()?;
+            (rules::predicate(name) == *predicate.rule).then_some((plan, name))
+        });
+        for (plan, name) in subjects.collect::<BTreeSet<_>>() {
+            let (subject, predicate) = (rules::subject(name), rules::predicate(name));
+            self.add(CLAUSE, Some(plan), format!("{{{subject}}} {{{predicate}}}"), Some(BackOffStep::Category));
+            self.add(
+                &subject,
+                None,
+                if has_articles { format!("{{{NAME}({name})}}") } else { format!("{{{name}}}") },
+                None,
+            );
+        }
+    }
+
+    /// A fact with many columns can be spread over several sentences.
+    fn add_sequels(&mut self, habits: &Habits, all: &[&Passage]) {
+        let wide = all
+            .iter()
+            .filter(|it| &*it.rule == CLAUSE && it.children.first().is_some_and(|first| first.head.is_phrase));
+        let sequel = spell(habits.stop.as_slice()) + &spell(&[site(&habits.space, SEQUEL, None, habits.has_capitals)]);
+        for plan in wide.map(|it| it.head.plan.as_deref()).collect::<BTreeSet<_>>() {
+            self.add(SEQUEL, plan, format!("{{{CLAUSE}}}"), Some(BackOffStep::Category));
+            for later in 1..MOST_SENTENCES {
+                self.add(
+                    PASSAGE,
+                    plan,
+                    format!("{{{CLAUSE}}}{}", sequel.repeat(later)),
+                    Some(BackOffStep::SeparateSentence),
+                );
+            }
+        }
+    }
+
+    /// What comes before a connective such as "but" can be several sentences, of which it then joins the last.
+    fn add_longer_clauses(&mut self, all: &[&Passage]) {
+        let relations = all.iter().filter(|it| &*it.rule == PASSAGE && it.head.flaw.is_none() && it.children.len() > 1);
+        let mut counts: IndexMap<_, f64> = IndexMap::new();
+        for relation in relations {
+            let (Term::Site(first), rest) = (&relation.tokens[0].term, &relation.tokens[1..]) else { continue };
+            let is_free =
+                |child: &Passage| [CLAUSE, PASSAGE, SENTENCES].contains(&&*child.rule) || rules::is_act(&child.rule);
+            if first.argument.is_some() && relation.children.iter().all(is_free) {
+                *counts.entry((relation.head.plan.as_deref(), first.spell(SENTENCES) + &spell(rest))).or_default() +=
+                    1.0;
+            }
+        }
+        for ((plan, say), count) in counts {
+            self.add(PASSAGE, plan, say, Some(BackOffStep::Category))
+                .into_iter()
+                .for_each(|it| it.weight *= 0.1 * count);
+        }
+    }
+
+    /// A phrase that was kept to the values that it was seen with serves others too: the more values, the better.
+    fn add_phrases_for_any_value(&mut self, all: &[&Passage]) {
+        let phrases =
+            || all.iter().filter(|it| it.head.is_phrase && !it.head.when.is_empty() && it.head.flaw.is_none());
+        let totals: Counter<_> = phrases().map(|it| &it.head.when).collect();
+        let mut shares: BTreeMap<_, f64> = BTreeMap::new();
+        for phrase in phrases().filter(|it| it.head.says.is_empty()) {
+            *shares.entry((&*phrase.rule, spell(&phrase.tokens))).or_default() +=
+                1.0 / (totals.get(&&phrase.head.when) + 1.0);
+        }
+        for ((rule, say), share) in shares {
+            self.add(rule, None, say, Some(BackOffStep::Category))
+                .into_iter()
+                .for_each(|it| it.weight *= share.min(2.0));
+        }
+    }
+}

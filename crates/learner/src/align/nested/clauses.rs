@@ -1,0 +1,329 @@
+//! Turning the stretches of one fact into a passage, and finding what part it plays in its sentence.
+
+use std::ops::Range;
+
+use super::cues::PlanCues;
+use super::outline::{CellId, PartId, ROOT};
+use super::reading::{Reading, Word};
+use super::rules::{self, ASIDE, CLAUSE, CONJUNCT, Flaw, MODIFIER, OPENING, PASSAGE, RELATIVE, SEQUEL, passage, site};
+use super::stretches::{Stretch, is_worded};
+use super::syntax::Link;
+use super::{Habits, phrases};
+use crate::align::{Head, Passage, Token};
+
+/// Turns one example into passages.
+pub(super) struct Builder<'a> {
+    pub habits: &'a Habits,
+    pub reading: &'a Reading<'a>,
+    pub cues: &'a PlanCues<'a>,
+    /// By stretch.
+    pub links: Vec<Vec<(CellId, Link)>>,
+    /// Sound passages that have found no place in the example's tree.
+    pub orphans: Vec<Passage>,
+}
+
+/// A part of the plan, with the words that say it.
+pub(super) struct Block {
+    pub part: PartId,
+    /// `None` if the words cannot be used apart from those around them.
+    pub passage: Option<Passage>,
+    pub words: Range<usize>,
+    /// Positions among the reading's stretches.
+    pub stretches: Range<usize>,
+}
+
+impl Builder<'_> {
+    /// `None` if the fact was not found, or another was said in the middle of it.
+    pub fn fact(&mut self, fact: PartId) -> Option<Block> {
+        let all = &self.reading.stretches;
+        let stretches = all.iter().position(|it| it.fact == fact)?..all.iter().rposition(|it| it.fact == fact)? + 1;
+        if all[stretches.clone()].iter().any(|it| it.fact != fact) {
+            return None;
+        }
+        let mut words = all[stretches.start].words.start..all[stretches.end - 1].words.end;
+        let is_question = self.reading.words.get(words.end).is_some_and(|it| matches!(&*it.plain, "?" | "？" | "؟"));
+        words.end += usize::from(is_question);
+        let is_act =
+            self.links[stretches.start].is_empty() && !self.reading.words[words.clone()].iter().any(Word::is_slot);
+        let is_wide = self.habits.columns.is_wide(self.reading, fact);
+        let passage = if all[stretches.clone()].iter().any(|it| it.is_tangled) {
+            None
+        } else if is_act && self.is_complete(fact) {
+            Some(self.wording(&rules::act(self.reading.outline.parts[fact].label()), fact, words.clone()))
+        } else if stretches.len() == 1 && !is_question && (is_wide || self.is_complete(fact)) {
+            self.stretch(stretches.start, &mut words)
+        } else if is_wide && !is_question {
+            self.sentences(stretches.clone())
+        } else if self.is_complete(fact) && all[stretches.start].opens_sentence {
+            self.linked(stretches.start, self.wording(PASSAGE, fact, words.clone()))
+        } else {
+            None
+        };
+        Some(Block { part: fact, passage, words, stretches })
+    }
+
+    /// Whether each value of a fact is said in its words, referred to, or may be left out.
+    fn is_complete(&self, fact: PartId) -> bool {
+        let (reading, columns) = (self.reading, &self.habits.columns);
+        let is_linked = |cell: CellId| self.links.iter().flatten().any(|it| it.0 == cell && it.1 != Link::Missing);
+        reading.outline.cells_of(fact).all(|(id, cell)| {
+            let is_implied = columns.is_steering(reading, id) || columns.may_be_left_out(reading, id) || is_linked(id);
+            !cell.is_repeated && (reading.is_found(id) || is_implied)
+        })
+    }
+
+    /// A fact with many columns, said in several sentences.
+    fn sentences(&mut self, stretches: Range<usize>) -> Option<Passage> {
+        let all = &self.reading.stretches;
+        let (first, mut tokens) = (&all[stretches.start], vec![site("", CLAUSE, None, false)]);
+        let mut children =
+            vec![self.stretch(stretches.start, &mut first.words.clone()).filter(|it| &*it.rule == CLAUSE)];
+        for at in stretches.start + 1..stretches.end {
+            tokens.extend(self.habits.stop.clone());
+            tokens.push(site(self.space(all[at].connective), SEQUEL, None, self.habits.has_capitals));
+            children.push(self.phrased(SEQUEL, &all[at]));
+        }
+        if children.iter().any(Option::is_none) {
+            self.orphans.extend(children.into_iter().flatten());
+            return None;
+        }
+        let head = Head { plan: self.pattern(first.fact), ..Head::default() };
+        Some(passage(PASSAGE, self.reading.rows[first.fact], head, tokens, children.into_iter().flatten().collect()))
+    }
+
+    /// A relative clause takes its pronoun into `words`.
+    fn stretch(&mut self, at: usize, words: &mut Range<usize>) -> Option<Passage> {
+        let (reading, syntax) = (self.reading, &self.habits.syntax);
+        let stretch = &reading.stretches[at];
+        let (fact, own) = (stretch.fact, &reading.words[stretch.words.clone()]);
+        let is_wide = self.habits.columns.is_wide(reading, fact);
+        let is_joined = stretch.connective < stretch.words.start && !stretch.opens_sentence;
+        let is_sentence = stretch.opens_sentence && stretch.closes_sentence;
+        let is_clause = is_sentence || ((stretch.opens_sentence || is_joined) && syntax.is_clause(own, !is_wide));
+        if is_wide {
+            return self.phrased(CLAUSE, stretch).filter(|_| is_clause).and_then(|clause| self.linked(at, clause));
+        }
+        let subject = own[0].cell.filter(|&cell| own[0].is_slot() && self.habits.columns.is_referent(reading, cell));
+        let is_linking = |at: usize| {
+            self.habits.cutter.is_connective(&own[at]) || (at == 2 && own[1].is_mark() && own[2].is_wording())
+        };
+        let verb = (1..own.len())
+            .find(|&at| syntax.is_verb(&own[at]) || !is_linking(at))
+            .filter(|&at| syntax.is_verb(&own[at]));
+        let pronoun =
+            (stretch.connective..stretch.words.start).find(|&at| !reading.words[at].is_mark()).unwrap_or(words.start);
+        match (&self.links[at][..], subject, syntax.verb_at(own)) {
+            ([], Some(cell), _) if verb == Some(1) => Some(self.with_subject(stretch, cell, 1, Vec::new())),
+            ([], Some(cell), _)
+                if own[1..verb.unwrap_or(1)].iter().any(Word::is_wording) && !stretch.closes_sentence =>
+            {
+                Some(self.predicated(OPENING, stretch, cell, words.start..words.start + verb?, self.about(cell, None)))
+            }
+            (&[(cell, Link::Topic)], _, Some(0)) if is_joined => Some(self.predicated(
+                CONJUNCT,
+                stretch,
+                cell,
+                words.start..words.start,
+                self.about(cell, Some("topic")),
+            )),
+            (&[(cell, Link::Last)], _, Some(0)) if pronoun < words.start => {
+                let mut head = self.about(cell, Some("last"));
+                head.plan = self.pattern(fact).filter(|_| syntax.relatives_depend).or(head.plan);
+                words.start = pronoun;
+                Some(self.predicated(RELATIVE, stretch, cell, pronoun..stretch.words.start, head))
+            }
+            (&[(cell, link)], _, Some(verb)) if verb == 0 || syntax.referents_of(&own[..verb]).is_some() => {
+                if link == Link::Topic && verb > 0 {
+                    let name = &reading.outline.cells[cell].name;
+                    let values = syntax.referents_of(&own[..verb]).filter(|_| syntax.pronouns_depend);
+                    let tests = values.map(|values| format!("{name} in [{}]", values.join(", ")));
+                    return Some(self.with_subject(
+                        stretch,
+                        cell,
+                        verb,
+                        [format!("{name} is topic")].into_iter().chain(tests).collect(),
+                    ));
+                }
+                let predicate = self.predicate(stretch, cell, words.start + verb);
+                self.orphans.extend((verb > 0 || is_joined).then_some(predicate));
+                None
+            }
+            (&[(cell, Link::Last)], ..) if !stretch.opens_sentence => {
+                words.start = pronoun;
+                let mut modifier =
+                    self.wording(if pronoun > stretch.connective { ASIDE } else { MODIFIER }, fact, words.clone());
+                refer(&mut modifier, &reading.outline.cells[cell].name, "last");
+                Some(modifier)
+            }
+            _ if is_clause => self.linked(at, self.wording(CLAUSE, fact, words.clone())),
+            _ => None,
+        }
+    }
+
+    /// A passage with the test that its stretch's pronoun needs. `None` if no test can tell when that would be right.
+    fn linked(&self, at: usize, mut passage: Passage) -> Option<Passage> {
+        match self.links[at][..] {
+            [] => {}
+            [(cell, Link::Topic)] => refer(&mut passage, &self.reading.outline.cells[cell].name, "topic"),
+            _ => return None,
+        }
+        Some(passage)
+    }
+
+    /// The head of a wording for any fact with this cell's column, which says the cell if it passes a discourse test.
+    fn about(&self, cell: CellId, test: Option<&str>) -> Head {
+        let name = &self.reading.outline.cells[cell].name;
+        let is_group = self.reading.outline.label_of(cell).is_empty();
+        let plan = Some(if is_group { format!("{{{name}, ...}}") } else { format!("_({name}, ...)") });
+        let (when, says) = test.map(|test| (format!("{name} is {test}"), name.clone())).into_iter().unzip();
+        Head { plan, when, says, ..Head::default() }
+    }
+
+    fn predicate(&self, stretch: &Stretch, subject: CellId, start: usize) -> Passage {
+        self.wording(
+            &rules::predicate(&self.reading.outline.cells[subject].name),
+            stretch.fact,
+            start..stretch.words.end,
+        )
+    }
+
+    /// Some words, and then a site for the predicate that follows them.
+    fn predicated(&self, rule: &str, stretch: &Stretch, subject: CellId, words: Range<usize>, head: Head) -> Passage {
+        let (mut tokens, predicate) = (self.tokens(words.clone()), self.predicate(stretch, subject, words.end));
+        tokens.push(site(self.space(words.end), &predicate.rule, None, false));
+        passage(rule, self.reading.rows[ROOT], head, tokens, vec![predicate])
+    }
+
+    /// A clause whose first `length` words are a name, or a pronoun with its tests.
+    fn with_subject(&self, stretch: &Stretch, cell: CellId, length: usize, when: Vec<String>) -> Passage {
+        let (name, row) = (&self.reading.outline.cells[cell].name, self.reading.rows[ROOT]);
+        let says = when.first().map(|_| name.clone()).into_iter().collect();
+        let words = stretch.words.start..stretch.words.start + length;
+        let subject = passage(
+            &rules::subject(name),
+            row,
+            Head { when, says, ..Head::default() },
+            self.tokens(words.clone()),
+            Vec::new(),
+        );
+        let predicate = self.predicate(stretch, cell, words.end);
+        let tokens =
+            vec![site("", &subject.rule, None, false), site(self.space(words.end), &predicate.rule, None, false)];
+        passage(CLAUSE, row, self.about(cell, None), tokens, vec![subject, predicate])
+    }
+
+    /// A sentence about a fact with many columns: its first phrase, and a site for what follows that.
+    fn phrased(&self, rule: &str, stretch: &Stretch) -> Option<Passage> {
+        let (reading, row) = (self.reading, self.reading.rows[stretch.fact]);
+        let phrases = phrases::split(reading, self.cues, &self.habits.cutter, stretch);
+        let main = self.habits.phrases.main_phrase(reading, &phrases);
+        let (mut tokens, mut children) = (Vec::new(), Vec::new());
+        for (index, words) in phrases.iter().enumerate().rev() {
+            let phrase = self.phrase(stretch.fact, words.clone(), rule == SEQUEL)?;
+            let sequel = rules::after(&phrase.rule, index >= main);
+            let space = tokens.first().map(|first: &Token| first.space.clone());
+            let mut rest = passage(&sequel, reading.rows[ROOT], Head::default(), std::mem::take(&mut tokens), children);
+            rest.tokens.iter_mut().zip(space).for_each(|(first, space)| first.space = space);
+            tokens = self.tokens(index.checked_sub(1).map_or(words.start, |before| phrases[before].end)..words.start);
+            tokens.extend([site(self.space(words.start), &phrase.rule, None, false), site("", &sequel, None, false)]);
+            children = vec![phrase, rest];
+        }
+        let mut head = Head { plan: self.pattern(stretch.fact), ..Head::default() };
+        self.say_by_value(&mut head, self.steering(stretch.fact));
+        head.says.retain(|_| rule != SEQUEL);
+        (!children.is_empty()).then(|| passage(rule, row, head, tokens, children))
+    }
+
+    fn phrase(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Passage> {
+        let (reading, own) = (self.reading, &self.reading.words[words.clone()]);
+        let mut cells = own.iter().filter_map(|word| word.cell);
+        let is_lost = reading.outline.cells_of(fact).any(|(cell, _)| !self.is_accounted_for(cell));
+        let flaw = match cells.any(|cell| reading.outline.cells[cell].is_repeated) {
+            true => Some(Flaw::Foreign),
+            false => self.flaw(fact, words.clone(), is_sequel).or(is_lost.then_some(Flaw::Incomplete)),
+        };
+        let mut head = Head { is_phrase: true, flaw, ..Head::default() };
+        self.say_by_value(&mut head, own.iter().filter(|word| is_worded(word)).filter_map(|word| word.cell));
+        head.when
+            .extend(own.iter().filter(|it| it.is_slot()).filter_map(|it| self.habits.phrases.test(reading, it.cell?)));
+        let rule = self.habits.phrases.rule(reading, words.clone())?;
+        Some(passage(rule, reading.rows[fact], head, self.tokens(words), Vec::new()))
+    }
+
+    fn is_accounted_for(&self, cell: CellId) -> bool {
+        let (reading, columns) = (self.reading, &self.habits.columns);
+        let is_named = reading.is_found(cell) || reading.names(0..reading.words.len(), cell);
+        is_named || columns.is_steering(reading, cell) || columns.may_be_left_out(reading, cell)
+    }
+
+    /// Words about a fact, as they stand.
+    fn wording(&self, rule: &str, fact: PartId, words: Range<usize>) -> Passage {
+        let (reading, own) = (self.reading, &self.reading.words[words.clone()]);
+        let mut head =
+            Head { plan: self.pattern(fact), flaw: self.flaw(fact, words.clone(), false), ..Head::default() };
+        let worded = own.iter().filter(|word| is_worded(word)).filter_map(|word| word.cell);
+        self.say_by_value(&mut head, worded.chain(self.steering(fact)));
+        for cell in own.iter().filter(|word| word.is_slot()).filter_map(|word| word.cell) {
+            let name = &reading.outline.cells[cell].name;
+            let unwritten =
+                self.habits.columns.steering_values.get(name).into_iter().flat_map(|values| values.values());
+            head.when.extend(unwritten.map(|value| format!("{name} != {value}")));
+        }
+        passage(rule, reading.rows[fact], head, self.tokens(words), Vec::new())
+    }
+
+    fn steering(&self, fact: PartId) -> impl Iterator<Item = CellId> {
+        let cells = self.reading.outline.parts[fact].cells.iter().copied();
+        cells.filter(|&cell| {
+            self.habits.columns.is_steering(self.reading, cell)
+                && !self.reading.words.iter().any(|it| it.cell == Some(cell) && it.is_slot())
+        })
+    }
+
+    /// Keeps a wording to the values that these cells have, and lets it say them.
+    fn say_by_value(&self, head: &mut Head, cells: impl Iterator<Item = CellId>) {
+        let mut cells: Vec<_> = cells.filter(|&cell| !self.habits.columns.is_silent(self.reading, cell)).collect();
+        cells.sort_by_key(|&cell| &self.reading.outline.cells[cell].name);
+        cells.dedup();
+        for cell in cells {
+            let name = &self.reading.outline.cells[cell].name;
+            head.when.push(format!("{name} == {}", self.reading.values[cell].literal()));
+            head.says.push(name.clone());
+        }
+    }
+
+    fn flaw(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Flaw> {
+        let mut words = self.reading.words[words].iter().filter(|word| word.is_wording());
+        let is_own = |word: &str| self.cues.is_of_fact(word, &self.reading.outline, fact);
+        let is_foreign = |word: &Word| self.cues.is_telling(&word.plain) && !is_own(&word.plain);
+        let is_linked =
+            self.reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());
+        if words.clone().any(is_foreign) {
+            return Some(Flaw::Foreign);
+        }
+        (!is_sequel && !is_linked && words.any(|word| self.habits.syntax.leans_on_earlier(word)))
+            .then_some(Flaw::Leaning)
+    }
+
+    /// The pattern of a fact, whose slots then name its columns. The top of a plan needs none.
+    pub fn pattern(&self, fact: PartId) -> Option<String> {
+        let part = &self.reading.outline.parts[fact];
+        let unnamed = self.reading.outline.cells_of(fact).filter(|(_, cell)| cell.tree.key.is_none());
+        let children: Vec<_> = unnamed.map(|(_, cell)| cell.name.clone()).chain(["...".to_owned()]).collect();
+        (part.parent.is_some() || children.len() > 1).then(|| part.pattern(&children))
+    }
+
+    pub fn tokens(&self, words: Range<usize>) -> Vec<Token> {
+        self.reading.words[words].iter().map(|word| word.token.clone()).collect()
+    }
+
+    pub fn space(&self, at: usize) -> &str {
+        &self.reading.words[at].token.space
+    }
+}
+
+fn refer(passage: &mut Passage, name: &str, test: &str) {
+    let head = std::sync::Arc::make_mut(&mut passage.head);
+    head.when.insert(0, format!("{name} is {test}"));
+    head.says.insert(0, name.to_owned());
+}

@@ -1,0 +1,206 @@
+//! Cutting the texts of nested plans into passages, each of which says one part of its plan.
+//!
+//! For `justify(best(club=Apex), rate(club=Apex, euros=40))` and "Apex is the best choice because it costs 40 euros.":
+//!
+//! 1. [`copies`] and [`cues`] find the words that may say each value and label, and [`assign`] gives them to facts.
+//! 2. [`stretches`] cuts each sentence into "Apex is the best choice", the connective "because", and "it costs 40 euros".
+//! 3. [`clauses`] splits a stretch into subject and predicate, or into [`phrases`] if its fact has many columns.
+//! 4. [`frames`] makes the relation's wording, "{Clause(a)} because {Sentences(b)}", and those of lists. What cannot be
+//!    taken apart is kept [whole](inline).
+//! 5. [`back_off`] adds the wordings that these imply, and [`weights`] favours those that many writers share.
+
+mod assign;
+mod back_off;
+mod chain;
+mod clauses;
+mod columns;
+mod copies;
+mod cues;
+mod frames;
+mod inline;
+mod names;
+mod outline;
+mod phrases;
+mod reading;
+mod relations;
+mod rules;
+mod statistics;
+mod stretches;
+mod syntax;
+mod weights;
+
+use rayon::prelude::*;
+use sentplan_rules::Locale;
+
+use self::assign::Neighbours;
+use self::clauses::Builder;
+use self::columns::Columns;
+use self::cues::Cues;
+use self::phrases::Phrases;
+use self::reading::Reading;
+use self::relations::Relations;
+pub(crate) use self::rules::Flaw;
+use self::statistics::Counter;
+use self::stretches::Cutter;
+use self::syntax::Syntax;
+pub(crate) use self::weights::{mark, weigh};
+use super::sentences::Splitter;
+use super::{Alignment, Slot, Slots, Term, Token};
+use crate::corpus::{ColumnId, Corpus, Filter};
+
+/// Lists are said in any order if this share of the examples change theirs.
+const OFTEN_REORDERED: f64 = 0.3;
+/// A corpus is untidy if it has this many examples, and still this share of them have words of their own.
+const MANY_EXAMPLES: usize = 20;
+const UNUSUAL: f64 = 0.15;
+
+/// What the corpus as a whole shows of how its texts are put together.
+struct Habits {
+    locale: Locale,
+    columns: Columns,
+    cutter: Cutter,
+    syntax: Syntax,
+    phrases: Phrases,
+    relations: Relations,
+    /// The usual mark between two sentences.
+    stop: Option<Token>,
+    /// The usual white space after it.
+    space: String,
+    has_capitals: bool,
+    /// Whether the items of a list are said in the plan's order.
+    keeps_order: bool,
+}
+
+pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
+    let splitter = Splitter::new(&slots.tokens);
+    let read = |(index, slots): (usize, &Vec<&Token>)| Reading::new(corpus, &splitter, index, slots);
+    let mut readings: Vec<Reading> = copies::usual_slots(&slots.tokens).par_iter().enumerate().map(read).collect();
+    let (all_cues, neighbours) = (Cues::learn(&readings), Neighbours::learn(&readings));
+    let cues: Vec<_> = readings.iter().map(|reading| all_cues.of(&reading.outline)).collect();
+    readings.par_iter_mut().zip(&cues).for_each(|(reading, cues)| {
+        assign::assign(reading, cues, &neighbours);
+        phrases::drop_stray_cues(reading, cues);
+    });
+    let has_capitals = names::remove_capitals(corpus, &mut readings);
+    let cutter = Cutter::learn(&readings);
+    let cut = |readings: &mut [Reading], cutter: &Cutter| {
+        readings.par_iter_mut().zip(&cues).for_each(|(reading, cues)| reading.stretches = cutter.cut(reading, cues));
+    };
+    cut(&mut readings, &cutter);
+    let columns = Columns::learn(corpus, &readings);
+    readings.iter_mut().for_each(|reading| columns.forget_cues(reading));
+    let name_wordings = names::separate_articles(&columns, &mut readings);
+    readings.iter_mut().filter(|_| corpus.is_english()).for_each(names::attach_indefinite_articles);
+    let cutter = Cutter::learn(&readings);
+    cut(&mut readings, &cutter);
+
+    let habits = Habits {
+        locale: corpus.locale.clone(),
+        syntax: Syntax::learn(&readings, &cues, &columns),
+        phrases: Phrases::learn(&readings, &cues, &cutter, &columns, |name| {
+            rules::is_reserved(name) || slots.rules.contains_key(name)
+        }),
+        relations: Relations::learn(&readings, &cues),
+        stop: usual_stop(&readings),
+        space: usual_space(&readings),
+        keeps_order: keeps_order(&readings),
+        has_capitals,
+        columns,
+        cutter,
+    };
+    let is_untidy = is_untidy(&readings);
+    let build = |(reading, cues)| {
+        Builder { habits: &habits, reading, cues, links: syntax::links(reading, &habits.columns), orphans: Vec::new() }
+            .build()
+    };
+    let passages: Vec<_> = readings.par_iter().zip(&cues).map(build).collect();
+    let mut wordings = back_off::wordings(&habits, &passages, !name_wordings.is_empty());
+    wordings.extend((!name_wordings.is_empty()).then(|| (names::NAME.to_owned(), name_wordings)));
+    let omission = |(index, key): (usize, &String)| {
+        (ColumnId(index), habits.columns.omissions.get(key).cloned().unwrap_or_default())
+    };
+    let taught = |passages: Vec<_>| match passages.is_empty() {
+        true => Err("its text could not be matched with its plan: a value or a fact was not found in it".to_owned()),
+        false => Ok(passages),
+    };
+    let omissions = corpus.columns.keys().enumerate().map(omission).collect();
+    Alignment { passages: passages.into_iter().map(taught).collect(), wordings, omissions, is_nested: true, is_untidy }
+}
+
+impl Habits {
+    /// The pattern of a list with these items.
+    fn list(&self, items: &[String]) -> String {
+        if self.keeps_order { format!("[{}]", items.join(", ")) } else { format!("{{{}}}", items.join(", ")) }
+    }
+
+    /// A token as it is written, which is with a capital if it opens a sentence.
+    fn capitalised(&self, token: &Token, opens_sentence: bool) -> Token {
+        let term = match &token.term {
+            term if !opens_sentence || !self.has_capitals => term.clone(),
+            Term::Word(word) => {
+                Filter::new("cap").on_text(word, &self.locale).map_or(token.term.clone(), |it| Term::Word(it.into()))
+            }
+            Term::Slot(slot) => {
+                Term::Slot(Slot { expression: format!("{}|cap", slot.expression), ..Slot::clone(slot) }.into())
+            }
+            site => site.clone(),
+        };
+        Token { term, ..token.clone() }
+    }
+}
+
+/// Whether many texts have two neighbouring words that no other has, as when many people write in their own ways.
+fn is_untidy(readings: &[Reading]) -> bool {
+    fn pairs<'a>(reading: &'a Reading) -> impl Iterator<Item = [&'a str; 2]> {
+        reading
+            .words
+            .windows(2)
+            .filter(|pair| pair.iter().all(|it| !it.is_slot()))
+            .map(|pair| [&*pair[0].plain, &pair[1].plain])
+    }
+    let counts: Counter<_> = readings.iter().flat_map(pairs).collect();
+    let unusual = readings.iter().filter(|reading| pairs(reading).any(|pair| counts.get(&pair) == 1.0)).count();
+    readings.len() >= MANY_EXAMPLES && unusual as f64 > UNUSUAL * readings.len() as f64
+}
+
+fn usual_stop(readings: &[Reading]) -> Option<Token> {
+    let stops = || {
+        readings
+            .iter()
+            .flat_map(|reading| &reading.words)
+            .filter(|word| word.is_stop() && !word.plain.contains(['?', '？', '؟']))
+    };
+    let counts: Counter<_> = stops().map(|word| (&word.plain, &word.token.space)).collect();
+    let (stop, space) = counts.commonest().map_or((".", ""), |(stop, space)| (stop, space));
+    Some(Token::new(space, Term::Word(stop.into())))
+}
+
+fn usual_space(readings: &[Reading]) -> String {
+    let spaces = |reading: &Reading| -> Vec<_> {
+        reading.sentences().iter().skip(1).map(|it| reading.words[it.start].token.space.to_string()).collect()
+    };
+    let is_spaced = readings.iter().flat_map(|reading| &reading.words).any(|word| !word.token.space.is_empty());
+    readings
+        .iter()
+        .flat_map(spaces)
+        .collect::<Counter<_>>()
+        .commonest()
+        .cloned()
+        .unwrap_or_else(|| " ".repeat(is_spaced.into()))
+}
+
+fn keeps_order(readings: &[Reading]) -> bool {
+    let mut orders = Counter::default();
+    for reading in readings {
+        let parent = |fact: usize| reading.outline.parts[fact].parent;
+        let is_listed = |fact: usize| {
+            parent(fact)
+                .is_some_and(|it| reading.outline.parts[it].is_ordered && reading.outline.parts[it].label().is_empty())
+        };
+        let mut facts: Vec<_> =
+            reading.stretches.iter().map(|stretch| stretch.fact).filter(|&fact| is_listed(fact)).collect();
+        facts.dedup();
+        orders.extend((facts.len() > 1).then(|| facts.is_sorted()));
+    }
+    orders.get(&false) <= OFTEN_REORDERED * orders.total()
+}

@@ -1,0 +1,133 @@
+//! The rules that the passages of nested plans belong to, and what can be amiss with a passage.
+
+use std::sync::Arc;
+
+use crate::align::{Head, Passage, Site, Term, Token, rule_name};
+use crate::corpus::RowId;
+
+/// A list of items, in as many sentences as it takes. It has no capital at its start and no full stop at its end.
+pub(super) const SENTENCES: &str = "Sentences";
+/// What follows a sentence: nothing, or a full stop and the sentences of the remaining items.
+pub(super) const MORE: &str = "More";
+/// One item, which may take several sentences.
+pub(super) const PASSAGE: &str = "Passage";
+/// One item within a sentence.
+pub(super) const CLAUSE: &str = "Clause";
+/// A list of items within a sentence.
+pub(super) const CLAUSES: &str = "Clauses";
+/// A later sentence about the same fact.
+pub(super) const SEQUEL: &str = "Sequel";
+/// A predicate that shares the subject of the fact before: "and *has a pool*".
+pub(super) const CONJUNCT: &str = "Conjunct";
+/// A subject with a relative clause, whose main verb is still to come: "*Apex, which has a pool*, is".
+pub(super) const OPENING: &str = "Opening";
+/// A relative clause on the value named last: "in Spain, *which is led by*".
+pub(super) const RELATIVE: &str = "Relative";
+/// Other words that hang on the value named last: "in Oslo *in Norway*".
+pub(super) const MODIFIER: &str = "Modifier";
+/// The same after a comma.
+pub(super) const ASIDE: &str = "Aside";
+
+pub(super) fn is_reserved(name: &str) -> bool {
+    let fixed = [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
+    fixed.contains(&name)
+        || [sentplan_rules::START, super::names::NAME].contains(&name)
+        || name.ends_with(SUBJECT)
+        || name.ends_with(PREDICATE)
+        || name.ends_with(ACT)
+}
+
+const SUBJECT: &str = "AsSubject";
+const PREDICATE: &str = "Predicate";
+const AFTER: &str = "Following";
+const AFTER_OPENING: &str = "VerbFollowing";
+const ACT: &str = "Act";
+
+/// The rule that names a column's value at the start of a clause, or puts a pronoun there.
+pub(super) fn subject(column: &str) -> String {
+    rule_name([column]) + SUBJECT
+}
+
+/// The rule that says the rest of a fact after that.
+pub(super) fn predicate(column: &str) -> String {
+    rule_name([column]) + PREDICATE
+}
+
+/// The rule for what follows a phrase of this rule in its sentence.
+pub(super) fn after(phrase: &str, has_verb: bool) -> String {
+    format!("{}{phrase}", if has_verb { AFTER } else { AFTER_OPENING })
+}
+
+pub(super) fn is_after(rule: &str) -> bool {
+    rule.starts_with(AFTER) || rule.starts_with(AFTER_OPENING)
+}
+
+/// The rule of a fact that is said without any of its values, such as "Yes". Nothing shows that it is a clause.
+pub(super) fn act(label: &str) -> String {
+    rule_name([label]) + ACT
+}
+
+pub(super) fn is_act(rule: &str) -> bool {
+    rule.ends_with(ACT)
+}
+
+/// A reason to use a wording only where nothing else will do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Flaw {
+    /// It leaves a relation without a word, as a good share of the examples do.
+    Tacit,
+    /// Its example has a value that was not found in the text, which may be hidden in these words.
+    Incomplete,
+    /// It has words outside all facts, which few other examples have.
+    Extra,
+    /// It has a word that is only used after another sentence.
+    Leaning,
+    /// It has a word that is a sure sign of something that it does not say.
+    Foreign,
+    /// It leaves a relation without a word, as few of the examples do.
+    Wordless,
+}
+
+impl Flaw {
+    /// What the wording's weight is multiplied by.
+    pub fn factor(self) -> f64 {
+        match self {
+            Self::Incomplete => 0.1,
+            Self::Extra | Self::Leaning | Self::Foreign => 1e-2,
+            Self::Tacit | Self::Wordless => 1e-6,
+        }
+    }
+
+    /// The least doubt of the wording, and its reason.
+    pub fn doubt(self) -> (f64, &'static str) {
+        match self {
+            Self::Tacit => (0.05, "it leaves a relation without a word, as many examples do"),
+            Self::Incomplete => (0.2, "a value of its example was not found, and these words may say it"),
+            Self::Extra => (0.55, "it has words that say no part of the plan, and that few examples have"),
+            Self::Leaning => (0.3, "it has a word that the examples only use after another sentence"),
+            Self::Foreign => (0.55, "it has a word that otherwise goes with something that it does not say"),
+            Self::Wordless => (0.6, "it leaves a relation without the word that nearly all examples give it"),
+        }
+    }
+}
+
+pub(super) fn passage(rule: &str, row: RowId, head: Head, mut tokens: Vec<Token>, children: Vec<Passage>) -> Passage {
+    tokens.iter_mut().take(1).for_each(|first| first.space = "".into());
+    let stays_apart = head.plan.is_some() || !head.when.is_empty() || !head.says.is_empty() || head.flaw.is_some();
+    Passage { rule: rule.into(), row, head: Arc::new(Head { stays_apart, ..head }), tokens, children }
+}
+
+/// A head with nothing but a pattern.
+pub(super) fn matching(pattern: impl Into<String>) -> Head {
+    Head { plan: Some(pattern.into()), ..Head::default() }
+}
+
+/// A site, which gives its first letter a capital if `is_capitalised`.
+pub(super) fn site(space: &str, rule: &str, argument: Option<&str>, is_capitalised: bool) -> Token {
+    let site = Site {
+        rule: rule.into(),
+        argument: argument.map(str::to_owned),
+        filters: is_capitalised.then(|| "cap".into()),
+    };
+    Token::new(space, Term::Site(site.into()))
+}
