@@ -23,7 +23,7 @@ pub(super) struct Scope<'a> {
 }
 
 pub(super) fn variables(pattern: &str) -> Result<Vec<String>, String> {
-    Ok(pattern.split(|c| !crate::expression::is_name_part(c)).map(String::from).collect())
+    crate::pattern_variables(pattern).map_err(|error| error.to_string())
 }
 
 impl<'a> Scope<'a> {

@@ -69,3 +69,13 @@ pub enum GenerateError {
 fn suggestion(nearest: &[String]) -> String {
     if nearest.is_empty() { String::new() } else { format!("; the nearest known are {nearest:?}") }
 }
+
+/// The three known names that are spelled most like an unknown one.
+pub(crate) fn nearest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let start = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
+    let unknown = start(unknown);
+    let mut ranked: Vec<_> = known.map(|name| (strsim::jaro_winkler(&unknown, &start(name)), name)).collect();
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(other.1)));
+    ranked.dedup();
+    ranked.into_iter().take(3).map(|(_, name)| name.to_owned()).collect()
+}

@@ -1,63 +1,249 @@
-//! A rule file, compiled.
+//! A rule file, compiled: names become symbols, and each distinct expression and pattern is parsed once.
 
+mod formula;
+mod guesses;
+mod rule;
+mod symbols;
+mod template;
+
+use std::fmt;
+use std::ops::Index;
 use std::sync::Arc;
 
-use sentplan_tree::{Dialect, Tree};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use sentplan_tree::{Dialect, Entities};
 
-use crate::{Faults, Ranker, RuleFile};
+pub(crate) use formula::{Formula, FormulaId, Formulas, Input, Path};
+pub(crate) use guesses::{GUESS_DOUBT, Guesses};
+pub(crate) use rule::{Family, Rule, RuleIndex};
+pub(crate) use symbols::{Role, Symbol, Symbols};
+pub(crate) use template::{Filters, Mention, Piece, STOPS, Site, Slot, Template};
 
-/// A rule file that is ready to say plans.
-pub struct Grammar {}
+use crate::form::{self, Attachments};
+use crate::pattern::{Key, Pattern};
+use crate::search::Cache;
+use crate::write::Bans;
+use crate::{Column, ExpressionError, Fault, Faults, Locale, Omit, Place, Ranker, RuleFile, START, column_name};
 
-/// A plan as an input to Alto.
-#[derive(Clone, Debug, PartialEq)]
-pub struct AltoInput {
-    /// The tree for the `plan` interpretation.
-    pub tree: String,
-    /// The logarithm of the weight of its best derivation, by this crate's decoder.
-    pub log_probability: f64,
+/// A rule file that is ready to say plans. It can be shared among threads.
+///
+/// ```
+/// use sentplan_rules::{Grammar, Options, RuleFile};
+/// use sentplan_tree::{Context, Tree};
+///
+/// let file = RuleFile::parse(
+///     r#"
+///     [rules]
+///     Text = [{ plan = "price(place, dollars)", say = "{place} costs {dollars} dollars." }]
+///     "#,
+/// )?;
+/// let plan = Tree::parse_plan("price(place=Azuri, dollars=14)")?;
+/// let outputs = Grammar::compile(&file)?.generate(&plan, &Context::new(), &Options::default())?;
+/// assert_eq!(outputs[0].text.as_deref(), Some("Azuri costs 14 dollars."));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Grammar {
+    pub(crate) locale: Locale,
+    pub(crate) entities: Entities,
+    pub(crate) symbols: Symbols,
+    /// The first symbols are the names of these.
+    pub(crate) columns: Vec<CompiledColumn>,
+    pub(crate) formulas: Formulas,
+    patterns: IndexMap<Box<str>, Pattern, FxBuildHasher>,
+    rules: IndexMap<Box<str>, Rule, FxBuildHasher>,
+    /// In the order of the file, with the built-in ones last.
+    pub(crate) templates: Vec<Template>,
+    pub(crate) guesses: Guesses,
+    pub(crate) bans: Bans,
+    pub(crate) tests: Tests,
+    /// Whether the file has a pattern.
+    pub(crate) has_patterns: bool,
+    /// Whether its wordings are logical forms.
+    pub(crate) writes_forms: bool,
+    dialect: Dialect,
+    pub(crate) attachments: Option<Attachments>,
+    pub(crate) ranker: Option<Arc<dyn Ranker>>,
+    pub(crate) cache: Cache,
 }
 
-/// The part of a grammar that Alto can express.
-pub struct AltoGrammar {}
+pub(crate) struct CompiledColumn {
+    pub source: Column,
+    pub value: Option<FormulaId>,
+    /// Its form's position among the file's forms.
+    pub form: Option<usize>,
+    pub omit_when: Option<FormulaId>,
+    /// Whether leaving it out is no cause for a warning.
+    pub is_silent: bool,
+}
 
-impl AltoGrammar {
-    /// Takes the wordings that Alto can express.
-    pub fn new(_file: &RuleFile) -> Result<Self, Faults> {
-        todo!()
-    }
+/// Which of the discourse tests the file has. Only what they need is worked out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tests {
+    pub topic: bool,
+    pub last: bool,
+    pub mentioned: bool,
+    pub repeated: bool,
+    pub echoed: bool,
+}
 
-    /// The text of the `.irtg` file.
-    pub fn irtg(&self) -> String {
-        todo!()
-    }
-
-    /// A plan as Alto takes it, if those wordings can say it.
-    pub fn input(&self, _plan: &Tree) -> Option<AltoInput> {
-        todo!()
+impl Tests {
+    pub fn read_history(self) -> bool {
+        self.topic || self.last || self.mentioned
     }
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TemplateId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PatternId(usize);
 
 impl Grammar {
-    /// Compiles a file.
-    pub fn compile(_file: &RuleFile) -> Result<Self, Faults> {
-        todo!()
+    /// Compiles a file. It fails where a part cannot be parsed or a site has no rule; [`RuleFile::check`] finds more.
+    pub fn compile(file: &RuleFile) -> Result<Self, Faults> {
+        let mut grammar = Self {
+            locale: Locale::new(file.language.as_deref()).map_err(|cause| Fault::new(Place::Language, cause))?,
+            entities: file.entities.clone(),
+            symbols: Symbols::default(),
+            columns: Vec::new(),
+            formulas: Formulas::default(),
+            patterns: IndexMap::default(),
+            rules: IndexMap::default(),
+            templates: Vec::new(),
+            guesses: Guesses::default(),
+            bans: Bans::new(&file.bans),
+            tests: Tests::default(),
+            has_patterns: file.rules.values().flatten().any(|wording| wording.plan.is_some()),
+            writes_forms: file.rules.values().flatten().any(|wording| wording.is_form),
+            dialect: form::dialect(file),
+            attachments: (!file.attachments.is_empty()).then(|| Attachments::new(&file.attachments)),
+            ranker: None,
+            cache: Cache::default(),
+        };
+        let mut faults = Vec::new();
+        file.columns.keys().for_each(|name| _ = grammar.symbols.add(Role::Name, name));
+        for (name, column) in &file.columns {
+            match grammar.compile_column(column) {
+                Ok(column) => grammar.columns.push(column),
+                Err((key, cause)) => faults.push(Fault::new(Place::Column(name.clone(), key), cause)),
+            }
+        }
+        for name in file.rules.keys().map(String::as_str).chain([START]) {
+            grammar.rules.entry(name.into()).or_default().name = name.into();
+        }
+        for (rule, (name, wordings)) in file.rules.iter().enumerate() {
+            for (index, wording) in wordings.iter().enumerate() {
+                match grammar.template(RuleIndex(rule), index, wording) {
+                    Ok(template) => grammar.templates.push(template),
+                    Err((key, cause)) => faults.push(Fault::new(Place::Wording(name.clone(), index, key), cause)),
+                }
+            }
+        }
+        if !faults.is_empty() {
+            return Err(Faults(faults));
+        }
+        grammar.add_guesses()?;
+        let [topic, last, mentioned, repeated, echoed] =
+            [Input::Topic, Input::Last, Input::Mentioned, Input::Repeated, Input::Echoed]
+                .map(|input| grammar.formulas.any_reads(input));
+        grammar.tests = Tests { topic, last, mentioned, repeated, echoed };
+        grammar.analyse();
+        grammar.bans.find_banned(&grammar.templates);
+        Ok(grammar)
     }
 
-    /// Names the columns that were declared silent. By default they are those with `omit = true`.
+    fn compile_column(&mut self, column: &Column) -> Result<CompiledColumn, (&'static str, ExpressionError)> {
+        let Self { formulas, symbols, .. } = self;
+        let omit_when = if let Omit::When(when) = &column.omit { Some(when.as_str()) } else { None };
+        let mut add = |key, source: Option<&str>| {
+            source.map(|source| formulas.add(source, symbols)).transpose().map_err(|cause| (key, cause))
+        };
+        let (value, omit_when) = (add("value", column.value.as_deref())?, add("omit", omit_when)?);
+        let form = column.form.as_deref().map(|form| formulas.add_form(form, symbols));
+        let form = form.transpose().map_err(|cause| ("form", cause))?;
+        Ok(CompiledColumn { source: column.clone(), value, form, omit_when, is_silent: column.omit == Omit::Always })
+    }
+
+    /// Names the columns that were declared silent. By default they are those with `omit = true`. Any other value that
+    /// a text leaves out is listed in [`Output::omitted`](crate::Output::omitted), and fails a strict request.
     #[must_use]
-    pub fn with_silent<'a>(self, _labels: impl IntoIterator<Item = &'a str>) -> Self {
-        todo!()
+    pub fn with_silent<'a>(mut self, labels: impl IntoIterator<Item = &'a str>) -> Self {
+        let silent: Vec<Symbol> = labels.into_iter().map(|label| self.key_symbol(label)).collect();
+        for (position, column) in self.columns.iter_mut().enumerate() {
+            column.is_silent = silent.contains(&Symbol(position as u32));
+        }
+        Self { cache: Cache::default(), ..self }
     }
 
     /// Lets a ranker reorder the best learned texts.
     #[must_use]
-    pub fn with_ranker(self, _ranker: Arc<dyn Ranker>) -> Self {
-        todo!()
+    pub fn with_ranker(self, ranker: Arc<dyn Ranker>) -> Self {
+        Self { ranker: Some(ranker), ..self }
     }
 
     /// The dialect of its logical forms.
     pub fn dialect(&self) -> Dialect {
-        todo!()
+        self.dialect
+    }
+
+    pub(crate) fn start(&self) -> RuleIndex {
+        RuleIndex(self.rules.get_index_of(START).unwrap_or_default())
+    }
+
+    pub(crate) fn column(&self, name: Symbol) -> Option<&CompiledColumn> {
+        self.columns.get(name.0 as usize)
+    }
+
+    /// The values that patterns spell out under a key, or without one under a label.
+    pub(crate) fn literals_of(&self, key: Symbol, label: Symbol) -> impl Iterator<Item = &str> {
+        let parts = self.patterns.values().flat_map(Pattern::parts);
+        let literals = parts.flat_map(move |(own_key, part)| match part {
+            Pattern::Literal(_) if own_key == Key::One(key) => vec![part],
+            Pattern::Node(Some(own), children) if *own == label && key == Symbol::NONE => {
+                children.items.iter().map(|child| &child.pattern).collect()
+            }
+            _ => Vec::new(),
+        });
+        literals
+            .filter_map(|it| if let Pattern::Literal(value) = it { Some(self.symbols.spelling(*value)) } else { None })
+    }
+
+    /// The symbol for a key of a plan, however that is spelled.
+    pub(crate) fn key_symbol(&self, key: &str) -> Symbol {
+        match self.symbols.find(Role::Name, key) {
+            Symbol::UNKNOWN => self.symbols.find(Role::Name, &column_name(key)),
+            known => known,
+        }
+    }
+}
+
+impl fmt::Debug for Grammar {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Grammar").field("rules", &self.rules.keys()).finish_non_exhaustive()
+    }
+}
+
+impl Index<TemplateId> for Grammar {
+    type Output = Template;
+
+    fn index(&self, id: TemplateId) -> &Template {
+        &self.templates[id.0 as usize]
+    }
+}
+
+impl Index<RuleIndex> for Grammar {
+    type Output = Rule;
+
+    fn index(&self, rule: RuleIndex) -> &Rule {
+        &self.rules[rule.0]
+    }
+}
+
+impl Index<PatternId> for Grammar {
+    type Output = Pattern;
+
+    fn index(&self, id: PatternId) -> &Pattern {
+        &self.patterns[id.0]
     }
 }

@@ -110,6 +110,18 @@ pub struct Misread {
     cause: Cause,
 }
 
+impl Misread {
+    /// The cell, or the item of a list, as it is spelled.
+    pub fn cell(&self) -> &str {
+        &self.cell
+    }
+
+    /// What is wrong with it, as a clause without its subject: "is no day of the calendar; ...".
+    pub fn cause(&self) -> String {
+        self.cause.to_string()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 enum Cause {
     #[error("is not {0}, as the column's other cells are; give {0} or leave the cell empty")]

@@ -1,0 +1,230 @@
+//! Chooses texts among the derivations: writes them, and goes on past those that are banned or too doubtful.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::form::{self, Form};
+use crate::plan::Plan;
+use crate::search::{Event, Script, Search, Settings, Step};
+use crate::write::{Unwritable, Writer, Written};
+use crate::{GenerateError, Options, Trust};
+
+/// How many derivations of one search are looked at: this many, and [`TRIES_PER_TEXT`] for each text that is wanted.
+const TRIES: usize = 200;
+const TRIES_PER_TEXT: usize = 20;
+/// How many searches may be made to get past banned phrases.
+const SEARCHES: usize = 64;
+
+/// A derivation that has been written.
+pub(super) struct Text {
+    pub script: Arc<Script>,
+    pub written: Written,
+    /// What the string was read as, if the wordings are logical forms.
+    pub form: Option<Form>,
+    pub score: f64,
+}
+
+/// Why a derivation gives no text.
+pub(super) enum Unfit {
+    /// A slot has no value, though all its names have.
+    Slot,
+    Doubt,
+    /// It is no well-formed logical form.
+    Form,
+    /// Each of these groups of steps cannot be used together.
+    Steps(Vec<Vec<usize>>),
+}
+
+pub(super) struct Selection<'a> {
+    plan: &'a Plan<'a>,
+    options: &'a Options,
+    seed: Option<u64>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(plan: &'a Plan<'a>, options: &'a Options, seed: Option<u64>) -> Self {
+        Self { plan, options, seed }
+    }
+
+    /// The texts that the request asks for, or none.
+    pub fn select(&self, settings: &Settings) -> Result<Vec<Text>, GenerateError> {
+        let (wanted, grammar) = (self.options.n_best.max(1), self.plan.grammar);
+        let ranker = grammar.ranker.as_ref().filter(|_| self.options.rerank && !grammar.writes_forms);
+        if let Some(seed) = self.seed {
+            return self.drawn(settings, wanted, seed);
+        }
+        let Some(ranker) = ranker else { return self.heaviest(settings, wanted) };
+        let mut texts = self.heaviest(settings, wanted.max(ranker.candidates()))?;
+        // It only reorders texts that differ in weight alone, and leaves approved ones where they are.
+        let is_alike = |one: &Text, other: &Text| {
+            one.script.cost.tier() == other.script.cost.tier()
+                && one.script.trust.max(other.script.trust) < Trust::Approved
+        };
+        for run in texts.chunk_by_mut(is_alike).filter(|run| run[0].script.trust < Trust::Approved) {
+            run.iter_mut().for_each(|text| text.score = ranker.score(&text.written.text, -text.script.cost.weight));
+            run.sort_by(|one, other| other.score.total_cmp(&one.score));
+        }
+        texts.truncate(wanted);
+        Ok(texts)
+    }
+
+    pub fn heaviest(&self, settings: &Settings, wanted: usize) -> Result<Vec<Text>, GenerateError> {
+        let thorough = || Settings { tries_slots: true, ..settings.clone() };
+        let least_doubted = || Settings { by_doubt: true, ..thorough() };
+        if wanted == 1 {
+            let mut outcome = self.first(settings)?;
+            if matches!(outcome, Some(Err(Unfit::Slot))) {
+                outcome = self.first(&thorough())?;
+            }
+            match outcome {
+                None => return Ok(Vec::new()),
+                Some(Ok(text)) => return Ok(vec![text]),
+                Some(Err(Unfit::Doubt)) if matches!(self.first(&least_doubted())?, Some(Err(Unfit::Doubt))) => {
+                    return Ok(Vec::new());
+                }
+                Some(Err(_)) => {}
+            }
+        }
+        let (texts, was_doubted) = self.ranked(thorough(), wanted)?;
+        if texts.is_empty() && was_doubted { Ok(self.ranked(least_doubted(), wanted)?.0) } else { Ok(texts) }
+    }
+
+    fn first(&self, settings: &Settings) -> Result<Option<Result<Text, Unfit>>, GenerateError> {
+        Ok(Search::best_of(self.plan, settings)?.map(|script| self.write(script, settings)))
+    }
+
+    /// The best texts, and whether any was passed over for its doubt. Where some steps of a derivation make a banned
+    /// phrase, every other text lacks one of them, so there is a further search without each.
+    fn ranked(&self, settings: Settings, wanted: usize) -> Result<(Vec<Text>, bool), GenerateError> {
+        let (mut texts, mut was_doubted) = (Vec::<Text>::new(), false);
+        let mut pending = VecDeque::from([Settings { variety: wanted.max(8), ..settings }]);
+        for _ in 0..SEARCHES {
+            let Some(settings) = pending.pop_front() else { break };
+            let mut search = Search::run(self.plan, &settings)?;
+            for rank in 0..TRIES + TRIES_PER_TEXT * wanted {
+                let Some(path) = search.end.and_then(|end| search.forest.ranked(end, rank)) else { break };
+                let script = Arc::new(search.script(path));
+                if texts.get(wanted - 1).is_some_and(|last| order(&last.script, &script).is_le()) {
+                    break;
+                }
+                match self.write(script.clone(), &settings) {
+                    Ok(text) => insert(&mut texts, text),
+                    Err(Unfit::Steps(groups)) => {
+                        pending.extend(without(&settings, &script.steps, &groups));
+                        break;
+                    }
+                    Err(unfit) => was_doubted |= matches!(unfit, Unfit::Doubt),
+                }
+                // A text says a value twice, or guesses, only where it must.
+                let needs = |script: &Script| (script.cost.guessed, script.cost.repeats);
+                if let Some(least) = texts.first().map(|best| needs(&best.script)) {
+                    texts.retain(|text| needs(&text.script) == least);
+                    if needs(&script) > least || (texts.len() >= wanted && pending.is_empty() && rank + 1 >= wanted) {
+                        break;
+                    }
+                }
+            }
+        }
+        texts.truncate(wanted);
+        Ok((texts, was_doubted))
+    }
+
+    /// Texts drawn by weight. If the draws bring too few, the heaviest of the others follow.
+    fn drawn(&self, settings: &Settings, wanted: usize, seed: u64) -> Result<Vec<Text>, GenerateError> {
+        let settings = Settings { tries_slots: true, variety: usize::MAX, ..settings.clone() };
+        let (mut search, mut random) = (Search::run(self.plan, &settings)?, ChaCha8Rng::seed_from_u64(seed));
+        let Some(end) = search.end else { return Ok(Vec::new()) };
+        let mut texts = Vec::new();
+        let mut add = |text: Text| {
+            if texts.len() < wanted && texts.iter().all(|known: &Text| known.written.text != text.written.text) {
+                texts.push(text);
+            }
+            texts.len() == wanted
+        };
+        let mut draws = (0..TRIES + TRIES_PER_TEXT * wanted).filter_map(|_| {
+            let path = search.forest.draw(end, &mut random);
+            self.write(Arc::new(search.script(path)), &settings).ok()
+        });
+        if !draws.any(&mut add) {
+            self.heaviest(&settings, wanted)?.into_iter().any(add);
+        }
+        Ok(texts)
+    }
+
+    pub fn write(&self, script: Arc<Script>, settings: &Settings) -> Result<Text, Unfit> {
+        if script.doubt > settings.max_doubt {
+            return Err(Unfit::Doubt);
+        }
+        let grammar = self.plan.grammar;
+        let write = |keeps_stretches| {
+            Writer::new(self.plan, &script.steps).write(&script.lost, keeps_stretches).map_err(|cause| match cause {
+                Unwritable::Slot => Unfit::Slot,
+                Unwritable::Filters(steps) => Unfit::Steps(vec![steps.into()]),
+            })
+        };
+        let written = write(self.options.details || self.options.explain)?;
+        if settings.obeys_bans && !grammar.bans.hits(&written.text).is_empty() {
+            let written = write(true)?;
+            let breaches = grammar.bans.breaches(self.plan, &written);
+            if !breaches.is_empty() {
+                return Err(Unfit::Steps(
+                    breaches.iter().map(|it| self.culprits(&script, &written, &it.bytes)).collect(),
+                ));
+            }
+        }
+        let form = grammar.writes_forms.then(|| form::read(grammar.dialect(), &written.text));
+        Ok(Text { score: script.score, script, written, form: form.transpose().map_err(|_| Unfit::Form)? })
+    }
+
+    /// The steps that write some bytes, with the steps that join them.
+    fn culprits(&self, script: &Script, written: &Written, bytes: &std::ops::Range<usize>) -> Vec<usize> {
+        let mut parents = vec![0; script.steps.len()];
+        for event in Step::walk(&script.steps, self.plan.grammar) {
+            if let Event::End(step, Some((parent, _))) = event {
+                parents[step] = parent;
+            }
+        }
+        let touching = written.ranges().filter(|(range, _)| range.start < bytes.end && bytes.start < range.end);
+        let mut open: std::collections::BTreeSet<usize> = touching.map(|(_, stretch)| stretch.step).collect();
+        let mut steps = Vec::new();
+        while let Some(step) = open.pop_last() {
+            steps.push(step);
+            if !open.is_empty() {
+                open.insert(parents[step]);
+            }
+        }
+        steps
+    }
+}
+
+fn order(one: &Script, other: &Script) -> std::cmp::Ordering {
+    one.cost.compare(&other.cost).then_with(|| one.templates().cmp(other.templates()))
+}
+
+/// Puts a text in its place, unless a better derivation has it too.
+fn insert(texts: &mut Vec<Text>, text: Text) {
+    let place = texts.partition_point(|known| order(&known.script, &text.script).is_le());
+    match texts.iter().position(|known| known.written.text == text.written.text) {
+        Some(same) if same < place => return,
+        Some(same) => drop(texts.remove(same)),
+        None => {}
+    }
+    texts.insert(place, text);
+}
+
+/// The searches that together find every derivation that lacks a step of each group.
+fn without<'a>(settings: &Settings<'a>, steps: &[Step], groups: &[Vec<usize>]) -> Vec<Settings<'a>> {
+    let place = |step: usize| (steps[step].template, steps[step].scope.clone());
+    let mut narrower = settings.clone();
+    narrower.excluded.extend(groups.iter().filter(|group| group.len() == 1).map(|group| place(group[0])));
+    let Some(group) = groups.iter().find(|group| group.len() > 1) else { return vec![narrower] };
+    let also = |&step: &usize| {
+        let mut settings = narrower.clone();
+        settings.excluded.push(place(step));
+        settings
+    };
+    group.iter().map(also).collect()
+}

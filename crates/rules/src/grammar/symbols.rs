@@ -1,0 +1,57 @@
+//! Small ids for the names, labels and values that a file mentions.
+
+use rustc_hash::FxHashMap;
+
+/// A name, label or value of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Symbol(pub u32);
+
+impl Symbol {
+    /// Stands for whatever the file does not mention.
+    pub const UNKNOWN: Self = Self(u32::MAX);
+    /// The key of a node that has none.
+    pub const NONE: Self = Self(u32::MAX - 1);
+}
+
+/// What a symbol stands for. One spelling has a symbol for each role that it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// A column, a key, a field or a variable.
+    Name,
+    /// The label of a node.
+    Label,
+    /// A value that a pattern spells out.
+    Literal,
+}
+
+#[derive(Default)]
+pub(crate) struct Symbols {
+    by_role: [FxHashMap<Box<str>, Symbol>; 3],
+    spellings: Vec<Box<str>>,
+}
+
+impl Symbols {
+    pub fn add(&mut self, role: Role, spelling: &str) -> Symbol {
+        let known = self.find(role, spelling);
+        if known != Symbol::UNKNOWN {
+            return known;
+        }
+        let symbol = Symbol(self.spellings.len() as u32);
+        self.spellings.push(spelling.into());
+        self.by_role[role as usize].insert(spelling.into(), symbol);
+        symbol
+    }
+
+    pub fn find(&self, role: Role, spelling: &str) -> Symbol {
+        self.by_role[role as usize].get(spelling).copied().unwrap_or(Symbol::UNKNOWN)
+    }
+
+    pub fn spelling(&self, symbol: Symbol) -> &str {
+        self.spellings.get(symbol.0 as usize).map_or("", |spelling| spelling)
+    }
+
+    /// The spellings that have a role, in no particular order.
+    pub fn all(&self, role: Role) -> impl ExactSizeIterator<Item = &str> {
+        self.by_role[role as usize].keys().map(|spelling| &**spelling)
+    }
+}

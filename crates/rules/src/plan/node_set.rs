@@ -1,0 +1,170 @@
+//! Sets of plan nodes.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
+
+use super::NodeId;
+
+const BITS: u32 = u128::BITS;
+
+/// A bit for each node. Most plans fit in the first word, and then no operation allocates.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct NodeSet {
+    low: u128,
+    /// Its last word is never zero, so that equal sets are equal here too.
+    high: Box<[u128]>,
+}
+
+impl NodeSet {
+    pub fn of_range(nodes: Range<NodeId>) -> Self {
+        let below = |end: NodeId, word: u32| match end.saturating_sub(word * BITS) {
+            bits @ 0..BITS => (1 << bits) - 1,
+            _ => u128::MAX,
+        };
+        Self::from_words(nodes.end.div_ceil(BITS), |word| below(nodes.end, word) & !below(nodes.start, word))
+    }
+
+    #[inline]
+    fn from_words(count: u32, word: impl Fn(u32) -> u128) -> Self {
+        let high = match (1..count).rfind(|&at| word(at) != 0) {
+            Some(last) => (1..=last).map(&word).collect(),
+            None => Box::default(),
+        };
+        Self { low: word(0), high }
+    }
+
+    #[inline]
+    fn word(&self, at: u32) -> u128 {
+        if at == 0 { self.low } else { self.high.get(at as usize - 1).copied().unwrap_or(0) }
+    }
+
+    #[inline]
+    fn word_count(&self) -> u32 {
+        self.high.len() as u32 + 1
+    }
+
+    #[inline]
+    fn combine(&self, other: &Self, operation: impl Fn(u128, u128) -> u128) -> Self {
+        Self::from_words(self.word_count().max(other.word_count()), |at| operation(self.word(at), other.word(at)))
+    }
+
+    pub fn insert(&mut self, node: NodeId) {
+        match self.high.get_mut(((node / BITS) as usize).wrapping_sub(1)) {
+            Some(word) => *word |= 1 << (node % BITS),
+            None if node < BITS => self.low |= 1 << node,
+            None => *self |= &Self::of_range(node..node + 1),
+        }
+    }
+
+    pub fn contains(&self, node: NodeId) -> bool {
+        self.word(node / BITS) >> (node % BITS) & 1 == 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.low == 0 && self.high.is_empty()
+    }
+
+    pub fn len(&self) -> u32 {
+        self.count_shared(self)
+    }
+
+    pub fn count_shared(&self, other: &Self) -> u32 {
+        let count = |(one, other): (&u128, &u128)| (one & other).count_ones();
+        count((&self.low, &other.low)) + self.high.iter().zip(&other.high).map(count).sum::<u32>()
+    }
+
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.low & other.low != 0 || self.high.iter().zip(&other.high).any(|(one, other)| one & other != 0)
+    }
+
+    pub fn is_subset(&self, other: &Self) -> bool {
+        (0..self.word_count()).all(|at| self.word(at) & !other.word(at) == 0)
+    }
+
+    /// Its first node from `start` on.
+    pub fn first_from(&self, start: NodeId) -> Option<NodeId> {
+        (start / BITS..self.word_count()).find_map(|at| {
+            let word = self.word(at) & u128::MAX << start.saturating_sub(at * BITS);
+            (word != 0).then(|| at * BITS + word.trailing_zeros())
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = NodeId> + Clone {
+        std::iter::successors(self.first_from(0), |&node| self.first_from(node + 1))
+    }
+}
+
+impl BitOr for &NodeSet {
+    type Output = NodeSet;
+
+    #[inline]
+    fn bitor(self, other: Self) -> NodeSet {
+        self.combine(other, |one, other| one | other)
+    }
+}
+
+impl BitOrAssign<&Self> for NodeSet {
+    #[inline]
+    fn bitor_assign(&mut self, other: &Self) {
+        if other.high.len() > self.high.len() {
+            *self = &*self | other;
+        } else {
+            self.low |= other.low;
+            self.high.iter_mut().zip(&other.high).for_each(|(one, other)| *one |= other);
+        }
+    }
+}
+
+impl BitAnd for &NodeSet {
+    type Output = NodeSet;
+
+    #[inline]
+    fn bitand(self, other: Self) -> NodeSet {
+        self.combine(other, |one, other| one & other)
+    }
+}
+
+impl Sub for &NodeSet {
+    type Output = NodeSet;
+
+    #[inline]
+    fn sub(self, other: Self) -> NodeSet {
+        self.combine(other, |one, other| one & !other)
+    }
+}
+
+impl FromIterator<NodeId> for NodeSet {
+    fn from_iter<I: IntoIterator<Item = NodeId>>(nodes: I) -> Self {
+        let mut set = Self::default();
+        nodes.into_iter().for_each(|node| set.insert(node));
+        set
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn agrees_with_an_ordered_set() {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..200 {
+            let [plain, other]: [BTreeSet<NodeId>; 2] = [(); 2].map(|()| {
+                let start = random.random_range(0..300);
+                (start..start + random.random_range(0..200)).collect()
+            });
+            let set = NodeSet::of_range(plain.first().map_or(0, |&it| it)..plain.last().map_or(0, |it| it + 1));
+            let second: NodeSet = other.iter().copied().collect();
+            assert!(set.iter().eq(plain.iter().copied()));
+            assert_eq!(&set | &second, plain.union(&other).copied().collect());
+            assert_eq!(&set & &second, plain.intersection(&other).copied().collect());
+            assert_eq!(&set - &second, plain.difference(&other).copied().collect());
+            assert_eq!(set.count_shared(&second) as usize, plain.intersection(&other).count());
+            assert_eq!(set.is_subset(&second), plain.is_subset(&other));
+            assert_eq!(set.intersects(&second), !plain.is_disjoint(&other));
+        }
+    }
+}

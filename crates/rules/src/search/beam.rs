@@ -1,0 +1,71 @@
+//! How much a search may do. It is exact at first, then keeps a beam, and at last refuses the plan.
+
+use crate::GenerateError;
+use crate::plan::{MatchLimits, Plan};
+
+/// Until it has made this many states, a search drops none.
+const EXACT_STATES: usize = 20_000;
+/// The width of the beam from then on, and from [`NARROW_STATES`] on.
+const WIDTHS: [usize; 2] = [8, 2];
+const NARROW_STATES: usize = 60_000;
+/// A child in any order is taken from the first of those that remain: from this many, or in a beam from that many.
+const WINDOWS: [usize; 2] = [16, 6];
+/// How many states a search may take back from those that it dropped, where the beam comes to a dead end.
+const REVIVALS: usize = 2_000;
+/// The memory for the states of one search, in bytes.
+const MEMORY: usize = 300 << 20;
+/// A step of matching a pattern takes about this share of the time of a state.
+const STEPS_PER_STATE: usize = 8;
+
+pub(super) struct Effort {
+    states: usize,
+    most_states: usize,
+    revivals: usize,
+    /// Whether this is the second try, with four times the beam and no window.
+    is_wide: bool,
+    /// Whether anything was left untried.
+    pub was_cut: bool,
+}
+
+impl Effort {
+    pub fn new(plan: &Plan, is_wide: bool) -> Self {
+        // A state has a few sets with a bit for each node.
+        let most_states = MEMORY / (400 + plan.nodes.len() / 3);
+        Self { states: 0, most_states, revivals: 0, is_wide, was_cut: false }
+    }
+
+    pub fn spend(&mut self, states: usize) -> Result<(), GenerateError> {
+        self.states += states;
+        if self.states > self.most_states {
+            return Err(GenerateError::TooLarge("the plan can be begun in too many ways; split it up".into()));
+        }
+        Ok(())
+    }
+
+    fn is_exact(&self) -> bool {
+        self.states < EXACT_STATES
+    }
+
+    /// How many of the states that have said equally much may go on.
+    pub fn width(&self) -> usize {
+        let width = WIDTHS[usize::from(self.states >= NARROW_STATES)] * if self.is_wide { 4 } else { 1 };
+        if self.is_exact() { EXACT_STATES } else { width }
+    }
+
+    pub fn may_revive(&mut self) -> bool {
+        self.revivals += 1;
+        self.revivals <= REVIVALS
+    }
+
+    pub fn match_limits(&self, is_lenient: bool) -> MatchLimits {
+        let window = if self.is_wide { usize::MAX } else { WINDOWS[usize::from(!self.is_exact())] };
+        let steps = if self.is_exact() || self.is_wide { EXACT_STATES * STEPS_PER_STATE } else { 2_000 };
+        MatchLimits { is_lenient, window, most_matches: self.width(), steps, was_cut: false }
+    }
+
+    /// Counts the work of matching, given the steps that were allowed and the limits as it left them.
+    pub fn spend_on_matches(&mut self, allowed: usize, limits: &MatchLimits) -> Result<(), GenerateError> {
+        self.was_cut |= limits.was_cut;
+        self.spend((allowed - limits.steps) / STEPS_PER_STATE)
+    }
+}

@@ -1,0 +1,211 @@
+//! Finds the derivations of a plan.
+//!
+//! A *goal* is a rule at a place, with the nodes that it must say. It is solved once, from left to right, and gives the
+//! best derivation for each set of nodes that it can say. A site is a goal of its own, unless it leads back to its own
+//! rule, as `{Text(rest)}` does. Such a site is entered in the same goal, so a long list needs no deep recursion, and the
+//! states that have said equally much can compete for a place in the beam.
+
+mod beam;
+mod cache;
+mod cost;
+mod forest;
+mod history;
+mod offers;
+mod script;
+mod sentence;
+mod solve;
+mod target;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+pub(crate) use cache::Cache;
+pub(crate) use cost::Cost;
+pub(crate) use forest::{Forest, PathId, VertexId};
+pub(crate) use offers::{Obstacle, Rejection};
+pub(crate) use script::{Event, Script, Step};
+pub(crate) use target::Target;
+
+use self::beam::Effort;
+use self::forest::{Choice, Edge};
+use self::history::History;
+use self::offers::{Offer, OfferId};
+use self::sentence::Sentence;
+use self::solve::{Ending, Goal, Position, State};
+use crate::grammar::{RuleIndex, Symbol, TemplateId};
+use crate::plan::{Ask, Known, Location, NO_NODE, NodeId, NodeSet, Plan, Scope};
+use crate::{Discourse, GenerateError, Interrupt, Options, Trust};
+
+/// Runs a step of a recursion whose depth a plan or a file decides, on a new stack if this one is nearly full.
+pub(crate) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, step)
+}
+
+/// What a search looks for.
+#[derive(Clone)]
+pub(crate) struct Settings<'a> {
+    pub trust: Trust,
+    /// No wording with more doubt is used. That of a whole text is for the caller to check.
+    pub max_doubt: f64,
+    pub strict: bool,
+    pub verbatim: bool,
+    pub pronouns: bool,
+    pub obeys_bans: bool,
+    /// Whether to try out every slot. Otherwise one whose names all have values is taken to have a value too.
+    pub tries_slots: bool,
+    /// Whether the best derivation is the least doubted, instead of the heaviest.
+    pub by_doubt: bool,
+    pub fallback: Fallback,
+    /// How many derivations will be asked for. At most so many wordings of a family are tried.
+    pub variety: usize,
+    /// Wordings that may not be used at these places.
+    pub excluded: Vec<(TemplateId, Arc<Scope>)>,
+    /// The text that the derivation must have.
+    pub target: Option<&'a Target>,
+    /// A node that a fallback leaves unsaid last.
+    pub precious: NodeId,
+    pub discourse: &'a Discourse,
+    pub interrupt: &'a Interrupt,
+}
+
+/// What may happen where the rules cannot say everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fallback {
+    None,
+    /// Nodes may be left to the built-in rules, and whole sentences left out.
+    Guess,
+    /// Any node may go unsaid and any site stay empty, which shows what is in the way.
+    Diagnose,
+}
+
+impl<'a> Settings<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self {
+            trust: options.trust,
+            max_doubt: options.doubt_limit(),
+            strict: options.strict,
+            verbatim: options.verbatim,
+            pronouns: options.pronouns,
+            obeys_bans: true,
+            tries_slots: false,
+            by_doubt: false,
+            fallback: Fallback::None,
+            variety: 1,
+            excluded: Vec::new(),
+            target: None,
+            precious: NO_NODE,
+            discourse: &options.discourse,
+            interrupt: &options.interrupt,
+        }
+    }
+
+    /// The same, but with any trust, any doubt and no bans.
+    pub fn unrestricted(&self) -> Self {
+        Self { trust: Trust::Spliced, max_doubt: 1.0, obeys_bans: false, tries_slots: true, ..self.clone() }
+    }
+}
+
+/// A scope's position in [`Search::scopes`].
+type ScopeId = usize;
+
+/// A question about the plan's values, at a place.
+type Question = (Ask, ScopeId, Known);
+
+pub(crate) struct Search<'a> {
+    plan: &'a Plan<'a>,
+    settings: &'a Settings<'a>,
+    pub forest: Forest,
+    /// Where the derivations of the whole plan end, if there are any.
+    pub end: Option<VertexId>,
+    /// In a diagnosis: the wordings that did not apply, and what those that did could say.
+    pub rejections: Vec<Rejection>,
+    pub sayable: NodeSet,
+    effort: Effort,
+    /// The labels, keys and values that the plan has.
+    present: FxHashSet<Symbol>,
+    scopes: IndexSet<Arc<Scope>, FxBuildHasher>,
+    /// In the order in which they were first asked.
+    answers: IndexMap<Question, bool, FxBuildHasher>,
+    candidates: FxHashMap<RuleIndex, Rc<[usize]>>,
+    offers: Vec<Rc<Offer<'a>>>,
+    offers_at: FxHashMap<(RuleIndex, ScopeId), std::ops::Range<OfferId>>,
+    /// For each place in a wording, the nodes that can be said after its site.
+    positions: IndexMap<Position, NodeSet, FxBuildHasher>,
+    states: IndexMap<State, VertexId, FxBuildHasher>,
+    goals: IndexMap<Goal, Rc<[Ending]>, FxBuildHasher>,
+    sentences: IndexSet<Sentence, FxBuildHasher>,
+}
+
+impl<'a> Search<'a> {
+    /// Searches, and once more with a wider beam if the beam may be why nothing was found.
+    pub fn run(plan: &'a Plan<'a>, settings: &'a Settings<'a>) -> Result<Self, GenerateError> {
+        let search = Self::run_with(plan, settings, Effort::new(plan, false))?;
+        if search.end.is_some() || !search.effort.was_cut {
+            return Ok(search);
+        }
+        drop(search);
+        Self::run_with(plan, settings, Effort::new(plan, true))
+    }
+
+    fn run_with(plan: &'a Plan<'a>, settings: &'a Settings<'a>, effort: Effort) -> Result<Self, GenerateError> {
+        let mut search = Self {
+            plan,
+            settings,
+            forest: Forest::new(settings.variety > 1),
+            end: None,
+            rejections: Vec::new(),
+            sayable: NodeSet::default(),
+            effort,
+            present: plan.nodes.iter().flat_map(|node| [node.key, node.labels[0], node.labels[1]]).collect(),
+            scopes: IndexSet::default(),
+            answers: IndexMap::default(),
+            candidates: FxHashMap::default(),
+            offers: Vec::new(),
+            offers_at: FxHashMap::default(),
+            positions: IndexMap::default(),
+            states: IndexMap::default(),
+            goals: IndexMap::default(),
+            sentences: IndexSet::from_iter([Sentence::CLOSED]),
+        };
+        let grammar = plan.grammar;
+        let rule = if settings.fallback == Fallback::Guess { grammar.guesses.start() } else { grammar.start() };
+        let (scope, history) = (search.scope_id(Scope::at(Location::Node(plan.root))), search.first_history());
+        let endings = search.solve(Goal { rule, scope, must: plan.owed.clone(), history })?;
+        for ending in endings.iter().filter(|it| settings.target.is_none_or(|target| target.ends_at(it.history.offset)))
+        {
+            let edge = Edge { from: None, choice: Choice::Site(ending.vertex), cost: Cost::default() };
+            search.end = Some(search.forest.connect(edge, search.end));
+        }
+        Ok(search)
+    }
+
+    fn scope_id(&mut self, scope: Scope) -> ScopeId {
+        self.scopes.get_index_of(&scope).unwrap_or_else(|| self.scopes.insert_full(Arc::new(scope)).0)
+    }
+
+    /// The only way in which the search looks at values, so that the same answers give the same derivation.
+    fn ask(&mut self, ask: Ask, scope: ScopeId, known: Known) -> bool {
+        let (plan, scopes) = (self.plan, &self.scopes);
+        *self.answers.entry((ask, scope, known)).or_insert_with_key(|key| plan.answer(ask, &scopes[scope], &key.2))
+    }
+
+    fn steps(&self, path: PathId) -> Vec<Step> {
+        let step = |(template, offer): (TemplateId, OfferId)| {
+            let Offer { scope, matched, .. } = &*self.offers[offer as usize];
+            Step { template, scope: self.scopes[*scope].clone(), matched: matched.clone() }
+        };
+        self.forest.picks(path).into_iter().map(step).collect()
+    }
+
+    /// A derivation of the whole plan, in a form that outlives the search.
+    pub fn script(&self, path: PathId) -> Script {
+        Script::new(self.plan, self.steps(path), self.forest.cost(path))
+    }
+
+    pub fn best(&self) -> Option<Script> {
+        self.end.map(|end| self.script(self.forest.best(end)))
+    }
+}

@@ -1,0 +1,141 @@
+//! Writes a derivation into one buffer.
+
+mod bans;
+mod guess;
+mod spacing;
+
+use smallvec::SmallVec;
+
+pub(crate) use bans::Bans;
+
+use self::spacing::Buffer;
+use crate::form;
+use crate::grammar::{Filters, Piece, Slot};
+use crate::plan::{NodeId, NodeSet, Plan, Scope};
+use crate::search::{Event, Step};
+
+/// Where a stretch of a text starts, and what wrote it. It ends where the next starts, and may be empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Stretch {
+    pub start: usize,
+    pub step: usize,
+    /// The value, if a slot or a guess wrote it.
+    pub value: Option<NodeId>,
+}
+
+pub(crate) struct Written {
+    pub text: String,
+    /// Only if they were asked for.
+    pub stretches: Vec<Stretch>,
+}
+
+impl Written {
+    /// Each stretch with the bytes that it has.
+    pub fn ranges(&self) -> impl Iterator<Item = (std::ops::Range<usize>, &Stretch)> {
+        let ends = self.stretches.iter().skip(1).map(|next| next.start).chain([self.text.len()]);
+        self.stretches.iter().zip(ends).map(|(stretch, end)| (stretch.start..end, stretch))
+    }
+}
+
+/// Why a derivation has no text after all.
+pub(crate) enum Unwritable {
+    /// A slot has no value.
+    Slot,
+    /// The filters of a site give no value. These are the steps of the site's wording and of its filler.
+    Filters([usize; 2]),
+}
+
+pub(crate) struct Writer<'a> {
+    plan: &'a Plan<'a>,
+    steps: &'a [Step],
+    buffer: Buffer,
+    /// The nodes that are still to be guessed.
+    lost: NodeSet,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(plan: &'a Plan<'a>, steps: &'a [Step]) -> Self {
+        Self { plan, steps, buffer: Buffer::new(), lost: NodeSet::default() }
+    }
+
+    /// The whole text, with guessed words for the nodes that are `lost`.
+    pub fn write(mut self, lost: &NodeSet, keeps_stretches: bool) -> Result<Written, Unwritable> {
+        self.lost = lost.clone();
+        self.buffer.stretches = keeps_stretches.then(Vec::new);
+        self.write_steps()?;
+        Ok(self.buffer.finish())
+    }
+
+    /// The text as a site with these filters would have it.
+    pub fn write_filtered(mut self, filters: Filters, scope: &Scope) -> Option<String> {
+        self.write_steps().ok()?;
+        self.filter(0, filters, scope)?;
+        Some(self.buffer.finish().text)
+    }
+
+    fn write_steps(&mut self) -> Result<(), Unwritable> {
+        let (steps, writes_forms) = (self.steps, self.plan.grammar.writes_forms);
+        let mut starts = SmallVec::<[usize; 8]>::new();
+        for event in Step::walk(steps, self.plan.grammar) {
+            match event {
+                Event::Begin(step) => {
+                    starts.push(self.buffer.text.len());
+                    self.buffer.mark(step, None);
+                }
+                Event::Piece(step, Piece::Words(words)) if writes_forms => self.buffer.push_raw(&words.text, step),
+                Event::Piece(step, Piece::Words(words)) => {
+                    let kept = self.buffer.push_words(&words.text, step);
+                    starts.iter_mut().rev().take_while(|start| **start > kept).for_each(|start| *start = kept);
+                }
+                Event::Piece(step, Piece::Slot(slot)) => self.slot(step, slot).ok_or(Unwritable::Slot)?,
+                Event::Piece(step, Piece::Leftover) => self.guess(step),
+                Event::Piece(_, Piece::Site(_)) => {}
+                Event::End(step, filled) => {
+                    let start = starts.pop().unwrap_or(0);
+                    self.buffer.end_part(start);
+                    if let Some((outer, Some(filters))) = filled.map(|(outer, site)| (outer, site.filters)) {
+                        self.filter(start, filters, &steps[outer].scope).ok_or(Unwritable::Filters([outer, step]))?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn slot(&mut self, step: usize, slot: &Slot) -> Option<()> {
+        let (plan, scope, start) = (self.plan, &self.steps[step].scope, self.buffer.text.len());
+        if self.buffer.stretches.is_some() {
+            let place = slot.mentions.iter().find_map(|mention| plan.mentioned(mention, scope).into_iter().next());
+            self.buffer.mark(step, Some(place.as_ref().unwrap_or(&scope.location).node()));
+        }
+        plan.write_slot(slot.formula, scope, &mut self.buffer.text)?;
+        if plan.grammar.writes_forms {
+            let value = self.buffer.text.split_off(start);
+            form::quote(&value, &mut self.buffer.text);
+        } else {
+            self.buffer.end_slot(start);
+        }
+        Some(())
+    }
+
+    /// Applies a site's filters to the text from `start` on, without the white space around it.
+    fn filter(&mut self, start: usize, filters: Filters, scope: &Scope) -> Option<()> {
+        let site = self.buffer.text[start..].trim_start();
+        let (start, mut site) = (self.buffer.text.len() - site.len(), site.trim_end());
+        if filters.is_cap {
+            // A site may hold all the rest of a long text, of which only the first word can change.
+            let mut seen_letter = false;
+            let ends_word = |letter: char| {
+                seen_letter |= letter.is_alphanumeric();
+                seen_letter && letter.is_whitespace()
+            };
+            site = &site[..site.find(ends_word).unwrap_or(site.len())];
+        }
+        if !site.is_empty() {
+            let mut filtered = String::new();
+            self.plan.write_filtered(filters.formula, site, scope, &mut filtered)?;
+            self.buffer.replace(start..start + site.len(), &filtered);
+        }
+        Some(())
+    }
+}

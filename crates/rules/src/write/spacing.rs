@@ -1,0 +1,107 @@
+//! Joins words and values, so that no space or full stop is doubled and an empty wording leaves no trace.
+
+use std::ops::Range;
+
+use super::{Stretch, Written};
+use crate::grammar::STOPS;
+use crate::plan::NodeId;
+
+/// The marks, besides stops, that take no space before them unless a wording writes one.
+const CLOSING: [char; 12] = [',', ';', ':', ')', ']', '”', '、', '，', '）', '」', '،', '؛'];
+/// No space follows these where a wording is empty.
+const OPENING: [char; 6] = ['\n', '(', '[', '¿', '¡', '„'];
+
+pub(super) struct Buffer {
+    pub text: String,
+    pub stretches: Option<Vec<Stretch>>,
+    /// Whether a site or a slot has come out empty since the last word.
+    follows_gap: bool,
+}
+
+impl Buffer {
+    pub fn new() -> Self {
+        Self { text: String::with_capacity(256), stretches: None, follows_gap: false }
+    }
+
+    /// Starts a stretch.
+    pub fn mark(&mut self, step: usize, value: Option<NodeId>) {
+        if let Some(stretches) = &mut self.stretches {
+            stretches.push(Stretch { start: self.text.len(), step, value });
+        }
+    }
+
+    pub fn push_raw(&mut self, text: &str, step: usize) {
+        self.mark(step, None);
+        self.text.push_str(text);
+    }
+
+    /// Appends a wording's own words. Returns how much of the text before them was kept.
+    pub fn push_words(&mut self, mut words: &str, step: usize) -> usize {
+        // Not the point of ".5" or ".NET".
+        let starts_with_mark = || {
+            let rest = words.strip_prefix(|first| STOPS.contains(&first) || CLOSING.contains(&first));
+            rest.is_some_and(|rest| !(words.starts_with('.') && rest.starts_with(char::is_alphanumeric)))
+        };
+        if words.starts_with('\n') || (self.follows_gap && starts_with_mark()) {
+            self.replace(self.text.trim_end_matches(' ').len()..self.text.len(), "");
+        }
+        if words.starts_with(' ') && self.has_space(self.text.len()) {
+            words = words.trim_start_matches(' ');
+        } else if words.starts_with('.') && !words.starts_with("..") && self.text.ends_with(STOPS) && starts_with_mark()
+        {
+            words = &words[1..];
+        }
+        self.follows_gap &= words.bytes().all(|byte| byte == b' ');
+        let kept = self.text.len();
+        self.push_raw(words, step);
+        kept
+    }
+
+    /// Whether a space at this point of the text would be one too many.
+    fn has_space(&self, at: usize) -> bool {
+        let before = &self.text[..at];
+        before.is_empty() || before.ends_with(' ') || (self.follows_gap && before.ends_with(OPENING))
+    }
+
+    /// Takes note of a slot that has been written from `start` on.
+    pub fn end_slot(&mut self, start: usize) {
+        if self.text[start..].starts_with(' ') && self.has_space(start) {
+            self.text.remove(start);
+        }
+        self.follows_gap = self.text.len() == start;
+    }
+
+    /// Takes note of a wording that has been written from `start` on.
+    pub fn end_part(&mut self, start: usize) {
+        self.follows_gap |= self.text.len() == start;
+    }
+
+    /// Replaces a part of the text. What is added at either end goes to the stretch that it touches there.
+    pub fn replace(&mut self, bytes: Range<usize>, new: &str) {
+        let old = &self.text[bytes.clone()];
+        if let Some(stretches) = self.stretches.as_mut().filter(|_| !(old.is_ascii() && old.eq_ignore_ascii_case(new)))
+        {
+            let length = |(letter, _): (char, char)| letter.len_utf8();
+            let is_same = |(one, other): &(char, char)| one == other;
+            let head: usize = old.chars().zip(new.chars()).take_while(is_same).map(length).sum();
+            let tails = old[head..].chars().rev().zip(new[head..].chars().rev());
+            let tail: usize = tails.take_while(is_same).map(length).sum();
+            for stretch in stretches.iter_mut().rev().take_while(|stretch| stretch.start > bytes.start) {
+                stretch.start = match stretch.start {
+                    start if start >= bytes.end - tail => start + new.len() - old.len(),
+                    start => start.min(bytes.start + head),
+                };
+            }
+        }
+        self.text.replace_range(bytes, new);
+    }
+
+    pub fn finish(mut self) -> Written {
+        self.replace(self.text.trim_end().len()..self.text.len(), "");
+        let indent = self.text.len() - self.text.trim_start().len();
+        if indent > 0 {
+            self.replace(0..indent, "");
+        }
+        Written { text: self.text, stretches: self.stretches.unwrap_or_default() }
+    }
+}
