@@ -110,7 +110,9 @@ class Table:
         if self._library:
             self._keys = list(table.column_names if self._library == "pyarrow" else table.columns)
         else:
-            rows: list[Any] = list(table) if isinstance(table, Iterable) and not isinstance(table, str | Mapping) else [None]
+            rows: list[Any] = (
+                list(table) if isinstance(table, Iterable) and not isinstance(table, str | Mapping) else [None]
+            )
             if not all(issubclass(kind, Mapping) for kind in set(map(type, rows))):
                 raise TypeError(f"expected a pandas, polars or Arrow table, or dicts, not this {type(table).__name__}")
             table, self._keys = rows, list(dict.fromkeys(key for row in rows for key in row))

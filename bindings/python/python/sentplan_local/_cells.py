@@ -1,0 +1,1 @@
+../../../../clients/python/src/sentplan/_cells.py
