@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use sentplan_tree::Kind;
 
 use super::mentions::{Manner, Mention, Pair};
+use super::preorder::Preorder;
 use super::survey::Survey;
 
 /// A fact takes at once the mentions that are this close to its centre, as the arguments of one verb are.
@@ -25,6 +26,8 @@ struct Anchoring<'a, 'b> {
     facts: Vec<(usize, Vec<Mention<'a>>)>,
     centres: FxHashMap<usize, usize>,
     anchors: Anchors<'a>,
+    /// The cues that some fact has used. They stay with whatever wording their place in the tree gives them.
+    spent: Vec<usize>,
 }
 
 pub(super) fn anchors<'a>(pair: &Pair<'a>, survey: &Survey) -> Anchors<'a> {
@@ -47,7 +50,8 @@ pub(super) fn anchors<'a>(pair: &Pair<'a>, survey: &Survey) -> Anchors<'a> {
     };
     let facts = std::iter::once(0).chain(plan.of_kind(Kind::Node)).map(of_fact).collect();
 
-    let mut anchoring = Anchoring { pair, facts, centres: FxHashMap::default(), anchors: vec![None; form.all().len()] };
+    let (centres, anchors) = (FxHashMap::default(), vec![None; form.all().len()]);
+    let mut anchoring = Anchoring { pair, facts, centres, anchors, spent: Vec::new() };
     anchoring.place_facts();
     anchoring.share_out();
     let is_a_facts = |node| anchoring.facts.iter().flat_map(|fact| &fact.1).any(|it| it.node == node);
@@ -74,9 +78,10 @@ impl<'a> Anchoring<'a, '_> {
         self.anchors.iter().flatten().any(|anchor| anchor.item == item)
     }
 
-    /// Gives each fact a centre, the best-placed fact first. Scores only fall, so a stale one is a bound.
+    /// Gives each fact a centre, the best-placed fact first. Of twins, that is the later, which the earlier may lean on.
+    /// Scores only fall, so a stale one is a bound.
     fn place_facts(&mut self) {
-        let mut waiting: Vec<(f64, usize)> = (0..self.facts.len()).rev().map(|fact| (f64::INFINITY, fact)).collect();
+        let mut waiting: Vec<(f64, usize)> = (0..self.facts.len()).map(|fact| (f64::INFINITY, fact)).collect();
         while let Some((bound, fact)) = waiting.pop() {
             let Some((score, centre)) = self.best_centre(fact) else { continue };
             if score < bound {
@@ -84,14 +89,15 @@ impl<'a> Anchoring<'a, '_> {
                 continue;
             }
             let near = self.nearest(fact, centre.node).into_iter().filter(|(distance, _)| *distance <= TIGHT);
-            let near: Vec<_> = near.filter(|(_, it)| it.manner != Manner::Cue).map(|(_, it)| it.clone()).collect();
+            let (cues, near): (Vec<_>, Vec<_>) = near.map(|(_, it)| it.clone()).partition(|it| it.manner == Manner::Cue);
+            self.spent.extend(cues.iter().map(|cue| cue.node));
             self.centres.insert(self.facts[fact].0, centre.node);
             std::iter::once(centre).chain(near).for_each(|mention| self.take(mention));
         }
     }
 
     fn free(&self, fact: usize) -> impl Iterator<Item = &Mention<'a>> + Clone {
-        self.facts[fact].1.iter().filter(|mention| self.anchors[mention.node].is_none())
+        self.facts[fact].1.iter().filter(|mention| self.anchors[mention.node].is_none() && !self.spent.contains(&mention.node))
     }
 
     /// For each item of a fact, its free mention that is nearest to a node.
@@ -105,13 +111,11 @@ impl<'a> Anchoring<'a, '_> {
 
     fn best_centre(&self, fact: usize) -> Option<(f64, Mention<'a>)> {
         let Pair { plan, form, mentions, .. } = self.pair;
-        // A centre is a mention of whatever the fewest other facts have too.
-        let rivals = |mention: &Mention| match mention.manner {
-            Manner::Cue => plan.all().filter(|&other| plan[other].label == plan[mention.item].label).count(),
-            _ => plan.all().filter(|&other| self.pair.are_equal(other, mention.item)).count(),
-        };
-        let rivals: Vec<_> = self.free(fact).map(|mention| (rivals(mention), mention)).collect();
-        let fewest = rivals.iter().map(|it| it.0).min()?;
+        // A centre is a cue, or a mention of a value that the fewest other facts have too.
+        let rivals = |it: &Mention| plan.all().filter(|&other| self.pair.are_equal(other, it.item)).count();
+        let centres = self.free(fact).filter(|it| form[it.node].kind == Kind::Node);
+        let centres: Vec<_> = centres.map(|it| ((it.manner != Manner::Cue).then(|| rivals(it)), it)).collect();
+        let fewest = centres.iter().filter_map(|it| it.0).min();
         let score = |centre: &Mention| {
             let worth = |&(distance, it): &(usize, &Mention)| {
                 let is_vague = it.manner == Manner::Unnamed;
@@ -119,8 +123,9 @@ impl<'a> Anchoring<'a, '_> {
             };
             let is_antecedent = |&item: &usize| {
                 let named = mentions.iter().filter(|it| it.manner.is_slot() && it.node <= centre.node);
-                let last = named.filter(|it| plan.column(it.item) == plan.column(item)).max_by_key(|it| it.node);
-                last.is_some_and(|last| self.pair.are_equal(last.item, item))
+                let named = named.filter(|it| plan.column(it.item) == plan.column(item));
+                let last = named.clone().map(|it| it.node).max();
+                named.filter(|it| Some(it.node) == last).any(|it| self.pair.are_equal(it.item, item))
             };
             let antecedents = plan.children(self.facts[fact].0).filter(is_antecedent).count();
             // A cue with much below it may be the connective that usually comes with the fact.
@@ -128,8 +133,12 @@ impl<'a> Anchoring<'a, '_> {
             self.nearest(fact, centre.node).iter().map(worth).sum::<f64>() + ANTECEDENT_SCORE * antecedents as f64
                 - breadth / 2.0
         };
-        let centres = rivals.iter().rev().filter(|it| it.0 == fewest).map(|&(_, centre)| (score(centre), centre));
-        centres.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(score, centre)| (score, centre.clone()))
+        // Texts tend to keep the order of their plans.
+        let share = |at: usize, side: &Preorder| at as f64 / side.all().len() as f64;
+        let skew = |centre: &Mention| (share(centre.node, form) - share(centre.item, plan)).abs();
+        let centres = centres.iter().filter(|it| it.0.is_none() || it.0 == fewest).map(|&(_, it)| (score(it), it));
+        let best = centres.max_by(|a, b| a.0.total_cmp(&b.0).then(skew(b.1).total_cmp(&skew(a.1))));
+        best.map(|(score, centre)| (score, centre.clone()))
     }
 
     /// Gives out the other mentions, nearest first: to values that have none, and then to any.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use sentplan_rules::{START, Value, column_name, form};
 use sentplan_tree::{Kind, field};
 
-use super::discourse::Discourse;
+use super::discourse::{Discourse, MENTIONED};
 use super::mentions::{Manner, Mention, Pair};
-use super::pattern::{Pattern, PatternWriter};
+use super::pattern::{Binding, Pattern, PatternWriter};
 use super::sites::{Anchored, Region, UNSAID};
 use crate::align::{Head, Slot, Term, Token};
 
@@ -26,6 +26,7 @@ pub(super) struct Piece {
     /// If it is about one fact: that fact's label, and how it first refers to a value.
     pub fact: Option<String>,
     pub subject: Option<Subject>,
+    pub wrapper: Option<Wrapper>,
 }
 
 /// The tokens by which a fact refers to its first value: a site, or a pronoun that the wording has itself.
@@ -37,6 +38,14 @@ pub(super) struct Subject {
     pub rule: String,
 }
 
+/// The tokens of a relative clause that says all but the value that the wording starts with.
+#[derive(Clone, Debug)]
+pub(super) struct Wrapper {
+    pub tokens: Range<usize>,
+    /// A pattern for any facts of the same shape about that value.
+    pub pattern: String,
+}
+
 pub(super) fn cut(example: &Anchored) -> Piece {
     let Pair { plan, form, .. } = example.pair;
     let rest = Some(plan.children(0).collect());
@@ -45,26 +54,26 @@ pub(super) fn cut(example: &Anchored) -> Piece {
 }
 
 fn piece(example: &Anchored, region: &Region, discourse: &mut Discourse) -> Piece {
-    let plan = &example.pair.plan;
-    // A wording with no predicate of its own, such as a canned sentence, has no word that could lean on what came before.
-    let is_canned = !region.nodes.is_empty()
-        && plan[region.item].kind == Kind::Node
-        && region.nodes.clone().all(|node| example.anchors[node].as_ref().is_some_and(|it| it.manner.is_slot()));
-    let is_known = |item| discourse.test(item, region.item).is_some();
+    let Pair { plan, form, .. } = example.pair;
+    // A canned sentence has no predicate of its own, and so no word that could lean on what came before.
+    let is_slot = |node: usize| example.anchors[node].as_ref().is_some_and(|it| it.manner.is_slot());
+    let is_canned = region.nodes.len() == 1 && form.parent(region.nodes.start) == Some(0) && is_slot(region.nodes.start);
+    let test = |item: usize| {
+        let node = example.anchors_of(&[item]).first().map(|anchor| form[anchor.node].kind);
+        discourse.test(item, node).filter(|&test| test != MENTIONED || is_canned || item == region.item)
+    };
+    let is_known = |item| test(item).is_some();
     let pattern = PatternWriter { example, region, is_known: &is_known, pattern: Pattern::default() }.write();
 
     let mut head = Head { plan: Some(pattern.text.clone()), is_form: true, ..Head::default() };
-    let (mut implicit, mut seen) = (Vec::new(), Vec::new());
-    for binding in pattern.values.iter().filter(|it| {
-        !seen.contains(&&it.variable) && {
-            seen.push(&it.variable);
-            true
+    let mut implicit = Vec::new();
+    for Binding { item, variable, .. } in pattern.implicit() {
+        head.when.extend(test(*item).filter(|_| !is_canned).map(|test| format!("{variable} is {test}")));
+        // A slot that gives a pronoun its type says the value too.
+        if !example.anchors_of(&[*item]).iter().any(|anchor| example.copies_type(anchor)) {
+            head.says.push(variable.clone());
+            implicit.push(*item);
         }
-    }) {
-        let Some(test) = discourse.test(binding.item, region.item).filter(|_| binding.is_implicit) else { continue };
-        head.when.extend((!is_canned).then(|| format!("{} is {test}", binding.variable)));
-        head.says.push(binding.variable.clone());
-        implicit.push(binding.item);
     }
     if let Some(variable) = pattern.variable(region.item).filter(|_| !example.pair.is_member(region.item)) {
         head.when.extend(reference_tests(example, region.item, variable, discourse));
@@ -175,19 +184,18 @@ impl Writer<'_, '_, '_> {
             let (tokens, rule) = (start..self.piece.tokens.len(), self.example.value_rule(anchor.item, node));
             self.piece.subject = Some(Subject { tokens, variable: variable.to_owned(), rule });
         }
+        if let Some(pattern) = self.example.wrapper_pattern(self.region, pattern, node) {
+            self.piece.wrapper = Some(Wrapper { tokens: start..self.piece.tokens.len(), pattern });
+        }
         site.map_or(form.subtree(node), |(_, site)| site.nodes.clone())
     }
 
     fn own_node(&mut self, node: usize, value: Option<(&Mention, &str)>) {
         let Anchored { pair, survey, .. } = self.example;
         let tree = pair.form[node];
-        let class = value.and_then(|(anchor, variable)| {
-            let expression = if pair.is_list(anchor.item) {
-                format!("{variable}|shared_class")
-            } else {
-                format!("{variable}.class")
-            };
-            Some((*pair.classes(anchor.item).first()?, expression))
+        let class = value.map(|(anchor, variable)| match pair.is_list(anchor.item) {
+            true => format!("{variable}|shared_class"),
+            false => format!("{variable}.class"),
         });
         match (tree.kind, value.map(|(anchor, variable)| (&anchor.manner, variable)), &class) {
             (Kind::Reference, ..) => {
@@ -200,7 +208,7 @@ impl Writer<'_, '_, '_> {
                 );
                 self.suffix(suffix);
             }
-            (_, Some((Manner::Described { suffix, .. }, _)), Some((_, class))) => {
+            (_, Some((Manner::Described { suffix, .. }, _)), Some(class)) => {
                 let respell = |(from, to): (&&str, &&str)| {
                     format!("|replace({}, {})", Value::text(from).literal(), Value::text(to).literal())
                 };
@@ -212,10 +220,9 @@ impl Writer<'_, '_, '_> {
                 self.piece.predicates.push(tree.label.clone());
             }
         }
-        let is_described = value.is_some_and(|(anchor, _)| matches!(anchor.manner, Manner::Described { .. }));
         let mut has_slot = value.is_some_and(|(anchor, _)| anchor.manner.is_slot());
         match (tree.field(field::TYPE), class) {
-            (Some(name), Some((class, expression))) if name == class || is_described => {
+            (_, Some(expression)) if value.is_some_and(|(anchor, _)| self.example.copies_type(anchor)) => {
                 self.word(":");
                 self.slot(expression);
                 has_slot = true;
@@ -263,7 +270,7 @@ impl Writer<'_, '_, '_> {
             features.extend(of_roots.into_iter().map(|it| written("^", it)));
         } else if !of_roots.is_empty() {
             features.extend(of_roots.into_iter().map(|it| written("", it)));
-        } else if node == self.region.nodes.start && survey.could_be_sentence(tree) && survey.takes_root_features(tree)
+        } else if node == self.region.nodes.start && self.example.is_clause(node) && survey.takes_root_features(tree)
         {
             features.extend(survey.root_features.iter().map(|&it| written("^", it)));
         }

@@ -1,6 +1,12 @@
 //! Follows an example as the decoder would, to find which test lets a wording leave a value unnamed.
 
+use sentplan_tree::Kind;
+
 use super::mentions::Pair;
+
+pub(super) const TOPIC: &str = "topic";
+pub(super) const LAST: &str = "last";
+pub(super) const MENTIONED: &str = "mentioned";
 
 pub(super) struct Discourse {
     /// For each item of the plan, the first one that equals it, its fact, and whether a later twin has it too.
@@ -47,14 +53,15 @@ impl Discourse {
         topic == Some(self.values[item])
     }
 
-    /// The strictest test that a value passes. `echoed` needs a wording whose place is above the value.
-    pub fn test(&self, item: usize, place: usize) -> Option<&'static str> {
-        let value = self.values[item];
+    /// The strictest test that a value without a slot passes, given the node that stands for it, if any.
+    pub fn test(&self, item: usize, node: Option<Kind>) -> Option<&'static str> {
+        let (value, is_last) = (self.values[item], self.named.last() == Some(&self.values[item]));
         let tests = [
-            ("topic", self.is_topic(item)),
-            ("last", self.named.last() == Some(&value)),
-            ("echoed", self.echoed[item] && place != item),
-            ("mentioned", self.named.contains(&value)),
+            ("echoed", node.is_none() && self.echoed[item]),
+            (LAST, node == Some(Kind::Reference) && is_last),
+            (TOPIC, self.is_topic(item)),
+            (LAST, is_last),
+            (MENTIONED, self.named.contains(&value)),
         ];
         tests.into_iter().find(|test| test.1).map(|test| test.0)
     }

@@ -1,12 +1,15 @@
 //! Wordings that no example has, but that follow from those that some have (the metarules of Gazdar et al. 1985).
 
+use std::sync::Arc;
+
 use indexmap::{IndexMap, IndexSet};
 use sentplan_rules::{BackOffStep, START, Wording};
 use sentplan_tree::Kind;
 
 use super::cut::Piece;
+use super::discourse::{LAST, TOPIC};
 use super::mentions::Pair;
-use super::sites::{Anchored, CLAUSE, PASSAGE, RELATIVE};
+use super::sites::{Anchored, CLAUSE, LATER_RELATIVE, PASSAGE, RELATIVE};
 use crate::align::{Head, Term, Token, node_pattern};
 
 /// What a wording weighs if it follows from every use of a rule, and the least that one weighs.
@@ -45,6 +48,7 @@ pub(super) fn wordings(examples: &[Anchored], roots: &[Piece]) -> IndexMap<Strin
     let mut implied = Implied::default();
     separate_sentences(examples, &pieces, &mut implied);
     relative_clauses(&pieces, &mut implied);
+    wrappers(&pieces, &mut implied);
     twins(&pieces, &mut implied);
     pieces.iter().for_each(|piece| references_and_lists(piece, &mut implied));
 
@@ -57,6 +61,7 @@ pub(super) fn wordings(examples: &[Anchored], roots: &[Piece]) -> IndexMap<Strin
             known.retain(|(head, other), _| *other != say || Head { back_off: None, ..head.clone() } != piece.head);
         }
     }
+    implied.0.retain(|_, wordings| !wordings.is_empty());
     let rule = |(rule, wordings): (String, IndexMap<(Head, String), usize>)| {
         let total = wordings.values().sum::<usize>() as f64 + uses.get(&*rule).unwrap_or(&0.0);
         let wording = |((head, say), count): ((Head, String), usize)| Wording {
@@ -128,29 +133,52 @@ fn relative_clauses(pieces: &[&Piece], implied: &mut Implied) {
         let facts = pieces.iter().filter(move |piece| piece.rule == rule && piece.fact.is_some());
         facts.filter_map(|piece| Some((*piece, piece.subject.as_ref()?)))
     };
-    // For each rule that refers to subjects, the pronouns of relative clauses and the tests that allow them.
-    let mut pronouns: IndexMap<(&str, Vec<Term>, &String), &[Token]> = IndexMap::new();
+    // For each rule that refers to subjects, the pronoun of its relative clauses.
+    let mut pronouns: IndexMap<&str, &[Token]> = IndexMap::new();
     for (piece, subject) in facts(RELATIVE).filter(|(piece, subject)| piece.head.says.contains(&subject.variable)) {
-        let is_its = |test: &&String| test.split(' ').next() == Some(&subject.variable);
-        let tokens = &piece.tokens[subject.tokens.clone()];
-        let terms = tokens.iter().map(|token| token.term.clone()).collect();
-        pronouns.extend(piece.head.when.iter().find(is_its).map(|test| ((&*subject.rule, terms, test), tokens)));
+        pronouns.entry(&subject.rule).or_insert(&piece.tokens[subject.tokens.clone()]);
         if pieces.iter().any(|other| other.rule == subject.rule) {
             let (mut head, mut tokens) = (piece.head.clone(), piece.tokens.clone());
-            head.when.retain(|test| !is_its(&test));
+            head.when.retain(|test| test.split(' ').next() != Some(&subject.variable));
             head.says.retain(|variable| *variable != subject.variable);
             tokens.splice(subject.tokens.clone(), [Token::site("", &subject.rule, Some(&subject.variable))]);
             implied.add(CLAUSE, head, &tokens, BackOffStep::Category);
         }
     }
+    let has_later = pieces.iter().any(|piece| piece.rule == LATER_RELATIVE);
     for (piece, subject) in facts(CLAUSE).filter(|(piece, subject)| !piece.head.says.contains(&subject.variable)) {
-        for ((_, _, test), pronoun) in pronouns.iter().filter(|((rule, ..), _)| *rule == subject.rule) {
+        let Some(pronoun) = pronouns.get(&*subject.rule) else { continue };
+        for (rule, test) in [(RELATIVE, LAST), (LATER_RELATIVE, TOPIC)].into_iter().take(1 + usize::from(has_later)) {
             let (mut head, mut tokens) = (piece.head.clone(), piece.tokens.clone());
-            head.when.push(String::clone(test));
+            // The wording around it may say some of the fact's values.
+            head.plan = head.plan.and_then(|plan| Some(format!("{}, ...)", plan.strip_suffix(')')?)));
+            head.when.push(format!("{} is {test}", subject.variable));
             head.says.push(subject.variable.clone());
             tokens.splice(subject.tokens.clone(), pronoun.iter().cloned());
-            implied.add(RELATIVE, head, &tokens, BackOffStep::Category);
+            implied.add(rule, head, &tokens, BackOffStep::Category);
         }
+    }
+}
+
+/// A phrase that wraps a relative clause around a value may wrap any, and relative clauses are joined as it joins them.
+fn wrappers(pieces: &[&Piece], implied: &mut Implied) {
+    let mut joining = IndexSet::new();
+    for (piece, wrapper) in pieces.iter().filter_map(|piece| Some((piece, piece.wrapper.as_ref()?))) {
+        let mut tokens = piece.tokens.clone();
+        let wrapped: Vec<_> = tokens.splice(wrapper.tokens.clone(), [Token::site("", RELATIVE, None)]).collect();
+        let head = Head { plan: Some(wrapper.pattern.clone()), is_form: true, ..Head::default() };
+        implied.add(&piece.rule, head, &tokens, BackOffStep::MinimalRule);
+        joining.extend(piece.relations.first().zip(wrapped.first().and_then(Token::word).map(str::to_owned)));
+    }
+    let is_joining = |piece: &&&Piece| match (&piece.relations[..], &piece.predicates[..], &piece.children[..]) {
+        ([relation], [word], [_, _]) => joining.contains(&(relation, word.clone())),
+        _ => false,
+    };
+    for piece in pieces.iter().filter(is_joining).filter(|piece| piece.children.iter().all(|it| it.rule == CLAUSE)) {
+        let mut tokens = piece.tokens.clone();
+        let sites = tokens.iter_mut().filter_map(|it| if let Term::Site(site) = &mut it.term { Some(site) } else { None });
+        sites.zip([RELATIVE, LATER_RELATIVE]).for_each(|(site, rule)| Arc::make_mut(site).rule = rule.into());
+        implied.add(RELATIVE, piece.head.clone(), &tokens, BackOffStep::Category);
     }
 }
 

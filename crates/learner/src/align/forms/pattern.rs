@@ -1,10 +1,10 @@
 //! The plan side of a minimal wording: the pattern that reaches down to its values and its sites.
 
 use sentplan_rules::{Value, column_name};
-use sentplan_tree::Kind;
+use sentplan_tree::{Kind, Tree};
 
 use super::mentions::Manner;
-use super::sites::{Anchored, Region};
+use super::sites::{Anchored, RELATIVE, Region};
 use crate::align::{node_pattern, unused};
 
 /// A value that a pattern binds.
@@ -31,10 +31,16 @@ impl Pattern {
         self.values.iter().find(|binding| binding.item == item).map(|binding| &*binding.variable)
     }
 
+    /// The first binding of each variable that no slot or site says.
+    pub fn implicit(&self) -> impl Iterator<Item = &Binding> {
+        let is_first = |it: &&Binding| self.values.iter().find(|other| other.variable == it.variable).map(|other| other.item) == Some(it.item);
+        self.values.iter().filter(|it| it.is_implicit).filter(is_first)
+    }
+
     fn fresh(&self, name: &str) -> String {
-        unused(name, |it| {
-            self.values.iter().any(|known| known.variable == it) || self.sites.iter().any(|known| known.0 == it)
-        })
+        let known = || self.values.iter().map(|it| &it.variable).chain(self.sites.iter().map(|it| &it.0));
+        let is_taken = |name: &str| known().any(|known| known == name);
+        if is_taken(name) { unused(&format!("{name}_"), |it| it.ends_with('_') || is_taken(it)) } else { name.to_owned() }
     }
 
     fn add_site(&mut self, name: &str, site: Region) -> String {
@@ -171,10 +177,7 @@ impl PatternWriter<'_, '_, '_> {
                 None => self.expand(item),
             }
         };
-        match plan[item].key.as_deref().map(column_name) {
-            Some(key) if key != pattern => format!("{key}={pattern}"),
-            _ => pattern,
-        }
+        keyed(plan[item], pattern)
     }
 
     /// Whether another value of the fact is said by words, which may be among those that refer to this one.
@@ -183,5 +186,40 @@ impl PatternWriter<'_, '_, '_> {
         let mut values = pair.plan.children(pair.plan.fact(item)).filter(|&other| pair.is_value(other));
         let is_bare = anchors.iter().flatten().all(|it| it.item != item || it.manner == Manner::Unnamed);
         !is_bare && !pair.is_list(item) && values.any(|other| survey.is_worded(pair.plan.column(other)))
+    }
+}
+
+impl Anchored<'_, '_> {
+    /// If the subtree at `node` is a relative clause that says all of a region but the value at its root: the pattern for
+    /// any facts about that value, such as `joint(_(item, ...), _(item, ...))`.
+    pub fn wrapper_pattern(&self, region: &Region, pattern: &Pattern, node: usize) -> Option<String> {
+        let head = self.anchors.get(region.nodes.start)?.as_ref().filter(|head| head.manner.is_slot())?.item;
+        let others = self.anchors_of(&[region.item]).into_iter().filter(|it| !self.pair.are_equal(it.item, head));
+        let others: Vec<usize> = others.map(|anchor| anchor.node).collect();
+        let has_all = !others.is_empty() && others.iter().all(|other| self.pair.form.subtree(node).contains(other));
+        let is_wrapped = region.rest.is_none() && has_all && self.node_rule(node) == RELATIVE;
+        is_wrapped.then(|| self.open_pattern(region.item, head, pattern.variable(head)?)).flatten()
+    }
+
+    fn open_pattern(&self, item: usize, head: usize, variable: &str) -> Option<String> {
+        let plan = &self.pair.plan;
+        if plan.is_relation(item) || plan[item].kind != Kind::Node {
+            let children = plan.children(item).map(|child| self.open_pattern(child, head, variable));
+            let children: Vec<String> = children.collect::<Option<_>>().filter(|_| !self.pair.is_value(item))?;
+            return Some(node_pattern(plan[item].kind, &plan[item].label, &children));
+        }
+        let subject = plan.children(item).find(|&child| self.pair.are_equal(child, head))?;
+        let worded = plan.children(item).filter(|&child| self.survey.is_worded(plan.column(child)));
+        let worded = worded.map(|child| (child, Value::text(&plan[child].label).literal()));
+        let children = std::iter::once((subject, variable.to_owned())).chain(worded);
+        Some(format!("_({}...)", children.map(|(child, it)| keyed(plan[child], it) + ", ").collect::<String>()))
+    }
+}
+
+/// A child's pattern with its key. A variable that is named after the key needs none.
+fn keyed(child: &Tree, pattern: String) -> String {
+    match child.key.as_deref().map(column_name) {
+        Some(key) if key != pattern => format!("{key}={pattern}"),
+        _ => pattern,
     }
 }

@@ -4,16 +4,18 @@
 use std::ops::Range;
 
 use sentplan_rules::START;
-use sentplan_tree::Kind;
+use sentplan_tree::{Kind, field};
 
 use super::anchors::Anchors;
 use super::mentions::{Manner, Mention, Pair};
 use super::survey::Survey;
 use crate::align::rule_name;
 
-/// The rules for what could be a sentence: where it is never embedded, where it is a relative clause, and anywhere else.
+/// The rules for what could be a sentence: where it is never embedded, where it is a relative clause right after its
+/// head or further on, and anywhere else.
 pub(super) const SENTENCE: &str = "Sentence";
 pub(super) const RELATIVE: &str = "Relative";
+pub(super) const LATER_RELATIVE: &str = "LaterRelative";
 pub(super) const CLAUSE: &str = "Clause";
 /// The rule for a node of the plan that takes several sentences.
 pub(super) const PASSAGE: &str = "Passage";
@@ -70,6 +72,13 @@ impl<'a> Anchored<'a, '_> {
         anchors.filter(|anchor| anchor.manner != Manner::Cue).map(|anchor| anchor.item)
     }
 
+    /// Whether a node's semantic type is the class of the value that it stands for.
+    pub fn copies_type(&self, anchor: &Mention) -> bool {
+        let is_class = |name| self.pair.classes(anchor.item).first() == Some(&name);
+        let is_described = matches!(anchor.manner, Manner::Described { .. });
+        self.pair.form[anchor.node].field(field::TYPE).is_some_and(|name| is_described || is_class(name))
+    }
+
     /// The rule for a run of sentences that say the children of an item.
     pub fn run_rule(&self, item: usize) -> String {
         let plan = &self.pair.plan;
@@ -83,13 +92,20 @@ impl<'a> Anchored<'a, '_> {
         named(&[self.pair.form.key(node), self.pair.plan.column(item)], ending)
     }
 
+    /// Whether a node could be a sentence. A leaf is only taken for one where it is one.
+    pub fn is_clause(&self, node: usize) -> bool {
+        let form = &self.pair.form;
+        form.parent(node) == Some(0) || (!form[node].children.is_empty() && self.survey.could_be_sentence(form[node]))
+    }
+
     /// The rule for a subtree that says a node of the plan.
     pub fn node_rule(&self, node: usize) -> String {
         let (form, survey) = (&self.pair.form, self.survey);
-        if !survey.could_be_sentence(form[node]) {
+        let is_value = |node: &usize| self.anchors[*node].as_ref().is_some_and(|anchor| anchor.manner.is_slot());
+        if !self.is_clause(node) {
             self.phrase_rule(node, "phrase")
-        } else if self.values_above(node).next().is_some() {
-            RELATIVE.to_owned()
+        } else if let Some(head) = form.ancestors(node).skip(1).find(is_value) {
+            if (head + 1..node).any(|between| is_value(&between)) { LATER_RELATIVE } else { RELATIVE }.to_owned()
         } else if !survey.could_be_embedded(form[node]) {
             SENTENCE.to_owned()
         } else if survey.joins_clauses(form[node]) {
@@ -138,7 +154,7 @@ impl<'a> Anchored<'a, '_> {
         }
         site.adjuncts.extend(self.adjunct(outer, &anchors));
         let subtrees = self.exclusive(&site, &anchors);
-        let clause = subtrees.iter().rfind(|&&node| self.survey.could_be_sentence(form[node]));
+        let clause = subtrees.iter().rfind(|&&node| self.is_clause(node));
         match clause.or(subtrees.last()) {
             Some(&node) => Some(Region { rule: self.node_rule(node), nodes: form.subtree(node), ..site }),
             None => Some(Region {
@@ -183,7 +199,7 @@ impl<'a> Anchored<'a, '_> {
             *self.exclusive(outer, &anchors).first().filter(|&&node| node != outer.nodes.start && rest.len() > 1)?;
         let rule = match self.pair.is_list(item) {
             true => self.value_rule(item, node),
-            false => self.phrase_rule(node, &self.run_rule(item)),
+            false => self.phrase_rule(node, if self.pair.plan[item].kind == Kind::Group { "phrases" } else { "series" }),
         };
         Some(Region { rule, nodes: self.pair.form.subtree(node), is_run: false, ..site })
     }

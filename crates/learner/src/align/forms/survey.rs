@@ -11,6 +11,8 @@ use super::mentions::{Manner, Pair};
 /// many, in nats.
 const CUE_SHARE: f64 = 0.95;
 const CUE_SURPRISE: f64 = 5.0;
+/// A label that more than this share of examples have goes with everything.
+const COMMONEST_LABEL: f64 = 0.8;
 /// A predicate is a pronoun if this share of its uses are leaves where a column's values stand elsewhere.
 const PRONOUN_SHARE: f64 = 0.8;
 /// A column whose values have a node in less than this share of its examples is said by other words, value by value.
@@ -86,8 +88,9 @@ impl<'a> Survey<'a> {
             }
         }
         let is_cue = |&((predicate, label), count): &((&str, &str), f64)| {
-            let surprise = -count * f64::ln(labels[label] / pairs.len() as f64);
-            predicate == label || (count >= CUE_SHARE * predicates[predicate] && surprise >= CUE_SURPRISE)
+            let base_rate: f64 = labels[label] / pairs.len() as f64;
+            let is_telling = base_rate <= COMMONEST_LABEL && -count * base_rate.ln() >= CUE_SURPRISE;
+            predicate == label || (count >= CUE_SHARE * predicates[predicate] && is_telling)
         };
         self.cues = both.into_iter().filter(is_cue).map(|(cue, _)| cue).collect();
     }
@@ -114,10 +117,8 @@ impl<'a> Survey<'a> {
                 }
             }
         }
-        let cues: FxHashSet<&str> = self.cues.iter().map(|cue| cue.0).collect();
-        let is_pronoun =
-            |((predicate, _), share): &((&str, &str), Share)| share.get() >= PRONOUN_SHARE && !cues.contains(predicate);
-        self.pronouns = shares.into_iter().filter(is_pronoun).map(|(pronoun, _)| pronoun).collect();
+        self.pronouns = shares.into_iter().filter(|(_, share)| share.get() >= PRONOUN_SHARE).map(|it| it.0).collect();
+        self.cues.retain(|cue| self.pronouns.iter().all(|pronoun| pronoun.0 != cue.0));
     }
 
     fn find_roots(&mut self, pairs: &[&Pair<'a>]) {
@@ -136,7 +137,7 @@ impl<'a> Survey<'a> {
             self.roots.entry(kind(root)).or_default().add(has_them);
         }
         self.root_shapes = roots().map(|root| self.shape(root)).collect();
-        self.inner_shapes = nodes().filter(|node| !node.1).map(|node| self.shape(node.0)).collect();
+        self.inner_shapes = nodes().filter(|node| !node.1 && !node.0.children.is_empty()).map(|node| self.shape(node.0)).collect();
     }
 
     fn count_mentions(&mut self, pair: &Pair<'a>) {
