@@ -89,7 +89,8 @@ impl<'a> Anchoring<'a, '_> {
                 continue;
             }
             let near = self.nearest(fact, centre.node).into_iter().filter(|(distance, _)| *distance <= TIGHT);
-            let (cues, near): (Vec<_>, Vec<_>) = near.map(|(_, it)| it.clone()).partition(|it| it.manner == Manner::Cue);
+            let (cues, near): (Vec<_>, Vec<_>) =
+                near.map(|(_, it)| it.clone()).partition(|it| it.manner == Manner::Cue);
             self.spent.extend(cues.iter().map(|cue| cue.node));
             self.centres.insert(self.facts[fact].0, centre.node);
             std::iter::once(centre).chain(near).for_each(|mention| self.take(mention));
@@ -97,7 +98,10 @@ impl<'a> Anchoring<'a, '_> {
     }
 
     fn free(&self, fact: usize) -> impl Iterator<Item = &Mention<'a>> + Clone {
-        self.facts[fact].1.iter().filter(|mention| self.anchors[mention.node].is_none() && !self.spent.contains(&mention.node))
+        self.facts[fact]
+            .1
+            .iter()
+            .filter(|mention| self.anchors[mention.node].is_none() && !self.spent.contains(&mention.node))
     }
 
     /// For each item of a fact, its free mention that is nearest to a node.

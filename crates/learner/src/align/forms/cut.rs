@@ -57,7 +57,8 @@ fn piece(example: &Anchored, region: &Region, discourse: &mut Discourse) -> Piec
     let Pair { plan, form, .. } = example.pair;
     // A canned sentence has no predicate of its own, and so no word that could lean on what came before.
     let is_slot = |node: usize| example.anchors[node].as_ref().is_some_and(|it| it.manner.is_slot());
-    let is_canned = region.nodes.len() == 1 && form.parent(region.nodes.start) == Some(0) && is_slot(region.nodes.start);
+    let is_canned =
+        region.nodes.len() == 1 && form.parent(region.nodes.start) == Some(0) && is_slot(region.nodes.start);
     let test = |item: usize| {
         let node = example.anchors_of(&[item]).first().map(|anchor| form[anchor.node].kind);
         discourse.test(item, node).filter(|&test| test != MENTIONED || is_canned || item == region.item)
@@ -270,8 +271,7 @@ impl Writer<'_, '_, '_> {
             features.extend(of_roots.into_iter().map(|it| written("^", it)));
         } else if !of_roots.is_empty() {
             features.extend(of_roots.into_iter().map(|it| written("", it)));
-        } else if node == self.region.nodes.start && self.example.is_clause(node) && survey.takes_root_features(tree)
-        {
+        } else if node == self.region.nodes.start && self.example.is_clause(node) && survey.takes_root_features(tree) {
             features.extend(survey.root_features.iter().map(|&it| written("^", it)));
         }
         if features.is_empty() { String::new() } else { format!("[{}]", features.join(", ")) }

@@ -176,7 +176,8 @@ fn wrappers(pieces: &[&Piece], implied: &mut Implied) {
     };
     for piece in pieces.iter().filter(is_joining).filter(|piece| piece.children.iter().all(|it| it.rule == CLAUSE)) {
         let mut tokens = piece.tokens.clone();
-        let sites = tokens.iter_mut().filter_map(|it| if let Term::Site(site) = &mut it.term { Some(site) } else { None });
+        let sites =
+            tokens.iter_mut().filter_map(|it| if let Term::Site(site) = &mut it.term { Some(site) } else { None });
         sites.zip([RELATIVE, LATER_RELATIVE]).for_each(|(site, rule)| Arc::make_mut(site).rule = rule.into());
         implied.add(RELATIVE, piece.head.clone(), &tokens, BackOffStep::Category);
     }

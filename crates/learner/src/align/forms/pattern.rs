@@ -33,14 +33,20 @@ impl Pattern {
 
     /// The first binding of each variable that no slot or site says.
     pub fn implicit(&self) -> impl Iterator<Item = &Binding> {
-        let is_first = |it: &&Binding| self.values.iter().find(|other| other.variable == it.variable).map(|other| other.item) == Some(it.item);
+        let is_first = |it: &&Binding| {
+            self.values.iter().find(|other| other.variable == it.variable).map(|other| other.item) == Some(it.item)
+        };
         self.values.iter().filter(|it| it.is_implicit).filter(is_first)
     }
 
     fn fresh(&self, name: &str) -> String {
         let known = || self.values.iter().map(|it| &it.variable).chain(self.sites.iter().map(|it| &it.0));
         let is_taken = |name: &str| known().any(|known| known == name);
-        if is_taken(name) { unused(&format!("{name}_"), |it| it.ends_with('_') || is_taken(it)) } else { name.to_owned() }
+        if is_taken(name) {
+            unused(&format!("{name}_"), |it| it.ends_with('_') || is_taken(it))
+        } else {
+            name.to_owned()
+        }
     }
 
     fn add_site(&mut self, name: &str, site: Region) -> String {

@@ -199,7 +199,9 @@ impl<'a> Anchored<'a, '_> {
             *self.exclusive(outer, &anchors).first().filter(|&&node| node != outer.nodes.start && rest.len() > 1)?;
         let rule = match self.pair.is_list(item) {
             true => self.value_rule(item, node),
-            false => self.phrase_rule(node, if self.pair.plan[item].kind == Kind::Group { "phrases" } else { "series" }),
+            false => {
+                self.phrase_rule(node, if self.pair.plan[item].kind == Kind::Group { "phrases" } else { "series" })
+            }
         };
         Some(Region { rule, nodes: self.pair.form.subtree(node), is_run: false, ..site })
     }

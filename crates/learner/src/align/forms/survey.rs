@@ -137,7 +137,8 @@ impl<'a> Survey<'a> {
             self.roots.entry(kind(root)).or_default().add(has_them);
         }
         self.root_shapes = roots().map(|root| self.shape(root)).collect();
-        self.inner_shapes = nodes().filter(|node| !node.1 && !node.0.children.is_empty()).map(|node| self.shape(node.0)).collect();
+        self.inner_shapes =
+            nodes().filter(|node| !node.1 && !node.0.children.is_empty()).map(|node| self.shape(node.0)).collect();
     }
 
     fn count_mentions(&mut self, pair: &Pair<'a>) {
