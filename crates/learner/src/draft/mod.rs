@@ -2,6 +2,7 @@
 
 mod coverage;
 mod doubt;
+mod forms;
 mod names;
 mod weights;
 mod wording;

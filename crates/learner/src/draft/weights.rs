@@ -3,17 +3,6 @@
 use super::wording::Draft;
 use crate::choices::{Derivations, RuleIndex};
 
-/// Gives each wording of a logical form its share of its rule's uses, so that the heaviest derivation is the likeliest.
-/// Where its condition holds, the rivals that this rules out leave it their share.
-pub(super) fn share_out(all: &Derivations, drafts: &mut [Draft]) {
-    let mut uses = vec![0; all.rule_count()];
-    drafts.iter().for_each(|draft| uses[draft.wording.location.rule.0] += draft.wording.pieces.len());
-    for draft in drafts {
-        let share = draft.wording.pieces.len() as f64 / uses[draft.wording.location.rule.0] as f64;
-        draft.weight = share * draft.able.len() as f64 / draft.applicable().len().max(1) as f64;
-    }
-}
-
 /// The heaviest text wins, so a wording with a free choice inside would lose to a rarer one without. This gives each
 /// wording back what its choices usually cost, and then makes the heaviest wording of each rule weigh 1.
 pub(super) fn even_out(all: &Derivations, drafts: &mut [Draft]) {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sentplan_tree::Dialect;
 
-use super::weights::{even_out, share_out};
+use super::weights::even_out;
 use crate::align::{Slot, Term};
 use crate::analysis::Analysis;
 use crate::choices::{Alternative, Derivations, Location};
@@ -63,8 +63,8 @@ pub(super) fn drafts(analysis: &Analysis, all: &Derivations) -> Vec<Draft> {
     let rivals: Vec<_> = rivals.into_values().collect();
     let mut drafts: Vec<_> = rivals.into_par_iter().flat_map(|rivals| drafter.rivals(rivals)).collect();
     match analysis.corpus.dialect {
-        Dialect::OpenCcg => share_out(all, &mut drafts),
         _ if analysis.alignment.is_nested => {}
+        Dialect::OpenCcg => super::forms::weigh(analysis, all, &mut drafts),
         _ => even_out(all, &mut drafts),
     }
     drafts

@@ -54,7 +54,13 @@ pub(super) fn anchors<'a>(pair: &Pair<'a>, survey: &Survey) -> Anchors<'a> {
     let mut anchoring = Anchoring { pair, facts, centres, anchors, spent: Vec::new() };
     anchoring.place_facts();
     anchoring.share_out();
-    let is_a_facts = |node| anchoring.facts.iter().flat_map(|fact| &fact.1).any(|it| it.node == node);
+    // A predicate that governs a value is a fact's verb, however often it comes with one relation.
+    let is_a_facts = |node| {
+        anchoring.facts.iter().flat_map(|fact| &fact.1).any(|it| it.node == node)
+            || form
+                .children(node)
+                .any(|child| anchoring.anchors[child].as_ref().is_some_and(|it| it.manner != Manner::Cue))
+    };
     let mut connectives: Vec<(usize, Mention)> =
         (relations.into_iter().flat_map(cues).filter(|cue| !is_a_facts(cue.node)))
             .filter_map(|cue| {
@@ -115,18 +121,22 @@ impl<'a> Anchoring<'a, '_> {
 
     fn best_centre(&self, fact: usize) -> Option<(f64, Mention<'a>)> {
         let Pair { plan, form, mentions, .. } = self.pair;
-        // A centre is a cue, or a mention of a value that the fewest other facts have too.
+        // A centre is a mention of a value that the fewest other facts have too or, if it has none of its own, a cue.
         let rivals = |it: &Mention| plan.all().filter(|&other| self.pair.are_equal(other, it.item)).count();
         let centres = self.free(fact).filter(|it| form[it.node].kind == Kind::Node);
         let centres: Vec<_> = centres.map(|it| ((it.manner != Manner::Cue).then(|| rivals(it)), it)).collect();
         let fewest = centres.iter().filter_map(|it| it.0).min();
         let score = |centre: &Mention| {
             let worth = |&(distance, it): &(usize, &Mention)| {
-                let is_vague = it.manner == Manner::Unnamed;
-                (MENTION_SCORE - distance as f64 - f64::from(is_vague) / 2.0).max(0.0)
+                let sureness = match it.manner {
+                    Manner::Unnamed => -0.5,
+                    Manner::Cue => 2.0,
+                    _ => 0.0,
+                };
+                (MENTION_SCORE + sureness - distance as f64).max(0.0)
             };
             let is_antecedent = |&item: &usize| {
-                let named = mentions.iter().filter(|it| it.manner.is_slot() && it.node <= centre.node);
+                let named = mentions.iter().filter(|it| it.manner.is_slot() && it.node < centre.node);
                 let named = named.filter(|it| plan.column(it.item) == plan.column(item));
                 let last = named.clone().map(|it| it.node).max();
                 named.filter(|it| Some(it.node) == last).any(|it| self.pair.are_equal(it.item, item))
@@ -140,12 +150,15 @@ impl<'a> Anchoring<'a, '_> {
         // Texts tend to keep the order of their plans.
         let share = |at: usize, side: &Preorder| at as f64 / side.all().len() as f64;
         let skew = |centre: &Mention| (share(centre.node, form) - share(centre.item, plan)).abs();
-        let centres = centres.iter().filter(|it| it.0.is_none() || it.0 == fewest).map(|&(_, it)| (score(it), it));
+        let centres = centres
+            .iter()
+            .filter(|it| it.0 == fewest || (it.0.is_none() && fewest != Some(1)))
+            .map(|&(_, it)| (score(it), it));
         let best = centres.max_by(|a, b| a.0.total_cmp(&b.0).then(skew(b.1).total_cmp(&skew(a.1))));
         best.map(|(score, centre)| (score, centre.clone()))
     }
 
-    /// Gives out the other mentions, nearest first: to values that have none, and then to any.
+    /// Gives out the other mentions, nearest first. Where facts are as near, a value that has no node yet wins.
     fn share_out(&mut self) {
         let form = &self.pair.form;
         let distance = |fact: usize, node| Some(form.distance(*self.centres.get(&fact)?, node).unwrap_or(usize::MAX));
@@ -154,12 +167,9 @@ impl<'a> Anchoring<'a, '_> {
             values.filter_map(move |it| Some((distance(*fact, it.node)?, it.clone())))
         });
         let mut mentions: Vec<_> = mentions.collect();
-        mentions.sort_by_key(|(distance, it)| (*distance, it.node, self.centres[&self.pair.plan.fact(it.item)]));
-        for (distance, mention) in &mentions {
-            if *distance < usize::MAX && !self.is_anchored(mention.item) {
-                self.take(mention.clone());
-            }
-        }
+        mentions.sort_by_key(|(distance, it)| {
+            (*distance, self.is_anchored(it.item), self.centres[&self.pair.plan.fact(it.item)])
+        });
         mentions.into_iter().for_each(|(_, mention)| self.take(mention));
     }
 }

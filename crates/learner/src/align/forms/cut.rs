@@ -9,8 +9,12 @@ use sentplan_tree::{Kind, field};
 use super::discourse::{Discourse, MENTIONED};
 use super::mentions::{Manner, Mention, Pair};
 use super::pattern::{Binding, Pattern, PatternWriter};
+use super::rows::Row;
 use super::sites::{Anchored, Region, UNSAID};
 use crate::align::{Head, Slot, Term, Token};
+
+/// The test of a list that one plural describes.
+pub(super) const SEVERAL: &str = "is several";
 
 /// A minimal wording where it is used.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +31,8 @@ pub(super) struct Piece {
     pub fact: Option<String>,
     pub subject: Option<Subject>,
     pub wrapper: Option<Wrapper>,
+    /// If it says one fact or row in whole sentences: a pattern for any such, and each sentence as a wording of its own.
+    pub row: Option<Row>,
 }
 
 /// The tokens by which a fact refers to its first value: a site, or a pronoun that the wording has itself.
@@ -76,10 +82,15 @@ fn piece(example: &Anchored, region: &Region, discourse: &mut Discourse) -> Piec
             implicit.push(*item);
         }
     }
+    let is_described =
+        |item| example.anchors_of(&[item]).iter().any(|it| matches!(it.manner, Manner::Described { .. }));
+    let lists = pattern.values.iter().filter(|it| plan[it.item].children.len() > 1 && is_described(it.item));
+    head.when.extend(lists.map(|it| format!("{} {SEVERAL}", it.variable)));
+    head.when.sort();
     if let Some(variable) = pattern.variable(region.item).filter(|_| !example.pair.is_member(region.item)) {
         head.when.extend(reference_tests(example, region.item, variable, discourse));
     }
-    let at_start = !head.when.is_empty();
+    let at_start = head.when.iter().any(|test| !test.ends_with(SEVERAL));
     implicit.iter().filter(|_| at_start).for_each(|&item| discourse.say(item, false));
 
     let is_fact = plan[region.item].kind == Kind::Node && region.rest.is_none() && !plan.is_relation(region.item);
@@ -91,16 +102,18 @@ fn piece(example: &Anchored, region: &Region, discourse: &mut Discourse) -> Piec
         ..Piece::default()
     };
     let mut writer = Writer { example, region, pattern: &pattern, discourse, piece, space: "" };
-    let mut next = region.nodes.start;
+    let (mut next, mut sentences) = (region.nodes.start, Vec::new());
     while next < region.nodes.end {
-        next = writer.node(next).end;
+        let (start, nodes) = (writer.piece.tokens.len(), writer.node(next));
+        next = nodes.end;
+        sentences.push((nodes, start..writer.piece.tokens.len()));
         writer.space = " ";
     }
     for (variable, site) in pattern.sites.iter().filter(|(_, site)| site.nodes.is_empty()) {
         writer.space = if site.rule == UNSAID { "" } else { writer.space };
         writer.site(variable, site);
     }
-    let piece = writer.piece;
+    let piece = Piece { row: example.sentences_of_row(region, &pattern, sentences), ..writer.piece };
     implicit.iter().filter(|_| !at_start).for_each(|&item| discourse.say(item, false));
     piece
 }

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use sentplan_rules::{BackOffStep, START, Wording};
 use sentplan_tree::Kind;
 
-use super::cut::Piece;
+use super::cut::{Piece, SEVERAL};
 use super::discourse::{LAST, TOPIC};
 use super::mentions::Pair;
 use super::sites::{Anchored, CLAUSE, LATER_RELATIVE, PASSAGE, RELATIVE};
@@ -18,13 +18,17 @@ const LEAST_WEIGHT: f64 = 1e-6;
 /// Such a wording is well formed, but nothing shows that the grammar can say it there.
 const DOUBT: f64 = 0.1;
 
+/// The rules for one sentence about a row, and for any number more.
+const PART: &str = "Part";
+const MORE_PARTS: &str = "MoreParts";
+
 /// By rule, each wording with the number of uses that it follows from.
 #[derive(Default)]
 struct Implied(IndexMap<String, IndexMap<(Head, String), usize>>);
 
 impl Implied {
     fn add(&mut self, rule: &str, head: Head, tokens: &[Token], step: BackOffStep) {
-        let say = tokens.iter().map(|token| format!("{}{}", token.space, token.term.spell())).collect();
+        let say = spell(tokens);
         *self.0.entry(rule.to_owned()).or_default().entry((Head { back_off: Some(step), ..head }, say)).or_default() +=
             1;
     }
@@ -39,6 +43,15 @@ impl Implied {
     }
 }
 
+fn spell(tokens: &[Token]) -> String {
+    tokens
+        .iter()
+        .map(|token| format!("{}{}", token.space, token.term.spell()))
+        .collect::<String>()
+        .trim_start()
+        .to_owned()
+}
+
 pub(super) fn wordings(examples: &[Anchored], roots: &[Piece]) -> IndexMap<String, Vec<Wording>> {
     let (mut pieces, mut pending): (Vec<&Piece>, Vec<&Piece>) = (Vec::new(), roots.iter().rev().collect());
     while let Some(piece) = pending.pop() {
@@ -50,14 +63,14 @@ pub(super) fn wordings(examples: &[Anchored], roots: &[Piece]) -> IndexMap<Strin
     relative_clauses(&pieces, &mut implied);
     wrappers(&pieces, &mut implied);
     twins(&pieces, &mut implied);
+    rows(&pieces, &mut implied);
     pieces.iter().for_each(|piece| references_and_lists(piece, &mut implied));
 
     let mut uses: IndexMap<&str, f64> = IndexMap::new();
     for piece in &pieces {
         *uses.entry(&piece.rule).or_default() += 1.0;
         if let Some(known) = implied.0.get_mut(&piece.rule) {
-            let say: String =
-                piece.tokens.iter().map(|token| format!("{}{}", token.space, token.term.spell())).collect();
+            let say = spell(&piece.tokens);
             known.retain(|(head, other), _| *other != say || Head { back_off: None, ..head.clone() } != piece.head);
         }
     }
@@ -166,7 +179,8 @@ fn wrappers(pieces: &[&Piece], implied: &mut Implied) {
     for (piece, wrapper) in pieces.iter().filter_map(|piece| Some((piece, piece.wrapper.as_ref()?))) {
         let mut tokens = piece.tokens.clone();
         let wrapped: Vec<_> = tokens.splice(wrapper.tokens.clone(), [Token::site("", RELATIVE, None)]).collect();
-        let head = Head { plan: Some(wrapper.pattern.clone()), is_form: true, ..Head::default() };
+        let when = piece.head.when.iter().filter(|test| test.ends_with(SEVERAL)).cloned().collect();
+        let head = Head { plan: Some(wrapper.pattern.clone()), when, is_form: true, ..Head::default() };
         implied.add(&piece.rule, head, &tokens, BackOffStep::MinimalRule);
         joining.extend(piece.relations.first().zip(wrapped.first().and_then(Token::word).map(str::to_owned)));
     }
@@ -193,6 +207,25 @@ fn twins(pieces: &[&Piece], implied: &mut Implied) {
             let plan = Some(plan.replacen(&opening(own), &opening(label), 1));
             implied.add(&piece.rule, Head { plan, ..piece.head.clone() }, &piece.tokens, BackOffStep::Category);
         }
+    }
+}
+
+/// Where some fact or row takes several sentences, those of all such may be put together.
+fn rows(pieces: &[&Piece], implied: &mut Implied) {
+    let rows = || pieces.iter().filter_map(|piece| Some((piece, piece.row.as_ref()?)));
+    let spread = rows().filter(|(_, row)| row.sentences.len() > 1);
+    let spread: IndexMap<&String, &String> = spread.map(|(piece, row)| (&row.pattern, &piece.rule)).collect();
+    let (form, step) = (Head { is_form: true, ..Head::default() }, BackOffStep::SeparateSentence);
+    let series = [Token::site("", PART, None), Token::site(" ", MORE_PARTS, None)];
+    for (&pattern, rule) in &spread {
+        implied.add(rule, Head { plan: Some(pattern.clone()), ..form.clone() }, &series, step);
+        implied.add(MORE_PARTS, form.clone(), &series, step);
+        implied.add(MORE_PARTS, form.clone(), &[], step);
+    }
+    for (piece, row) in rows().filter(|(_, row)| spread.contains_key(&row.pattern)) {
+        row.sentences
+            .iter()
+            .for_each(|(head, tokens)| implied.add(PART, head.clone(), &piece.tokens[tokens.clone()], step));
     }
 }
 

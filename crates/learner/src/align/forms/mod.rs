@@ -11,6 +11,7 @@ mod implied;
 mod mentions;
 mod pattern;
 mod preorder;
+mod rows;
 mod sites;
 mod survey;
 

@@ -223,7 +223,7 @@ impl Anchored<'_, '_> {
 }
 
 /// A child's pattern with its key. A variable that is named after the key needs none.
-fn keyed(child: &Tree, pattern: String) -> String {
+pub(super) fn keyed(child: &Tree, pattern: String) -> String {
     match child.key.as_deref().map(column_name) {
         Some(key) if key != pattern => format!("{key}={pattern}"),
         _ => pattern,

@@ -8,13 +8,13 @@ use sentplan_tree::{Kind, Tree, field};
 use super::mentions::{Manner, Pair};
 
 /// A predicate is a cue for a label if this share of its examples have the label, and chance is this unlikely to give so
-/// many, in nats.
+/// many, in nats. Of several such labels, only the likeliest count.
 const CUE_SHARE: f64 = 0.95;
 const CUE_SURPRISE: f64 = 5.0;
 /// A label that more than this share of examples have goes with everything.
 const COMMONEST_LABEL: f64 = 0.8;
 /// A predicate is a pronoun if this share of its uses are leaves where a column's values stand elsewhere.
-const PRONOUN_SHARE: f64 = 0.8;
+const PRONOUN_SHARE: f64 = 0.5;
 /// A column whose values have a node in less than this share of its examples is said by other words, value by value.
 const LEAST_MENTIONED: f64 = 0.15;
 /// A column with this share of pronouns and descriptions gets rules for referring to its values.
@@ -87,12 +87,20 @@ impl<'a> Survey<'a> {
                 own_predicates.iter().for_each(|&predicate| *both.entry((predicate, label)).or_insert(0.0) += 1.0);
             }
         }
-        let is_cue = |&((predicate, label), count): &((&str, &str), f64)| {
+        let surprise = |((predicate, label), count): ((&'a str, &'a str), f64)| {
             let base_rate: f64 = labels[label] / pairs.len() as f64;
-            let is_telling = base_rate <= COMMONEST_LABEL && -count * base_rate.ln() >= CUE_SURPRISE;
-            predicate == label || (count >= CUE_SHARE * predicates[predicate] && is_telling)
+            let is_telling = base_rate <= COMMONEST_LABEL && count >= CUE_SHARE * predicates[predicate];
+            (predicate, label, if is_telling { -count * base_rate.ln() } else { 0.0 })
         };
-        self.cues = both.into_iter().filter(is_cue).map(|(cue, _)| cue).collect();
+        let surprises: Vec<_> = both.into_iter().map(surprise).collect();
+        let mut greatest: FxHashMap<&str, f64> = FxHashMap::default();
+        for &(predicate, _, surprise) in &surprises {
+            let least = greatest.entry(predicate).or_insert(CUE_SURPRISE);
+            *least = least.max(CUE_SHARE * surprise);
+        }
+        let cues =
+            surprises.into_iter().filter(|&(predicate, label, it)| predicate == label || it >= greatest[predicate]);
+        self.cues = cues.map(|(predicate, label, _)| (predicate, label)).collect();
     }
 
     fn find_pronouns(&mut self, pairs: &[&Pair<'a>]) {

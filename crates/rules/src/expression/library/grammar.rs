@@ -66,6 +66,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Some(Value::text(SOUNDS[it.locale.last_sound(&it.written()?)? as usize]))
     })
     .among(&SOUNDS),
+    Function::gives("several", ANY, Kinds::BOOL, |it| Some((it.items().len() > 1).into())),
     Function::gives("shared_class", ANY, Kinds::TEXT, |it| {
         let (first, others) = it.items().split_first()?;
         classes(first).find(|class| others.iter().all(|other| classes(other).any(|own| own == *class))).cloned()
