@@ -9,7 +9,7 @@ pub use fault::{Fault, Faults, Place};
 pub(crate) use hint::did_you_mean;
 
 use crate::expression::{Kinds, is_name_part};
-use crate::{Column, Expression, Locale, Omit, RuleFile, START, Segment, Wording, column_name, form, segments};
+use crate::{Column, Expression, Kind, Locale, Omit, RuleFile, START, Segment, Wording, column_name, form, segments};
 use rules::Outline;
 use scope::Scope;
 
@@ -104,9 +104,7 @@ impl<'a> Checker<'a> {
                 let Some(value) = &column.value else { return Ok(()) };
                 match (scope.kinds(value)?, column.kind) {
                     (found, None) => kinds = found,
-                    (found, Some(kind))
-                        if !found.meets(kinds) && !(found == Kinds::BOOL && kind == crate::Kind::Flag) =>
-                    {
+                    (found, Some(kind)) if !found.meets(kinds) && (found, kind) != (Kinds::BOOL, Kind::Flag) => {
                         return Err(format!("its value is {found}, but its kind is {kind}"));
                     }
                     _ => {}

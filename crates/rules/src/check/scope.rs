@@ -38,16 +38,13 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn declare(&mut self, name: &'a str, column: &'a Column, kinds: Kinds) {
-        let values = if column.kind == Some(Kind::Flag) {
-            vec!["yes", "no"]
-        } else {
-            column.values.iter().map(String::as_str).collect()
-        };
+        let is_flag = column.kind == Some(Kind::Flag);
+        let values = if is_flag { vec!["yes", "no"] } else { column.values.iter().map(String::as_str).collect() };
         // A variable may have a column's name and hold something else, and a key that repeats is a list.
         let known = match &self.variables {
             Some(variables) if variables.contains(name) => Kinds::ANY.into(),
-            Some(_) => Known { kinds: kinds.or(Kinds::LIST), values },
-            None => Known { kinds, values },
+            Some(_) => Known { kinds: kinds.or(Kinds::LIST), values, is_flag },
+            None => Known { kinds, values, is_flag },
         };
         self.columns.insert(name, known);
     }

@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 
+use sentplan_values::cell::flag_word;
+
 use super::Expression;
 use super::kinds::Kinds;
 use super::operators::{PARTS, arithmetic, order};
@@ -18,11 +20,12 @@ pub(crate) struct Known<'a> {
     pub kinds: Kinds,
     /// All the texts that it, or an item of it, can be. Empty if it is open.
     pub values: Vec<&'a str>,
+    pub is_flag: bool,
 }
 
 impl From<Kinds> for Known<'_> {
     fn from(kinds: Kinds) -> Self {
-        Self { kinds, values: Vec::new() }
+        Self { kinds, values: Vec::new(), is_flag: false }
     }
 }
 
@@ -155,8 +158,8 @@ impl Inference<'_, '_> {
             }
         } else if right.1 == Kinds::LIST {
             self.match_values(right.0, left.0);
-        } else if !right.1.meets(Kinds::LIST.or(Kinds::MAP))
-            && !(left.1.meets(Kinds::TEXT) && right.1.meets(Kinds::TEXT))
+        } else if !(right.1.meets(Kinds::LIST.or(Kinds::MAP))
+            || (left.1.meets(Kinds::TEXT) && right.1.meets(Kinds::TEXT)))
         {
             self.refuse(|| {
                 format!("cannot look for {} in {}", self.describe(left.0, left.1), self.describe(right.0, right.1))
@@ -197,7 +200,8 @@ impl Inference<'_, '_> {
 
     fn match_values(&self, closed: &Node, other: &Node) {
         let (values, Some(text)) = (self.values(closed), other.constant().and_then(Value::as_text)) else { return };
-        if !values.is_empty() && !values.contains(&text) {
+        let is_flag = matches!(closed, Node::Name(index) if self.known[*index].is_flag);
+        if !(values.is_empty() || values.contains(&text) || (is_flag && flag_word(text).is_some())) {
             self.refuse(|| {
                 let name = match closed {
                     Node::Name(index) => &self.names[*index],

@@ -114,7 +114,9 @@ pub(super) fn order(left: &Value, right: &Value) -> Option<Ordering> {
 /// Two texts are equal only in the same spelling, so the versions "1.1" and "1.10" differ.
 pub(super) fn are_equal(left: &Value, right: &Value) -> bool {
     match (left, right) {
-        (Value::Text(left), Value::Text(right)) => left == right,
+        (Value::Text(left), Value::Text(right)) => {
+            left == right || left.is_flag_called(right) || right.is_flag_called(left)
+        }
         _ => order(left, right).is_some_and(Ordering::is_eq),
     }
 }

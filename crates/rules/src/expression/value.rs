@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use sentplan_tree::{Entities, field};
-use sentplan_values::cell::Cell;
+use sentplan_values::cell::{Cell, flag_word};
 use sentplan_values::{ToPrimitive, moment};
 use smol_str::SmolStr;
 
@@ -41,6 +41,7 @@ pub enum Value {
 pub struct Text {
     spelling: SmolStr,
     fields: Option<Arc<[(Value, Value)]>>,
+    is_flag: bool,
 }
 
 impl Text {
@@ -48,25 +49,36 @@ impl Text {
     pub fn as_str(&self) -> &str {
         &self.spelling
     }
+
+    /// Whether it is a flag, and the other text a word for it in some language, as "non" is for "no".
+    pub(super) fn is_flag_called(&self, other: &Self) -> bool {
+        self.is_flag && flag_word(&other.spelling) == Some(self.spelling == "yes")
+    }
 }
 
 impl Value {
     /// A text without fields.
     pub fn text(spelling: &str) -> Self {
-        Self::Text(Text { spelling: spelling.into(), fields: None })
+        Self::Text(Text { spelling: spelling.into(), fields: None, is_flag: false })
     }
 
     /// A text with fields. Where a name repeats, as `class` may, [`Value::field`] gives the first.
     pub fn entity<'a>(spelling: &str, fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let pairs: Vec<_> = fields.into_iter().map(|(name, value)| (Self::text(name), Self::text(value))).collect();
-        Self::Text(Text { spelling: spelling.into(), fields: (!pairs.is_empty()).then(|| pairs.into()) })
+        Self::Text(Text {
+            spelling: spelling.into(),
+            fields: (!pairs.is_empty()).then(|| pairs.into()),
+            is_flag: false,
+        })
     }
 
     /// `None` for a text, whose spelling the cell does not hold.
     pub(crate) fn from_cell(cell: Cell) -> Option<Self> {
         Some(match cell {
             Cell::Text => return None,
-            Cell::Flag(flag) => Self::text(if flag { "yes" } else { "no" }),
+            Cell::Flag(flag) => {
+                Self::Text(Text { spelling: if flag { "yes" } else { "no" }.into(), fields: None, is_flag: true })
+            }
             Cell::Number(number) => Self::Number(number),
             Cell::Date(date) => Self::Date(date),
             Cell::Time(time) => Self::Time(time),
@@ -79,7 +91,7 @@ impl Value {
     #[must_use]
     pub fn with_entities(self, entities: &Entities) -> Self {
         match &self {
-            Self::Text(Text { spelling, fields: None }) => match entities.get(spelling.as_str()) {
+            Self::Text(Text { spelling, fields: None, .. }) => match entities.get(spelling.as_str()) {
                 Some(fields) => Self::entity(spelling, fields.iter().map(|(name, value)| (&**name, &**value))),
                 None => self,
             },

@@ -33,7 +33,8 @@ fn mistakes_in_conditions() {
         guidance == raised => there is no column "raised"; declare it under [columns], or put a text in quotes
         guidance == 'rasied' => guidance is never "rasied"; did you mean "raised"?
         guidance not in ['cut', 'kept'] => guidance is never "kept"; it is one of ["raised", "cut"]
-        'non' == rénové => rénové is never "non"; did you mean "no"?
+        'yse' == rénové => rénové is never "yse"; did you mean "yes"?
+        rénové == 'non' => fine
         rénové == true and day >= '2027-01-01' and day - day > 3 and (day + 1).month in [1, 2] => fine
         change|plural == 'once' => plural is never "once"; did you mean "one"?
         guidance > 3 => cannot compare guidance (a text) with 3 (a number)

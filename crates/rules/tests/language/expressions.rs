@@ -35,6 +35,7 @@ fn operators_bind_as_in_jinja() {
         en: (x < 0) + (x < 1) => 2
         en: 79228162514264337593543950335 + 1 => nothing
         fr: rénové == 'no' and 温度 + मूल्य == 26 => true
+        fr: rénové == 'non' and rénové != 'oui' and 'no' != 'non' => true
         en: not rénové and rénové == false => true",
     );
 }
@@ -159,7 +160,8 @@ fn english_articles_go_by_sound() {
         an 18,000 crowd, a NATO base, an MRI, a UK firm, an HR team, a UNESCO site, an OECD report, an SUV, a RAM chip, an LED, \
         an hour, an honest man, an heirloom, a harp, a hotel, a unicorn, a European, a one-way ticket, an onion, an unusual clock, \
         an uninvited guest, a unanimous vote, a Ukrainian, a used car, an umbrella, an urn, an éclair, an X-ray, a U-turn, \
-        a xylophone, an Xbox, a yacht, a ewe, an “old” one, an F1 car, a once-great team, an iPhone, an MP3";
+        a xylophone, an Xbox, a yacht, a ewe, an “old” one, an F1 car, a once-great team, an iPhone, an MP3, \
+        an RAF base, an HDMI cable, a SWAT team, a FIFA rule, a UX designer, an $8 fee, a 1,100 rise, an 1800s house";
     assert_all(phrases.split(", ").map(|phrase| (phrase.split_once(' ').unwrap().1, phrase)), |noun| {
         write("en", "", &format!("'{noun}'|a")).unwrap()
     });
@@ -189,7 +191,9 @@ fn endings_follow_the_last_sound() {
         ko: ['평택', '경주', '반월']|map('particle', '으로', '로')|join(' ') => 평택으로 경주로 반월로
         tr: ['Konya', 'Sinop', 'Eskişehir', 'Muş', 'IĞDIR']|map('harmonize', "'DA")|join(' ') => Konya'da Sinop'ta Eskişehir'de Muş'ta IĞDIR'da
         tr: ['Ordu', 'Ürgüp', 2027, 40, 100]|map('harmonize', "'(n)In")|join(' ') => Ordu'nun Ürgüp'ün 2027'nin 40'ın 100'ün
-        it: [8|vowel_first, 11|vowel_first, 7|vowel_first]|join(' ') => true true false
+        it: ['8 maggio', 11, 80, 800, '11.000', 1]|map('vowel_first')|unique => true
+        it: [18, '1° maggio', 110, '1.000', 25]|map('vowel_first')|unique => false
+        fr: ['œufs', 'Île', '« été', 'haricots', 8]|map('vowel_first')|join(' ') => true true true false false
         es: ['Ana', 'Luis', 'Inés']|list => Ana, Luis e Inés
         cs: 'Brno'|ending('a', 'ě') => nothing"#,
     );

@@ -44,8 +44,8 @@ fn find(pairs: &[[&str; 2]], cell: &str) -> Option<bool> {
     side.map(|side| side == 0)
 }
 
-/// A cell that is a flag wherever it stands.
-pub(super) fn word(cell: &str) -> Option<bool> {
+/// What a word for yes or no means, in any common language.
+pub fn flag_word(cell: &str) -> Option<bool> {
     find(&WORDS, cell)
 }
 

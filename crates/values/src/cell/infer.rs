@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::moments::MomentCell;
 use super::numbers::{NumberCell, is_dash};
-use super::{Kind, Notation, flags};
+use super::{Kind, Notation, flag_word};
 use crate::{Decimal, Locale};
 
 /// What people and programs write for a missing number or date, besides a dash.
@@ -56,7 +56,7 @@ impl Inferred {
 }
 
 fn kind_of(cell: &str) -> Kind {
-    if flags::word(cell).is_some() {
+    if flag_word(cell).is_some() {
         Kind::Flag
     } else if let Some(moment) = MomentCell::parse(cell) {
         moment.kind()

@@ -7,6 +7,7 @@ mod numbers;
 
 use std::fmt;
 
+pub use flags::flag_word;
 pub use infer::Inferred;
 pub use numbers::{canonical_number, first_figure};
 
@@ -164,7 +165,7 @@ impl Notation {
             Kind::Text | Kind::List => return Ok(Cell::Text),
             Kind::Number => (self.number(cell, is_typed, locale), "a number"),
             Kind::Flag => {
-                (flags::word(cell).or_else(|| flags::symbol(cell)).map(|flag| Ok(Cell::Flag(flag))), "yes or no")
+                (flag_word(cell).or_else(|| flags::symbol(cell)).map(|flag| Ok(Cell::Flag(flag))), "yes or no")
             }
             Kind::Date => (moment(), "a date"),
             Kind::Time => (moment(), "a time"),

@@ -74,7 +74,7 @@ impl Locale {
             let mut marks = sample.iter().flat_map(|sample| sample.chars()).filter(|c| !c.is_ascii_digit());
             Marks {
                 group: marks.next().unwrap_or(',').into(),
-                point: marks.last().unwrap_or('.').into(),
+                point: marks.next_back().unwrap_or('.').into(),
                 group_size: parts.get(1).map_or(3, |group| group.len().max(2)),
             }
         })

@@ -52,7 +52,7 @@ const AFTER_THE_HEAD: [&str; 12] =
     [" of ", " in ", " for ", " with ", " on ", " to ", " from ", " per ", " au ", "-in-", "-of-", " ("];
 
 /// Whether English puts "an" before the text.
-pub(crate) fn takes_an(text: &str) -> bool {
+pub(super) fn takes_an(text: &str) -> bool {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         return number_takes_an(text);
     }
