@@ -61,7 +61,9 @@ pub(super) fn refusal(plan: &Plan, options: &Options, settings: Settings) -> Res
         };
         let rejections: Vec<&Rejection> = search.rejections.iter().filter(is_here).collect();
         let lost = &script.lost & &plan.cover(place);
-        if !rejections.is_empty() {
+        if let Some(error) = obstacles::unknown_value(plan, &lost, &rejections, Some(rule)) {
+            return Ok(error);
+        } else if !rejections.is_empty() {
             let subject = format!("no wording of {} applies", plan.grammar[rule].name);
             return Ok(obstacles::explain(plan, &subject, &lost, &rejections));
         }
@@ -128,7 +130,7 @@ fn unsaid(
     let rejections =
         Some(with(|it| &it.said)).filter(|direct| !direct.is_empty()).unwrap_or_else(|| with(|it| &it.can));
     let lost = plan.cover(&Location::Node(node));
-    Ok(match obstacles::unknown_value(plan, &(&lost & &script.lost), &rejections) {
+    Ok(match obstacles::unknown_value(plan, &(&lost & &script.lost), &rejections, None) {
         Some(error) => error,
         None if rejections.is_empty() => {
             let fact = if plan[node].kind == Kind::Node { node } else { plan[node].fact };

@@ -5,7 +5,7 @@ use sentplan_tree::Kind;
 
 use super::{fields, nearest};
 use crate::GenerateError;
-use crate::grammar::{FormulaId, Symbol};
+use crate::grammar::{FormulaId, RuleIndex, Symbol};
 use crate::plan::{Known, NodeId, NodeSet, Plan};
 use crate::search::{Obstacle, Rejection};
 
@@ -91,9 +91,6 @@ pub(super) fn explain(plan: &Plan, subject: &str, lost: &NodeSet, rejections: &[
     let (label, cause) = match lack {
         Some(lack) if lacking >= failing.len() => lack,
         _ => {
-            if let Some(error) = unknown_value(plan, lost, &failing) {
-                return error;
-            }
             let (label, cause) = failures(plan, lost, &failing);
             (label, lack.map_or(cause.clone(), |(_, also)| format!("{cause}, and {also}")))
         }
@@ -121,7 +118,13 @@ fn failures<'a>(plan: &'a Plan, lost: &NodeSet, rejections: &[&Rejection]) -> (&
 }
 
 /// The error for a text among `lost` that no slot can copy, if patterns and conditions spell out only other values.
-pub(super) fn unknown_value(plan: &Plan, lost: &NodeSet, rejections: &[&Rejection]) -> Option<GenerateError> {
+/// `rule` is the one whose site stayed empty there.
+pub(super) fn unknown_value(
+    plan: &Plan,
+    lost: &NodeSet,
+    rejections: &[&Rejection],
+    rule: Option<RuleIndex>,
+) -> Option<GenerateError> {
     (lost & &plan.values).iter().find_map(|node| {
         let (value, key) = (plan.value(node)?.as_text()?, plan[plan.keyed(node)].key);
         let saying = || rejections.iter().filter(|rejection| rejection.said.contains(node));
@@ -133,6 +136,7 @@ pub(super) fn unknown_value(plan: &Plan, lost: &NodeSet, rejections: &[&Rejectio
         let mut known: IndexSet<&str> =
             tests.flat_map(|test| compared(plan.grammar.formulas.source(test), plan.name(node))).collect();
         known.extend(plan.grammar.literals_of(key, plan[plan[node].fact].labels[0]));
+        known.extend(rule.filter(|_| lost.len() == 1).into_iter().flat_map(|rule| plan.grammar.literals_in(rule)));
         let is_unknown = !known.is_empty() && !known.contains(value) && !saying().any(is_copied);
         let (label, value) = (plan.name(node).into(), value.to_owned());
         is_unknown.then(|| GenerateError::UnknownValue { nearest: nearest(&value, known.into_iter()), label, value })

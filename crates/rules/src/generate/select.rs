@@ -15,6 +15,8 @@ use crate::{GenerateError, Options, Trust};
 /// How many derivations of one search are looked at: this many, and [`TRIES_PER_TEXT`] for each text that is wanted.
 const TRIES: usize = 200;
 const TRIES_PER_TEXT: usize = 20;
+/// How many wordings that differ only in their words are tried, at least.
+const VARIETY: usize = 16;
 /// How many searches may be made to get past banned phrases.
 const SEARCHES: usize = 64;
 
@@ -96,37 +98,40 @@ impl<'a> Selection<'a> {
         Ok(Search::best_of(self.plan, settings)?.map(|script| self.write(script, settings)))
     }
 
-    /// The best texts, and whether any was passed over for its doubt. Where some steps of a derivation make a banned
-    /// phrase, every other text lacks one of them, so there is a further search without each.
+    /// The best texts, and whether any was passed over for its doubt. A banned phrase may be in more derivations than can
+    /// be looked at. Then there is a further search without each of the steps that make it.
     fn ranked(&self, settings: Settings, wanted: usize) -> Result<(Vec<Text>, bool), GenerateError> {
         let (mut texts, mut was_doubted) = (Vec::<Text>::new(), false);
-        let mut pending = VecDeque::from([Settings { variety: wanted.max(8), ..settings }]);
-        for _ in 0..SEARCHES {
+        let mut pending = VecDeque::from([Settings { variety: wanted.max(VARIETY), ..settings }]);
+        for round in 0..SEARCHES {
             let Some(settings) = pending.pop_front() else { break };
-            let mut search = Search::run(self.plan, &settings)?;
-            for rank in 0..TRIES + TRIES_PER_TEXT * wanted {
+            let (mut search, mut further) = (Search::run(self.plan, &settings)?, Vec::new());
+            for rank in 0..TRIES_PER_TEXT * wanted + if round == 0 { TRIES } else { 0 } {
                 let Some(path) = search.end.and_then(|end| search.forest.ranked(end, rank)) else { break };
                 let script = Arc::new(search.script(path));
-                if texts.get(wanted - 1).is_some_and(|last| order(&last.script, &script).is_le()) {
+                let is_outdone = texts.get(wanted - 1).is_some_and(|last| order(&last.script, &script).is_le());
+                if is_outdone || texts.first().is_some_and(|best| licence(&best.script) < licence(&script)) {
+                    further.clear();
                     break;
                 }
                 match self.write(script.clone(), &settings) {
                     Ok(text) => insert(&mut texts, text),
-                    Err(Unfit::Steps(groups)) => {
-                        pending.extend(without(&settings, &script.steps, &groups));
+                    // One step is enough to make the phrase, so nothing is lost by going on without it at once.
+                    Err(Unfit::Steps(groups)) if groups.iter().any(|group| group.len() == 1) => {
+                        further = without(&settings, &script.steps, &groups);
                         break;
+                    }
+                    Err(Unfit::Steps(groups)) if further.is_empty() => {
+                        further = without(&settings, &script.steps, &groups)
                     }
                     Err(unfit) => was_doubted |= matches!(unfit, Unfit::Doubt),
                 }
-                // A text says a value twice, or guesses, only where it must.
-                let needs = |script: &Script| (script.cost.guessed, script.cost.repeats);
-                if let Some(least) = texts.first().map(|best| needs(&best.script)) {
-                    texts.retain(|text| needs(&text.script) == least);
-                    if needs(&script) > least || (texts.len() >= wanted && pending.is_empty() && rank + 1 >= wanted) {
-                        break;
-                    }
+                if round == 0 && texts.len() >= wanted {
+                    further.clear();
+                    break;
                 }
             }
+            pending.extend(further);
         }
         texts.truncate(wanted);
         Ok((texts, was_doubted))
@@ -213,18 +218,22 @@ fn insert(texts: &mut Vec<Text>, text: Text) {
         None => {}
     }
     texts.insert(place, text);
+    let least = licence(&texts[0].script);
+    texts.retain(|text| licence(&text.script) == least);
 }
 
-/// The searches that together find every derivation that lacks a step of each group.
+/// How much a derivation guesses and repeats. A text does either only where it must.
+fn licence(script: &Script) -> (u32, u32) {
+    (script.cost.guessed, script.cost.repeats)
+}
+
+/// The searches that go on without the steps that are unfit alone, or else without each step of one group.
 fn without<'a>(settings: &Settings<'a>, steps: &[Step], groups: &[Vec<usize>]) -> Vec<Settings<'a>> {
-    let place = |step: usize| (steps[step].template, steps[step].scope.clone());
-    let mut narrower = settings.clone();
-    narrower.excluded.extend(groups.iter().filter(|group| group.len() == 1).map(|group| place(group[0])));
-    let Some(group) = groups.iter().find(|group| group.len() > 1) else { return vec![narrower] };
-    let also = |&step: &usize| {
-        let mut settings = narrower.clone();
-        settings.excluded.push(place(step));
+    let excluding = |excluded: &[usize]| {
+        let mut settings = settings.clone();
+        settings.excluded.extend(excluded.iter().map(|&step| (steps[step].template, steps[step].scope.clone())));
         settings
     };
-    group.iter().map(also).collect()
+    let alone: Vec<usize> = groups.iter().filter(|group| group.len() == 1).flatten().copied().collect();
+    if alone.is_empty() { groups[0].chunks(1).map(excluding).collect() } else { vec![excluding(&alone)] }
 }

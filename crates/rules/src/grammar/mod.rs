@@ -209,6 +209,14 @@ impl Grammar {
             .filter_map(|it| if let Pattern::Literal(value) = it { Some(self.symbols.spelling(*value)) } else { None })
     }
 
+    /// The values that are the whole pattern of one of a rule's wordings.
+    pub(crate) fn literals_in(&self, rule: RuleIndex) -> impl Iterator<Item = &str> {
+        self[rule].families.iter().filter_map(|family| match self[family.pattern?] {
+            Pattern::Literal(value) => Some(self.symbols.spelling(value)),
+            _ => None,
+        })
+    }
+
     /// The symbol for a key of a plan, however that is spelled.
     pub(crate) fn key_symbol(&self, key: &str) -> Symbol {
         match self.symbols.find(Role::Name, key) {
