@@ -250,6 +250,16 @@ impl Factoring<'_> {
             first.signatures.union(&second.signatures).count() == 1 || (first.is_decided && second.is_decided);
         match pairs().find(|(one, other)| one == other) {
             Some((&[_, after], _)) => is_alike || worded > 1 || !self.all.is_end(after),
+            // Short words agree with the value beside them, so they cannot serve beside another.
+            None if first.signatures.iter().all(BTreeSet::is_empty)
+                && pairs().any(|(one, other)| {
+                    (0..2).any(|side| {
+                        one[side] != other[side] && self.all.is_slot(one[side]) && self.all.is_slot(other[side])
+                    })
+                }) =>
+            {
+                false
+            }
             None => is_alike && (worded > 3 || (common.len() > 1 && pairs().any(|(one, other)| one[0] == other[0]))),
         }
     }

@@ -70,12 +70,12 @@ fn roles(corpus: &Corpus, splitter: &Splitter, lexicon: &Lexicon, text: &Passage
     };
     let (copied, row) = (slots(&text.tokens), corpus.row(text.row));
     let (mut known, mut roles): (Vec<ColumnId>, Vec<(String, Vec<Token>)>) = (Vec::new(), Vec::new());
-    for sentence in splitter.split(&text.tokens) {
-        let features = Feature::all(sentence.iter().map(|token| &token.term));
-        let tests = features.iter().filter_map(|feature| lexicon.get(feature)).flat_map(|entry| &entry.condition.tests);
-        let worded = tests.filter(|test| test.tells_value || test.is_presence).flat_map(|test| &test.columns);
+    let sentences = splitter.split(&text.tokens);
+    let features: Vec<_> = sentences.iter().map(|it| Feature::all(it.iter().map(|token| &token.term))).collect();
+    let worded = lexicon.worded(&features, |column| copied.contains(&column) || row.value(column).is_none());
+    for (index, sentence) in sentences.into_iter().enumerate() {
         let mut columns = slots(sentence);
-        columns.extend(worded.filter(|&column| !copied.contains(column) && row.value(*column).is_some()));
+        columns.extend(worded.iter().filter(|(_, owner)| **owner == index).map(|(&column, _)| column));
         let new = columns.iter().filter(|column| !known.contains(column));
         let main = new.max_by_key(|&&column| (lexicon.given(column).map(RowSet::len), std::cmp::Reverse(column)));
         let role = match (roles.last(), main) {

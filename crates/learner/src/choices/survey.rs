@@ -60,6 +60,10 @@ impl Derivations {
             .map(|at| at.and_then(|at| wording.symbols.get(at)).map_or(edge, |&it| Neighbour::Symbol(it)))
     }
 
+    pub(super) fn is_slot(&self, neighbour: Neighbour) -> bool {
+        matches!(neighbour, Neighbour::Symbol(symbol) if matches!(self.term(symbol), Term::Slot(_)))
+    }
+
     /// Whether a sentence ends there. What may follow a complete clause depends on words far before it.
     pub(super) fn is_end(&self, neighbour: Neighbour) -> bool {
         match neighbour {

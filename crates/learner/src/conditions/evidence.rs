@@ -1,9 +1,16 @@
 //! The one test of evidence: how much likelier some rows' use of a wording is if it has a condition.
 
-use libm::lgamma;
+use std::sync::LazyLock;
 
 /// The log of the chance that an example breaks a true condition, or lacks a wording that its condition demands.
 const SLIP: f64 = -6.0;
+
+static LOG_FACTORIALS: LazyLock<Vec<f64>> =
+    LazyLock::new(|| (0..4096).map(|it| libm::lgamma(f64::from(it) + 1.0)).collect());
+
+fn log_factorial(number: usize) -> f64 {
+    LOG_FACTORIALS.get(number).copied().unwrap_or_else(|| libm::lgamma(number as f64 + 1.0))
+}
 
 /// Of the rows that could have had a wording, how many have it and how many lack it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,10 +22,10 @@ pub(super) struct Tally {
 impl Tally {
     /// The log of the chance of these uses, where the wording is either obligatory or has some unknown rate.
     fn likelihood(self) -> f64 {
-        let (with, without) = (self.with as f64, self.without as f64);
+        let (with, without) = (self.with.max(1), self.without);
         // The prior over the rate is scale-free, so one example of a condition that half the rows meet gains ln 2.
-        let optional = lgamma(with.max(1.0)) + lgamma(without + 1.0) - lgamma(with.max(1.0) + without + 1.0) - 1.5;
-        optional.max(without * SLIP)
+        let optional = log_factorial(with - 1) + log_factorial(without) - log_factorial(with + without) - 1.5;
+        optional.max(without as f64 * SLIP)
     }
 
     /// The log of the Bayes factor for a condition that only `inside`, of these rows, meet.

@@ -10,6 +10,8 @@ use crate::corpus::{ColumnId, RowSet};
 /// More rows than this on either side are thinned out. They could not change which condition is best.
 const MOST_ROWS: usize = 600;
 const MOST_TESTS: usize = 5;
+/// How much more evidence a list of a column's values needs if it is none of the column's classes.
+const UNLIKE_CLASSES: f64 = 5.0;
 
 /// Which rows a condition should tell apart.
 pub(crate) struct Question<'a> {
@@ -48,67 +50,6 @@ impl Conditions {
         condition
     }
 
-    /// A condition under which most rows have the wording, although it may have other causes too. One on the column `own`
-    /// alone is taken on less evidence.
-    pub fn explain_some(&self, question: &Question, own: ColumnId) -> Option<Condition> {
-        let rate = |condition: &Condition| {
-            let (with, without) = (question.with.shared(&condition.rows), question.without.shared(&condition.rows));
-            with as f64 / (with + without).max(1) as f64
-        };
-        let whole = self.explain(question);
-        if !whole.tests.is_empty() && rate(&whole) > 0.9 {
-            return Some(whole);
-        }
-        // What holds wherever the wording is absent has an opposite that is enough for the wording.
-        let mut best: Option<Test> = None;
-        let usual = question.with.len() as f64 / (question.with.len() + question.without.len()) as f64;
-        for (index, quantity) in self.quantities.iter().enumerate() {
-            let mut counts = vec![Tally::default(); quantity.levels.len()];
-            let levels = |rows: &RowSet| {
-                rows.iter().map(|row| quantity.level_of[row]).filter(|&it| it != BLANK).collect::<Vec<_>>()
-            };
-            levels(question.with).into_iter().for_each(|level| counts[level as usize].with += 1);
-            levels(question.without).into_iter().for_each(|level| counts[level as usize].without += 1);
-            let is_pure = |level: &u32| counts[*level as usize].with > 9 * counts[*level as usize].without;
-            let is_clear = |level: &u32| counts[*level as usize].without == 0;
-            let all = 0..counts.len() as u32;
-            let selections: Vec<Selection> = match quantity.shape {
-                Shape::Amount(_) => {
-                    let (low, high) = (
-                        all.clone().take_while(is_clear).filter(is_pure).last(),
-                        all.rev().take_while(is_clear).filter(is_pure).last(),
-                    );
-                    low.map(Selection::UpTo).into_iter().chain(high.map(Selection::From)).collect()
-                }
-                _ if self.is_open(index) => all.filter(is_pure).map(|level| Selection::Among(vec![level])).collect(),
-                _ => vec![Selection::Among(all.filter(is_pure).collect())],
-            };
-            for selection in selections {
-                let inside = counts.iter().zip(0..).filter(|(_, level)| selection.admits(*level));
-                let (with, without) =
-                    inside.fold((0, 0), |(with, without), (it, _)| (with + it.with, without + it.without));
-                let members = if let Selection::Among(levels) = &selection { levels.len() } else { 2 };
-                let cost =
-                    if quantity.columns == [own] { quantity.cost } else { self.cost(index, question.near) + 2.0 };
-                let odds = -(with as f64) * usual.ln()
-                    - 3.0 * without as f64
-                    - cost
-                    - members as f64 * (quantity.levels.len().min(20) as f64).ln();
-                if with > 0 && odds > best.as_ref().map_or(question.margin, |it| it.odds) {
-                    let around = (0..counts.len() as u32)
-                        .filter(|&it| counts[it as usize].with + counts[it as usize].without > 0);
-                    best = Some(self.test(index, selection, &around.collect(), odds));
-                }
-            }
-        }
-        let mut condition = Condition::always(self.size);
-        match best {
-            Some(test) => condition.add(test),
-            None => condition = whole,
-        }
-        (!condition.tests.is_empty()).then_some(condition)
-    }
-
     fn best_test(&self, question: &Question) -> Option<Test> {
         let step = (question.with.len().min(question.without.len()) / MOST_ROWS).max(1);
         let with: Vec<_> = question.with.iter().step_by(step.max(question.with.len() / MOST_ROWS)).collect();
@@ -118,8 +59,9 @@ impl Conditions {
         let (most, mut best, mut odds) = (all.most_gain(), None, question.margin);
         let mut tallies = Vec::new();
         for (index, quantity) in self.quantities.iter().enumerate() {
-            let favour = question.favoured.iter().find(|(it, _)| *it == index).map(|(_, chance)| -chance.ln());
-            let cost = self.cost(index, question.near).min(favour.unwrap_or(f64::MAX));
+            let favour = question.favoured.iter().filter(|(it, _)| *it == index).map(|(_, chance)| -chance.ln());
+            let cost = self.cost(index, question.near);
+            let cost = favour.fold(cost, f64::min);
             if most - cost <= odds || is_hopeless(quantity, &with) {
                 continue;
             }
@@ -142,6 +84,28 @@ impl Conditions {
         let around: BTreeSet<_> =
             with.iter().chain(&without).map(|&row| quantity.level_of[row]).filter(|&it| it != BLANK).collect();
         Some(self.test(index, selection, &around, odds))
+    }
+
+    /// A list of a quantity's values, or of the other values that are seen, with the cost of naming them.
+    fn list(&self, index: usize, tallies: &[Tally], seen: &[u32], inside: Vec<u32>) -> Option<(Selection, f64)> {
+        let quantity = &self.quantities[index];
+        if quantity.is_worded && !inside.is_empty() && seen.len() == 1 {
+            return Some((Selection::Among(inside), 0.7));
+        }
+        let outside: Vec<_> = seen.iter().copied().filter(|level| inside.binary_search(level).is_err()).collect();
+        let is_exception =
+            !quantity.is_worded && outside.len() < inside.len() && (quantity.is_column || self.is_open(index));
+        let (named, count) = (if is_exception { &outside } else { &inside }, inside.len().min(outside.len()) as f64);
+        let mut cost = if seen.len() <= 2 { 0.7 } else { count * (1.0 + (seen.len() as f64 / count).ln()) };
+        if quantity.is_column && !quantity.is_worded {
+            // A name that was seen once explains nothing, and a list of numbers is a threshold in disguise.
+            let recurs = |&level: &u32| tallies[level as usize].with + tallies[level as usize].without > 1;
+            if !named.iter().all(recurs) || (named.len() > 1 && quantity.levels[0].as_text().is_none()) {
+                return None;
+            }
+            cost += if self.classes[index].is_empty() { 1.0 } else { UNLIKE_CLASSES };
+        }
+        (count > 0.0).then(|| (if is_exception { Selection::Except(outside) } else { Selection::Among(inside) }, cost))
     }
 
     fn proposals(&self, index: usize, tallies: &[Tally]) -> Vec<Proposal> {
@@ -168,27 +132,11 @@ impl Conditions {
                 selections.extend(widest.map(|pair| (Selection::Outside(pair[0], pair[1]), 2.0 * cost)));
             }
             Shape::Category(_) => {
-                let member = |count: usize| count as f64 * (1.0 + (seen.len() as f64 / count as f64).ln());
                 let is_usual = |level: &u32| 8 * tallies[*level as usize].with > tallies[*level as usize].without;
-                for inside in [hits.clone(), hits.iter().copied().filter(is_usual).collect()] {
-                    let outside: Vec<_> =
-                        seen.iter().copied().filter(|level| inside.binary_search(level).is_err()).collect();
-                    let cost = if seen.len() <= 2 { 0.7 } else { member(inside.len().min(outside.len()).max(1)) };
-                    // A name that was seen once explains nothing.
-                    let recur = |levels: &[u32]| {
-                        !quantity.is_column
-                            || levels.iter().all(|&it| tallies[it as usize].with + tallies[it as usize].without > 1)
-                    };
-                    if seen.len() == 1 && !quantity.is_worded {
-                        // That the column has a value says as much.
-                    } else if !self.is_open(index) {
-                        selections.extend((!inside.is_empty()).then_some((Selection::Among(inside), cost)));
-                    } else if !outside.is_empty() && outside.len() < inside.len() && recur(&outside) {
-                        selections.push((Selection::Except(outside), cost));
-                    } else if !inside.is_empty() && inside.len() <= outside.len().max(1) && recur(&inside) {
-                        selections.push((Selection::Among(inside), cost));
-                    }
-                }
+                let usual: Vec<_> = hits.iter().copied().filter(is_usual).collect();
+                let lists = [(usual.len() < hits.len()).then_some(usual), Some(hits)];
+                selections
+                    .extend(lists.into_iter().flatten().filter_map(|inside| self.list(index, tallies, &seen, inside)));
                 let classes = &self.classes[index];
                 selections.extend(classes.iter().map(|class| (class.clone(), (classes.len() as f64).ln())));
             }
@@ -205,7 +153,7 @@ impl Conditions {
     }
 }
 
-/// Whether the first rows with the wording already show that no threshold and no short list of values would fit.
+/// Whether the quantity has no value in many of the first rows with the wording.
 fn is_hopeless(quantity: &Quantity, with: &[usize]) -> bool {
     let levels = with.iter().take(40).map(|&row| quantity.level_of[row]);
     let blanks = levels.clone().filter(|&level| level == BLANK).count();

@@ -2,21 +2,20 @@
 //!
 //! "Rose" may stand in a dozen sentences, each too rare to show that it needs `change > 0`. Its uses in all of them do.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::quantity::{Selection, Shape};
 use super::{Condition, Conditions, Question, Test};
 use crate::align::Term;
 use crate::corpus::{ColumnId, RowSet, Table};
 
 /// The log odds that a word's condition needs in each round. Later rounds know which quantities matter.
 pub(super) const MARGINS: [f64; 3] = [2.5, 1.5, 1.0];
-/// A word in fewer rows than this says little about how often words depend on a quantity.
-const TELLING: usize = 4;
-/// How many words the prior over quantities is worth.
-const PRIOR_WORDS: f64 = 10.0;
+/// Words that start with the same so many letters are also counted together, as "edge" and "edged" are.
+const STEM: usize = 4;
 
 /// A word or a slot, or two that follow each other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +37,12 @@ impl Feature {
             if let Some(folded) = &folded {
                 features.extend((!is_mark).then(|| Self(folded.clone(), None)));
                 features.extend((folded != term).then(|| Self(term.clone(), None)));
+                if let Term::Word(word) = folded
+                    && word.chars().filter(|it| it.is_alphabetic()).count() >= STEM
+                {
+                    features
+                        .push(Self(Term::Word(word.chars().take(STEM).chain(['…']).collect::<String>().into()), None));
+                }
                 features.extend(last.map(|last| Self(last, Some(folded.clone()))));
             }
             last = folded;
@@ -70,7 +75,7 @@ pub(crate) struct Entry {
     /// The rows that have the values for its slots.
     able: RowSet,
     /// The columns that it is always about.
-    pub(super) near: Vec<ColumnId>,
+    pub near: Vec<ColumnId>,
     pub condition: Condition,
 }
 
@@ -80,6 +85,8 @@ pub(crate) struct Lexicon {
     pub(super) entries: IndexMap<Feature, Entry, FxBuildHasher>,
     /// The tests that words are known to depend on, with their opposites.
     pub(super) established: Vec<Test>,
+    /// The quantities that words are known to depend on.
+    pub(super) proven: BTreeSet<usize>,
     /// The rows in which each column has a value.
     given: FxHashMap<ColumnId, RowSet>,
 }
@@ -111,6 +118,7 @@ impl Lexicon {
             lexicon.explain(conditions, copied, margin, false);
             lexicon.explain(conditions, copied, margin, true);
             lexicon.learn_priors(conditions);
+            lexicon.narrow(copied, sentences);
         }
         lexicon.establish(conditions);
         Self { given, ..lexicon }
@@ -124,18 +132,60 @@ impl Lexicon {
         self.entries.get(feature)
     }
 
+    /// For the sentences of one row, the column that each one's words tell best of, among those that the row does not copy.
+    pub fn worded(
+        &self,
+        sentences: &[Vec<Feature>],
+        is_copied: impl Fn(ColumnId) -> bool,
+    ) -> FxHashMap<ColumnId, usize> {
+        let mut best: FxHashMap<ColumnId, (f64, usize)> = FxHashMap::default();
+        for (index, features) in sentences.iter().enumerate() {
+            let tests =
+                features.iter().filter_map(|feature| self.get(feature)).flat_map(|entry| &entry.condition.tests);
+            for test in tests.filter(|test| test.tells_value || test.is_presence) {
+                let odds = if test.tells_value { test.odds } else { test.odds / 100.0 };
+                for &column in test.columns.iter().filter(|&&column| !is_copied(column)) {
+                    let known = best.entry(column).or_insert((odds, index));
+                    *known = if odds > known.0 { (odds, index) } else { *known };
+                }
+            }
+        }
+        best.into_iter().map(|(column, (_, index))| (column, index)).collect()
+    }
+
+    /// A column that one sentence has words for is not what the other sentences of that text are about.
+    fn narrow(&mut self, copied: &[RowSet], sentences: &[(usize, Vec<&Term>, Vec<ColumnId>)]) {
+        let mut elsewhere: FxHashMap<(usize, ColumnId), usize> = FxHashMap::default();
+        for text in sentences.chunk_by(|first, second| first.0 == second.0).filter(|text| text.len() > 1) {
+            let features: Vec<_> = text.iter().map(|(_, terms, _)| Feature::all(terms.iter().copied())).collect();
+            for (column, owner) in self.worded(&features, |column| copied[column.0].contains(text[0].0)) {
+                let others = features.iter().enumerate().filter(|(index, _)| *index != owner).flat_map(|(_, it)| it);
+                let others = others.filter(|feature| !features[owner].contains(feature));
+                others
+                    .filter_map(|it| self.entries.get_index_of(it))
+                    .for_each(|it| *elsewhere.entry((it, column)).or_default() += 1);
+            }
+        }
+        for ((index, column), count) in elsewhere {
+            let entry = &mut self.entries[index];
+            if 2 * count > entry.rows.len() {
+                entry.near.retain(|it| *it != column);
+            }
+        }
+    }
+
     /// A pair of words needs a condition only for what the conditions of its two words leave open.
     fn explain(&mut self, conditions: &Conditions, copied: &[RowSet], margin: f64, of_pairs: bool) {
         let explain = |index: usize| {
             let (feature, entry) = self.entries.get_index(index)?;
-            if feature.1.is_some() != of_pairs || entry.rows.len() < 2 {
+            if entry.rows.len() < 2 {
                 return None;
             }
             let parts = feature.terms().filter(|_| of_pairs).filter_map(|term| self.get(&Feature(term.clone(), None)));
             let mut without = entry.able.without(&entry.rows);
             for part in parts {
                 if part.rows == entry.rows && !part.condition.tests.is_empty() {
-                    return Some((index, Condition::always(conditions.size)));
+                    return Some(Condition::always(conditions.size));
                 }
                 without = without.and(&part.condition.rows);
             }
@@ -151,60 +201,22 @@ impl Lexicon {
                 stand_ins.filter(|(_, it)| is_stand_in(it.columns[0])).map(|(index, _)| (index, 1.0)).collect();
             let question =
                 Question { favoured: &favoured, ..Question::new(&entry.rows, &without, &entry.near, margin) };
-            Some((index, conditions.explain(&question)))
+            Some(conditions.explain(&question))
         };
-        let found: Vec<_> = (0..self.entries.len()).into_par_iter().filter_map(explain).collect();
-        for (index, condition) in found {
-            self.entries[index].condition = condition;
+        // Words with the same rows and surroundings have the same answer.
+        let mut twins: IndexMap<_, Vec<usize>, FxBuildHasher> = IndexMap::default();
+        for (index, (feature, entry)) in
+            self.entries.iter().enumerate().filter(|(_, (it, _))| it.1.is_some() == of_pairs)
+        {
+            twins
+                .entry((&entry.rows, &entry.able, &entry.near, feature.1.as_ref().map(|_| index)))
+                .or_default()
+                .push(index);
         }
-    }
-
-    /// Words that always stand together are one piece of evidence.
-    fn distinct(&self) -> impl Iterator<Item = &Entry> {
-        let mut seen = FxHashSet::default();
-        let (explained, rest): (Vec<_>, Vec<_>) = self.entries.values().partition(|it| !it.condition.tests.is_empty());
-        explained.into_iter().chain(rest).filter(move |entry| seen.insert(&entry.rows))
-    }
-
-    /// Makes a quantity as likely for the next word as it was for those so far.
-    fn learn_priors(&self, conditions: &mut Conditions) {
-        let count = conditions.quantities.len();
-        let (mut uses, mut chances) = (vec![[0.0; 2]; count], vec![[0.0; 2]; count]);
-        let mut classes: Vec<Vec<Selection>> = vec![Vec::new(); count];
-        for entry in self.distinct().filter(|it| it.rows.len() >= TELLING || !it.condition.tests.is_empty()) {
-            for (quantity, chances) in chances.iter_mut().enumerate() {
-                chances[usize::from(conditions.is_near(quantity, &entry.near))] += 1.0;
-            }
-            for test in &entry.condition.tests {
-                uses[test.quantity][usize::from(conditions.is_near(test.quantity, &entry.near))] += 1.0;
-                let quantity = &conditions.quantities[test.quantity];
-                let is_class = matches!(quantity.shape, Shape::Category(_))
-                    && !(quantity.is_column && conditions.is_open(test.quantity));
-                if is_class && !classes[test.quantity].contains(&test.selection) {
-                    classes[test.quantity].push(test.selection.clone());
-                }
-            }
+        let twins: Vec<_> = twins.into_values().collect();
+        let found: Vec<_> = twins.into_par_iter().filter_map(|twins| Some((explain(twins[0])?, twins))).collect();
+        for (condition, twins) in found {
+            twins.into_iter().for_each(|index| self.entries[index].condition = condition.clone());
         }
-        for (quantity, classes) in classes.iter_mut().enumerate() {
-            let levels = conditions.quantities[quantity].levels.len() as u32;
-            for class in classes.clone() {
-                let others: Vec<_> = (0..levels).filter(|&level| !class.admits(level)).collect();
-                let is_listed = matches!(class, Selection::Among(_)) && conditions.is_open(quantity);
-                let opposite = match &class {
-                    Selection::Among(levels) if is_listed => Selection::Except(levels.clone()),
-                    _ if others.is_empty() => continue,
-                    _ => Selection::Among(others),
-                };
-                if !classes.contains(&opposite) {
-                    classes.push(opposite);
-                }
-            }
-            let [far, near] = [0, 1].map(|side| {
-                let first = conditions.first_priors[quantity][side];
-                first.max((uses[quantity][side] + PRIOR_WORDS * first) / (chances[quantity][side] + PRIOR_WORDS))
-            });
-            conditions.priors[quantity] = [far, near.max(far)];
-        }
-        conditions.classes = classes;
     }
 }

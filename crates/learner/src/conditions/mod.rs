@@ -7,7 +7,9 @@
 mod evidence;
 mod explain;
 mod lexicon;
+mod priors;
 mod quantity;
+mod sufficient;
 mod suspects;
 mod vocabulary;
 
@@ -27,6 +29,8 @@ use crate::corpus::{ColumnId, Corpus, RowSet, Table};
 const DEPENDENT: f64 = 0.3;
 /// How much more evidence a condition needs if it is on columns that the words are not about.
 const FAR: f64 = 2.0;
+/// The chance that a choice of words goes by a gender or the like.
+const AGREEING: f64 = 0.4;
 
 /// The quantities of one table.
 #[derive(Debug)]
@@ -174,6 +178,20 @@ impl Conditions {
         Condition { rows: tests.iter().fold(RowSet::all(self.size), |rows, test| rows.and(&test.rows)), tests }
     }
 
+    /// The quantities that short words beside these columns may agree with, each with the chance of that.
+    pub fn agreement(&self, near: &[ColumnId]) -> impl Iterator<Item = (usize, f64)> {
+        let agrees =
+            |index: &usize| self.agrees(*index) && (self.is_near(*index, near) || !self.classes[*index].is_empty());
+        (0..self.quantities.len()).filter(agrees).map(|index| (index, AGREEING))
+    }
+
+    /// Whether a quantity is a gender, a number, a sound or a class of nouns.
+    fn agrees(&self, index: usize) -> bool {
+        let quantity = &self.quantities[index];
+        let has_classes = quantity.is_column && !self.classes[index].is_empty();
+        matches!(quantity.shape, Shape::Category(_)) && !quantity.is_worded && (quantity.is_presumed || has_classes)
+    }
+
     fn is_near(&self, quantity: usize, near: &[ColumnId]) -> bool {
         self.quantities[quantity].columns.iter().all(|column| near.contains(column))
     }
@@ -195,6 +213,7 @@ impl Conditions {
                     .iter()
                     .any(|it| text.contains(it) && text.contains(['|', '\'']));
                 !is_of_sound
+                    && !self.agrees(index)
                     && matches!(&selection, Selection::Among(levels) if 2 * levels.len() <= quantity.levels.len() + 1)
             }
             Shape::Order(..) | Shape::Amount(_) => true,
@@ -206,7 +225,7 @@ impl Conditions {
             odds,
             tells_value,
             is_presence: matches!(quantity.shape, Shape::Given(_)) && selection.admits(1),
-            is_agreement: matches!(quantity.shape, Shape::Category(_)) && !quantity.is_worded,
+            is_agreement: self.agrees(index),
             quantity: index,
             selection,
         }

@@ -129,13 +129,13 @@ impl Quantity {
         let number = |level: u32| self.levels[level as usize].to_f64().unwrap_or_default();
         let from = |level: u32| {
             let below = around.range(..level).next_back().copied().unwrap_or(level.saturating_sub(1));
-            let (threshold, is_upper) = roundest(number(below), number(level));
+            let (threshold, is_upper) = roundest(number(below), number(level), true);
             (if is_upper { ">=" } else { ">" }, threshold)
         };
         let up_to = |level: u32| {
             let above =
                 around.range(level + 1..).next().copied().unwrap_or((level + 1).min(self.levels.len() as u32 - 1));
-            let (threshold, is_upper) = roundest(number(level), number(above));
+            let (threshold, is_upper) = roundest(number(level), number(above), false);
             (if is_upper { "<" } else { "<=" }, threshold)
         };
         match (&self.shape, selection) {
@@ -194,13 +194,14 @@ fn negation(test: &str) -> String {
 }
 
 /// The roundest number from `low` to `high`, and whether it may be counted with `high` rather than with `low`.
-fn roundest(low: f64, high: f64) -> (String, bool) {
+fn roundest(low: f64, high: f64, is_near_high: bool) -> (String, bool) {
     if low <= 0.0 && 0.0 <= high {
         return ("0".into(), low < 0.0);
     }
     for power in (-9..=18).rev() {
-        for step in [1.0, 0.5, 0.25].map(|part| part * 10_f64.powi(power)) {
-            let candidate = ((low + high) / 2.0 / step).round() * step;
+        for step in [1.0, 2.5, 0.5].map(|part| part * 10_f64.powi(power)) {
+            // Of equally round numbers, the nearest to the examples claims least.
+            let candidate = if is_near_high { (high / step + 1e-9).floor() } else { (low / step - 1e-9).ceil() } * step;
             let text = format!("{candidate:.*}", (2 - power).max(0) as usize);
             let candidate: f64 = text.parse().unwrap_or(candidate);
             if low <= candidate && candidate <= high {
@@ -219,10 +220,10 @@ mod tests {
 
     #[test]
     fn a_threshold_is_the_roundest_number_between_two_values() {
-        assert_eq!(roundest(198.0, 204.0), ("200".into(), true));
-        assert_eq!(roundest(2.0, 2.5), ("2".into(), false));
-        assert_eq!(roundest(0.93, 1.21), ("1".into(), true));
-        assert_eq!(roundest(-27.6, -22.1), ("-25".into(), false));
-        assert_eq!(roundest(9.0, 10.0), ("10".into(), true));
+        assert_eq!(roundest(198.0, 204.0, false), ("200".into(), true));
+        assert_eq!(roundest(2.0, 2.5, false), ("2".into(), false));
+        assert_eq!(roundest(0.93, 1.21, false), ("1".into(), true));
+        assert_eq!(roundest(-27.6, -22.1, false), ("-25".into(), false));
+        assert_eq!(roundest(9.0, 10.0, false), ("10".into(), true));
     }
 }

@@ -14,7 +14,9 @@ use crate::corpus::RowSet;
 
 /// The chance that a word depends on a presumed quantity, before any rows show whether words do.
 const PRESUMED: f64 = 0.7;
-/// That chance is halved by this many rows.
+/// The least chance that it depends on a quantity of its own sentence that other words are known to depend on.
+const PROVEN: f64 = 0.2;
+/// The first chance is halved by this many rows.
 const FADING_ROWS: f64 = 12.0;
 
 impl Lexicon {
@@ -22,7 +24,11 @@ impl Lexicon {
     pub(super) fn establish(&mut self, conditions: &Conditions) {
         let tests = self.entries.values().flat_map(|entry| &entry.condition.tests);
         let mut used: BTreeSet<usize> = tests.filter(|test| test.odds > MARGINS[0]).map(|test| test.quantity).collect();
-        used.extend((0..conditions.quantities.len()).filter(|&index| conditions.quantities[index].is_presumed));
+        self.proven = used.clone();
+        used.extend(
+            (0..conditions.quantities.len())
+                .filter(|&it| conditions.quantities[it].is_presumed || conditions.agrees(it)),
+        );
         for index in used {
             let quantity = &conditions.quantities[index];
             let each = (0..quantity.levels.len() as u32).map(|level| Selection::Among(vec![level]));
@@ -69,7 +75,15 @@ impl Lexicon {
                 } else {
                     1.0 + valued.len() as f64 / FADING_ROWS
                 };
-                let prior = learned.max(if is_presumed { PRESUMED / fading } else { 0.0 });
+                let is_proven =
+                    self.proven.contains(&test.quantity) || (quantity.is_column && conditions.agrees(test.quantity));
+                let prior = match (is_proven && !quantity.is_worded, is_presumed) {
+                    (true, _) if conditions.is_near(test.quantity, &entry.near) => {
+                        learned.max(PROVEN).max(PRESUMED / fading)
+                    }
+                    (false, true) if !is_proven || fading == 1.0 => learned.max(PRESUMED / fading),
+                    _ => learned,
+                };
                 prior / 2.0 / share.powi(entry.rows.shared(known).min(8) as i32)
             };
             let odds: f64 = entries.iter().filter(|entry| entry.rows.is_within(&test.rows)).map(odds).sum();

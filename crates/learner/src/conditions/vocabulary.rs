@@ -25,6 +25,8 @@ pub(crate) struct Usage {
     pub is_worded: bool,
     /// Whether texts write it without its sign.
     pub drops_sign: bool,
+    /// Whether texts write it without its first word, as "du Havre" does with "Le Havre".
+    pub loses_first_word: bool,
 }
 
 /// A quantity of the vocabulary.
@@ -162,7 +164,8 @@ impl Vocabulary<'_> {
             self.category(format!("{name}.{field}"), 0.0);
             self.presume([field::GENDER, field::NUMBER].contains(&field));
         }
-        self.category(format!("{name}|first_word"), 2.5);
+        let loses_first_word = self.usage.get(column.0).is_some_and(|usage| usage.loses_first_word);
+        self.category(format!("{name}|first_word"), if loses_first_word { 0.0 } else { 2.5 });
         self.category(format!("{name}|last_word"), 3.0);
         self.category(format!("' ' in {name}"), 3.0);
         self.category(format!("',' in {name}"), 3.0);
@@ -178,6 +181,7 @@ impl Vocabulary<'_> {
             self.category(format!("{name}|last_letter"), 3.0);
         } else if self.is_copied(column) {
             self.category(format!("{name}|vowel_first"), 0.5);
+            self.presume(self.corpus.elides());
             self.category(format!("{name}|last_sound"), 2.0);
             self.category(format!("{name}|last_letter"), 2.0);
             self.category(format!("{name}|first_letter"), 3.0);
@@ -190,6 +194,7 @@ impl Vocabulary<'_> {
         self.amount(format!("{name}|length"), 1.0);
         if !self.corpus.is_english() {
             self.category(format!("{name}|first|vowel_first"), 0.5);
+            self.presume(self.corpus.elides());
         }
         self.category(format!("',' in {name}|join"), 2.0);
     }

@@ -160,7 +160,18 @@ impl Corpus {
         columns.map(|&column| (column, self.name(column))).collect()
     }
 
+    /// Whether words lose a vowel before another in the texts, as in "d'Avignon".
+    pub fn elides(&self) -> bool {
+        let is_elision =
+            |word: &str| word.split_once(['\'', '’']).is_some_and(|(head, rest)| head.len() == 1 && rest.len() > 2);
+        !self.is_english() && self.entries.iter().take(100).any(|entry| entry.text().split(' ').any(is_elision))
+    }
+
+    pub fn speaks(&self, language: &str) -> bool {
+        self.language.as_deref().unwrap_or("en").split(['-', '_']).next() == Some(language)
+    }
+
     pub fn is_english(&self) -> bool {
-        self.language.as_deref().is_none_or(|tag| tag.split(['-', '_']).next().is_some_and(|it| it == "en"))
+        self.speaks("en")
     }
 }

@@ -197,7 +197,10 @@ fn infer(cells: &[(&Tree, &str)], locale: &Locale) -> Column {
         let goes_on = |rest: &str| rest.trim_start_matches('.').starts_with(|next: char| next.is_ascii_digit());
         text.match_indices(&cell.label).any(|(at, found)| !goes_on(&text[at + found.len()..]))
     };
-    if column.kind == Some(Kind::Number) && (are_serials || are_versions) && cells.iter().all(is_copied) {
+    // Such as "<= 1" among whole numbers.
+    let misread = || cells.iter().filter(|(cell, _)| column.read(cell, &Entities::new(), locale).is_err());
+    let has_words = misread().count() > 1 && misread().all(is_copied);
+    if column.kind == Some(Kind::Number) && (are_serials || are_versions || has_words) && cells.iter().all(is_copied) {
         return Column { kind: Some(Kind::Text), ..Column::default() };
     }
     column

@@ -17,8 +17,8 @@ use crate::settings::LabelMode;
 const RELIABLE: f64 = 0.8;
 /// A column may always be left out if this share of texts do so for no known reason.
 const OPTIONAL: f64 = 0.35;
-/// A column only steers if this share of texts have several wordings that would each say it.
-const STEERING: f64 = 0.05;
+/// A value only steers the wording if this share of its texts have several wordings that would each say it.
+const STEERING: f64 = 0.15;
 const MOST_CASES: usize = 4;
 /// A column with more values than this is not listed as closed.
 const MOST_VALUES: usize = 40;
@@ -67,8 +67,8 @@ pub(super) fn declare(analysis: &Analysis, said: &Said, drafts: &[Draft], column
         Some(LabelMode::Silent) => return Column { omit: Omit::Always, ..declared },
         _ if declared.omit != Omit::Never => return declared,
         Some(_) => {}
-        None if known.is_none() && only_steers(analysis, drafts, column) => declared.omit = Omit::Always,
-        None => declared.omit = known.unwrap_or_else(|| omission(analysis, said, column)),
+
+        None => declared.omit = known.unwrap_or_else(|| omission(analysis, said, drafts, column)),
     }
     if corpus.dialect == Dialect::OpenCcg {
         return declared;
@@ -86,17 +86,7 @@ pub(super) fn declare(analysis: &Analysis, said: &Said, drafts: &[Draft], column
     declared
 }
 
-/// Whether a column that is never copied chooses among words all over a text, so that no one wording says it.
-fn only_steers(analysis: &Analysis, drafts: &[Draft], column: ColumnId) -> bool {
-    let mut counts: FxHashMap<(usize, usize), usize> = FxHashMap::default();
-    for draft in drafts.iter().filter(|draft| draft.says.contains(&column)) {
-        draft.rows.iter().for_each(|row| *counts.entry((draft.wording.location.table, row)).or_default() += 1);
-    }
-    let twice = counts.values().filter(|&&count| count > 1).count();
-    !analysis.slots.usage[column.0].is_copied && twice > 1 && twice as f64 > STEERING * counts.len() as f64
-}
-
-fn omission(analysis: &Analysis, said: &Said, column: ColumnId) -> Omit {
+fn omission(analysis: &Analysis, said: &Said, drafts: &[Draft], column: ColumnId) -> Omit {
     let corpus = &analysis.corpus;
     let used = |table: usize| {
         let is_used = |entry: usize| !analysis.derivations.roots[entry].is_empty();
@@ -129,8 +119,16 @@ fn omission(analysis: &Analysis, said: &Said, column: ColumnId) -> Omit {
         .for_each(|row| by_value.entry(rows[row].value(column).unwrap_or(&Value::Bool(false))).or_default().push(row));
     if !analysis.slots.usage[column.0].is_copied && by_value.len() <= MOST_VALUES && 2 * by_value.len() <= total + 2 {
         // Each value of a closed column is said or not by itself.
+        let mut sayers = vec![0; rows.len()];
+        for draft in drafts.iter().filter(|draft| draft.wording.location.table == table && draft.says.contains(&column))
+        {
+            draft.rows.iter().for_each(|row| sayers[row] += 1);
+        }
         by_value.retain(|_, rows| {
-            rows.iter().filter(|&&row| unsaid.contains(row)).count() as f64 > OPTIONAL * rows.len() as f64
+            let share = |holds: &dyn Fn(usize) -> bool| {
+                rows.iter().filter(|&&row| holds(row)).count() as f64 / rows.len() as f64
+            };
+            share(&|row| unsaid.contains(row)) > 1.0 - RELIABLE || share(&|row| sayers[row] > 1) > STEERING
         });
         let silent = RowSet::of(rows.len(), by_value.values().flatten().copied());
         (left, rest, unsaid) = (left - unsaid.shared(&silent), rest - silent.len(), unsaid.without(&silent));

@@ -56,12 +56,12 @@ impl<'a> Doubter<'a> {
                 words.entry(word.to_lowercase()).or_insert_with(|| RowSet::empty(entries.len())).insert(index);
             }
         }
-        let language = analysis.corpus.language.as_deref().unwrap_or_default();
+
         Self {
             analysis,
             calibration,
             words,
-            has_capitalised_nouns: language.starts_with("de") || language.starts_with("lb"),
+            has_capitalised_nouns: analysis.corpus.speaks("de") || analysis.corpus.speaks("lb"),
         }
     }
 

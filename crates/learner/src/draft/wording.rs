@@ -107,7 +107,11 @@ impl Drafter<'_> {
             let chance = |&(share, is_threshold): &(f64, bool)| {
                 share.min(1.0) * (RIVALRY - CAUTION).exp() * if is_threshold && is_rare { 3.0 } else { 1.0 }
             };
-            let favoured: Vec<_> = uses.iter().map(|(&quantity, uses)| (quantity, chance(uses))).collect();
+            let mut favoured: Vec<_> = uses.iter().map(|(&quantity, uses)| (quantity, chance(uses))).collect();
+            if self.all.is_choice(start.draft.wording.location.rule) {
+                let conditions = &self.analysis.tables[start.draft.wording.location.table].conditions;
+                favoured.extend(conditions.agreement(&start.near).map(|(it, share)| (it, chance(&(share, false)))));
+            }
             let wary = if favoured.is_empty() || start.features.is_empty() {
                 own.clone()
             } else {
@@ -115,7 +119,24 @@ impl Drafter<'_> {
             };
             self.finish(start, &own, wary)
         };
-        starts.into_par_iter().zip(first).map(finish).collect()
+        let mut drafts: Vec<Draft> = starts.into_par_iter().zip(first).map(finish).collect();
+        // Several examples that break a wording's condition are no slips. They have it for another cause.
+        let mut others = Vec::new();
+        for draft in &mut drafts {
+            let breaks = |piece: &usize| !draft.condition.rows.contains(self.all.pieces[*piece].row);
+            let (breaking, keeping): (Vec<usize>, Vec<usize>) = draft.wording.pieces.iter().copied().partition(breaks);
+            if breaking.len() > 1 {
+                let start = self.start(
+                    Alternative { pieces: breaking, ..draft.wording.clone() },
+                    &reached.without(&draft.condition.rows),
+                );
+                let own = self.rivalry(&start, &[]);
+                others.push(self.finish(start, &own.clone(), own));
+                (draft.wording.pieces, draft.rows) = (keeping, draft.rows.and(&draft.condition.rows));
+            }
+        }
+        drafts.extend(others);
+        drafts
     }
 
     /// The columns that all of a wording's sentences copy, or that their texts do not.
@@ -146,11 +167,13 @@ impl Drafter<'_> {
         let given = needed.iter().filter_map(|&column| findings.lexicon.given(column));
         let valued =
             given.filter(|given| rows.is_within(given)).fold(RowSet::all(size), |valued, given| valued.and(given));
-        let (able, near) = (reached.and(&valued), self.near(&wording));
+        let (able, mut near) = (reached.and(&valued), self.near(&wording));
 
         let is_form = all.head(wording.location).is_form;
         let features = Feature::all(wording.symbols.iter().filter(|_| !is_form).map(|&symbol| all.term(symbol)));
         let entries = features.iter().filter_map(|feature| findings.lexicon.get(feature));
+        let is_about = |column: &ColumnId| entries.clone().any(|entry| entry.near.contains(column));
+        near.retain(|column| features.is_empty() || rows.shared(&findings.copied[column.0]) > 0 || is_about(column));
         let mut tests: Vec<_> = entries.flat_map(|entry| &entry.condition.tests).collect();
         tests.sort_by(|first, second| second.odds.total_cmp(&first.odds));
         let mut condition = Condition::always(size);

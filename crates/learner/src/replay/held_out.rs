@@ -71,6 +71,10 @@ pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis
         let uses = trials.iter().flat_map(|trial| &trial.uses).filter(|(support, _)| *support == class);
         *rate = uses.clone().filter(|(_, is_wrong)| *is_wrong).count() as f64 / (uses.count() as f64 + PRIOR_USES);
     }
+    // More examples never make a wording worse, so a rate above the one before it is chance.
+    for class in 1..SUPPORTS {
+        error_rates[class] = error_rates[class].min(error_rates[class - 1]);
+    }
     let stakes = if unfitness(whole).is_some() { 1.0 } else { held_out.exact as f64 / held_out.count.max(1) as f64 };
     (held_out, Calibration { stakes, error_rates })
 }

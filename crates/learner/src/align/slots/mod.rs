@@ -8,6 +8,7 @@ mod endings;
 mod forms;
 mod places;
 mod plurals;
+mod repeats;
 mod search;
 mod spelling;
 mod text;
@@ -66,7 +67,7 @@ impl Slots {
         for index in order {
             let its_places: Vec<_> = own[index].iter().map(|&(entry, index)| &places[entry][index]).collect();
             let style = Style::learn(corpus, &its_places, &found[index].columns, conditions);
-            let spelled = slots.spell(&search, &found[index], &style, &its_places);
+            let spelled = slots.spell(&search, &found[index], &style, &its_places, &places);
             for (at, slot, bytes) in spelled {
                 let (entry, place) = (&own[index][at].0, its_places[at]);
                 written[*entry].push(Token {
@@ -88,6 +89,7 @@ impl Slots {
             let (copies, usage) = (copies.count(), &mut slots.usage[column.0]);
             usage.is_worded = copies == 0 || (is_closed && 10 * copies <= 9 * values.len());
         }
+        slots.name_repeats(corpus);
         super::sentences::restore_full_stops(corpus, &mut slots.tokens);
         slots
     }

@@ -141,7 +141,10 @@ impl Judge<'_> {
         };
         let (weak, strong): (Vec<&Place>, Vec<&Place>) = places.iter().partition(|place| is_weak(place));
         let mut chosen = heaviest(strong, &worth);
-        let mut weak: Vec<_> = weak.into_iter().filter(|it| self.found[it.found].rate >= MOSTLY_SAID).collect();
+        let mut weak: Vec<_> = weak
+            .into_iter()
+            .filter(|it| self.found[it.found].rate >= MOSTLY_SAID && !it.sighting.may_be_article)
+            .collect();
         weak.sort_by(|first, second| worth(second).total_cmp(&worth(first)));
         for place in weak {
             let is_rival = |other: &&Place| {

@@ -22,6 +22,7 @@ impl Slots {
         value: &str,
         count: &str,
         places: &[&Place],
+        all: &[Vec<Place>],
     ) -> Vec<Option<(Slot, Range<usize>)>> {
         let (corpus, locale) = (search.corpus, &search.corpus.locale);
         let is_one = corpus.formula(format!("{count} == 1"));
@@ -32,7 +33,9 @@ impl Slots {
             let is_label =
                 text[..bytes.start].split_whitespace().next_back().is_some_and(|it| it.starts_with(char::is_uppercase));
             let word = text[bytes.end..].starts_with(' ').then(|| rest_of_word(text, bytes.end + 1))?;
-            let is_noun = word.len() > 3
+            let is_value = all[row.entry].iter().any(|other| other.sighting.bytes.contains(&(bytes.end + 1)));
+            let is_noun = !is_value
+                && word.len() > 3
                 && word.bytes().all(|letter| letter.is_ascii_lowercase())
                 && !text[bytes.end + 1 + word.len()..].starts_with(['\'', '-']);
             is_noun.then_some((

@@ -25,6 +25,8 @@ pub(super) struct Sighting {
     pub forms: u128,
     /// Those that do so only with a capital for the start of a sentence.
     pub capitalised: u128,
+    /// Whether it is the word for "one", which many languages also have as an article.
+    pub may_be_article: bool,
 }
 
 /// A candidate that the texts have.
@@ -69,7 +71,10 @@ impl<'a> Search<'a> {
     pub fn find(&self, mut candidate: Candidate) -> Option<Found> {
         let value = self.corpus.formula(candidate.expression(&candidate.value, 0))?;
         let columns = value.columns.clone();
-        let has_value = |(_, row): &(RowId, &Row)| columns.iter().any(|&column| row.value(column).is_some());
+        let whole = |row: &Row| row.value(columns[0])?.as_text().map(str::to_owned);
+        let is_whole =
+            |row: &Row| candidate.value.contains(".split(") && whole(row) == value.write(row, &self.corpus.locale);
+        let has_value = |(_, row): &(RowId, &Row)| columns.iter().any(|&it| row.value(it).is_some()) && !is_whole(row);
         let rows: Vec<_> = self.corpus.rows_with(&columns).filter(has_value).collect();
         let trial: Vec<_> = rows.iter().copied().step_by(rows.len().div_ceil(TRIAL_ROWS).max(1)).collect();
         if candidate.is_screened && !self.has_its_digits(&candidate, &trial) {
@@ -192,7 +197,9 @@ impl<'a> Search<'a> {
             // One or two letters in another case are another word.
             let is_as_given = written.first().is_some_and(|(it, _)| it == letters);
             if is_as_given || letters.chars().count() > 2 || letters.contains(|it: char| it.is_ascii_digit()) {
-                found.push((Sighting { row, bytes, forms: forms | capitalised, capitalised }, ending));
+                let may_be_article =
+                    letters.chars().all(char::is_alphabetic) && written.iter().any(|(it, _)| it == "1");
+                found.push((Sighting { row, bytes, forms: forms | capitalised, capitalised, may_be_article }, ending));
             }
         }
         found

@@ -23,6 +23,7 @@ impl Slots {
         found: &Found,
         style: &Style,
         places: &[&Place],
+        all: &[Vec<Place>],
     ) -> Vec<(usize, Slot, Range<usize>)> {
         let (corpus, candidate) = (search.corpus, &found.candidate);
         let (usual_form, is_worked_out) = (&candidate.forms[style.usual], candidate.name.is_some());
@@ -46,6 +47,7 @@ impl Slots {
         }
         for column in &found.columns {
             self.usage[column.0].is_copied = true;
+            self.usage[column.0].loses_first_word |= candidate.value.ends_with("after(' ')");
             self.usage[column.0].drops_sign |= !is_worked_out && usual_form.starts_with("abs");
         }
 
@@ -119,6 +121,7 @@ impl Slots {
                 &format!("{value}{filters}"),
                 &format!("{}{filters}", candidate.value),
                 places,
+                all,
             );
             slots.extend(
                 nouns.into_iter().enumerate().filter_map(|(at, noun)| noun.map(|(slot, bytes)| (at, slot, bytes))),

@@ -105,6 +105,27 @@ const LIST_FORMS: &[&str] = &[
     "join(' ')",
 ];
 
+/// The endings that the library fits to a word, by language.
+const SUFFIXES: [(&str, &str, &[&str]); 2] = [
+    ("ko", "particle", &["'이', '가'", "'을', '를'", "'은', '는'", "'과', '와'", "'으로', '로'"]),
+    (
+        "tr",
+        "harmonize",
+        &[
+            "\"'DA\"",
+            "\"'DAn\"",
+            "\"'DAki\"",
+            "\"'(y)A\"",
+            "\"'(y)I\"",
+            "\"'(n)In\"",
+            "\"'(y)lA\"",
+            "'DA'",
+            "'DAn'",
+            "'lAr'",
+        ],
+    ),
+];
+
 /// The forms, and then each again without the sign.
 fn with_magnitudes<'a>(forms: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
     forms.clone().map(str::to_owned).chain(forms.map(|form| format!("abs|{form}"))).collect()
@@ -172,10 +193,18 @@ fn text(corpus: &Corpus, column: ColumnId, values: &[&Value], all: &mut Vec<Cand
         all.push(Candidate::new(format!("{name}.{field}"), ["", "lower"], 0.5));
     }
     all.push(Candidate::new(name, ["pluralize", "pluralize|lower"], 1.0));
+    for (language, filter, suffixes) in SUFFIXES {
+        let suffixes = suffixes.iter().filter(|_| corpus.speaks(language));
+        all.extend(suffixes.map(|suffix| Candidate::new(name, [format!("{filter}({suffix})")], 0.5)));
+    }
     all.extend(endings::changes(corpus, column).into_iter().map(|form| Candidate::new(name, [form], 1.0)));
     for mark in [" ", ",", ";", ":", "/", " - ", " (", "|"].into_iter().filter(|mark| has(mark)) {
-        let parts = [format!("split('{mark}')[0]"), format!("split('{mark}', 1)[1]"), format!("split('{mark}')[-1]")];
-        all.extend(parts.map(|part| Candidate::new(format!("{name}.{part}"), ["trim", "trim|lower"], 2.0)));
+        let parts = [
+            format!("{name}|after('{mark}')"),
+            format!("{name}|before('{mark}')"),
+            format!("{name}.split('{mark}')[-1]|trim"),
+        ];
+        all.extend(parts.map(|part| Candidate::new(part, ["", "lower"], 2.0)));
         if [",", ";", "|"].contains(&mark) {
             let forms = ["map('trim')|list", "map('trim')|list(true)"];
             all.push(Candidate::new(format!("{name}.split('{mark}')"), forms, 2.0));

@@ -1,0 +1,95 @@
+//! What the words so far teach about the next: which quantities it may depend on, and which values go together.
+
+use rustc_hash::FxHashSet;
+
+use super::lexicon::Entry;
+use super::quantity::{Selection, Shape};
+use super::{Conditions, Lexicon};
+
+/// A word in fewer rows than this says little about how often words depend on a quantity.
+const TELLING: usize = 4;
+/// How many words the prior over quantities is worth.
+const PRIOR_WORDS: f64 = 10.0;
+/// The log odds that the words which go with some values of a copied column need together, for those to be a class.
+const CLASS: f64 = 4.0;
+
+impl Lexicon {
+    /// Words that always stand together are one piece of evidence.
+    fn distinct(&self) -> impl Iterator<Item = &Entry> {
+        let mut seen = FxHashSet::default();
+        let (explained, rest): (Vec<_>, Vec<_>) = self.entries.values().partition(|it| !it.condition.tests.is_empty());
+        explained.into_iter().chain(rest).filter(move |entry| seen.insert(&entry.rows))
+    }
+
+    /// Makes a quantity as likely for the next word as it was for those so far.
+    pub(super) fn learn_priors(&self, conditions: &mut Conditions) {
+        let count = conditions.quantities.len();
+        let (mut uses, mut chances) = (vec![[0.0; 2]; count], vec![[0.0; 2]; count]);
+        let mut selections: Vec<Vec<(&Selection, f64)>> = vec![Vec::new(); count];
+        for entry in self.distinct().filter(|it| it.rows.len() >= TELLING || !it.condition.tests.is_empty()) {
+            for (quantity, chances) in chances.iter_mut().enumerate() {
+                chances[usize::from(conditions.is_near(quantity, &entry.near))] += 1.0;
+            }
+            for test in &entry.condition.tests {
+                uses[test.quantity][usize::from(conditions.is_near(test.quantity, &entry.near))] += 1.0;
+                selections[test.quantity].push((&test.selection, test.odds));
+            }
+        }
+        for (index, selections) in selections.into_iter().enumerate() {
+            let [far, near] = [0, 1].map(|side| {
+                let first = conditions.first_priors[index][side];
+                first.max((uses[index][side] + PRIOR_WORDS * first) / (chances[index][side] + PRIOR_WORDS))
+            });
+            conditions.priors[index] = [far, near.max(far)];
+            let quantity = &conditions.quantities[index];
+            let levels = quantity.levels.len() as u32;
+            conditions.classes[index] = match quantity.shape {
+                Shape::Category(_) if quantity.is_column && !quantity.is_worded => {
+                    let is_closed_text = !conditions.is_open(index) && quantity.levels[0].as_text().is_some();
+                    if is_closed_text { with_opposites(partition(selections, levels), levels) } else { Vec::new() }
+                }
+                Shape::Category(_) if !conditions.is_open(index) => {
+                    with_opposites(selections.iter().map(|(it, _)| members(it, levels)).collect(), levels)
+                }
+                _ => Vec::new(),
+            };
+        }
+    }
+}
+
+fn members(selection: &Selection, levels: u32) -> Vec<u32> {
+    (0..levels).filter(|&level| selection.admits(level)).collect()
+}
+
+/// The classes of a column's values, such as its nouns of each gender. A rare word has been seen with only a part of its
+/// class, so a set counts for the best attested one that holds it. The values that are left make one more class.
+fn partition(mut selections: Vec<(&Selection, f64)>, levels: u32) -> Vec<Vec<u32>> {
+    selections.sort_by(|first, second| second.1.total_cmp(&first.1));
+    let mut classes: Vec<(Vec<u32>, f64, usize)> = Vec::new();
+    for (selection, odds) in selections {
+        let own = members(selection, levels);
+        let overlapping: Vec<_> =
+            (0..classes.len()).filter(|&it| classes[it].0.iter().any(|it| own.contains(it))).collect();
+        match *overlapping.as_slice() {
+            [] => classes.push((own, odds, 1)),
+            [known] if own.iter().all(|it| classes[known].0.contains(it)) => {
+                classes[known].1 += odds;
+                classes[known].2 += 1;
+            }
+            _ => {}
+        }
+    }
+    let sound = classes.into_iter().filter(|&(_, odds, words)| odds > CLASS && words > 1);
+    let mut classes: Vec<_> = sound.map(|(members, ..)| members).collect();
+    let rest: Vec<u32> = (0..levels).filter(|level| !classes.iter().any(|class| class.contains(level))).collect();
+    classes.extend((!classes.is_empty() && !rest.is_empty()).then_some(rest));
+    classes
+}
+
+fn with_opposites(classes: Vec<Vec<u32>>, levels: u32) -> Vec<Selection> {
+    let opposites: Vec<Vec<u32>> =
+        classes.iter().map(|it| (0..levels).filter(|level| !it.contains(level)).collect()).collect();
+    let mut seen = FxHashSet::default();
+    let is_new = |class: &Vec<u32>| !class.is_empty() && class.len() < levels as usize && seen.insert(class.clone());
+    classes.into_iter().chain(opposites).filter(is_new).map(Selection::Among).collect()
+}
