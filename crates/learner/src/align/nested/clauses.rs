@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use super::cues::PlanCues;
 use super::outline::{CellId, PartId, ROOT};
-use super::reading::{Reading, Word};
+use super::reading::{Reading, Word, plain};
+use super::references::agreement;
 use super::rules::{self, ASIDE, CLAUSE, CONJUNCT, Flaw, MODIFIER, OPENING, PASSAGE, RELATIVE, SEQUEL, passage, site};
 use super::stretches::{Stretch, is_worded};
 use super::syntax::Link;
 use super::{Habits, phrases};
+use crate::align::script::nesting;
 use crate::align::{Head, Passage, Token};
 
 /// Turns one example into passages.
@@ -110,8 +112,8 @@ impl Builder<'_> {
         let verb = (1..own.len())
             .find(|&at| syntax.is_verb(&own[at]) || !is_linking(at))
             .filter(|&at| syntax.is_verb(&own[at]));
-        let pronoun =
-            (stretch.connective..stretch.words.start).find(|&at| !reading.words[at].is_mark()).unwrap_or(words.start);
+        let pronoun = stretch.pronoun(reading);
+        let tests = |words: Range<usize>, cell| self.habits.references.tests(&plain(&reading.words[words]), reading, cell);
         match (&self.links[at][..], subject, syntax.verb_at(own)) {
             ([], Some(cell), _) if verb == Some(1) => Some(self.with_subject(stretch, cell, 1, Vec::new())),
             ([], Some(cell), _)
@@ -128,21 +130,15 @@ impl Builder<'_> {
             )),
             (&[(cell, Link::Last)], _, Some(0)) if pronoun < words.start => {
                 let mut head = self.about(cell, Some("last"));
-                head.plan = self.pattern(fact).filter(|_| syntax.relatives_depend).or(head.plan);
+                head.when.extend(tests(pronoun..words.start, cell)?);
                 words.start = pronoun;
                 Some(self.predicated(RELATIVE, stretch, cell, pronoun..stretch.words.start, head))
             }
-            (&[(cell, link)], _, Some(verb)) if verb == 0 || syntax.referents_of(&own[..verb]).is_some() => {
+            (&[(cell, link)], _, Some(verb)) if verb == 0 || tests(words.start..words.start + verb, cell).is_some() => {
                 if link == Link::Topic && verb > 0 {
-                    let name = &reading.outline.cells[cell].name;
-                    let values = syntax.referents_of(&own[..verb]).filter(|_| syntax.pronouns_depend);
-                    let tests = values.map(|values| format!("{name} in [{}]", values.join(", ")));
-                    return Some(self.with_subject(
-                        stretch,
-                        cell,
-                        verb,
-                        [format!("{name} is topic")].into_iter().chain(tests).collect(),
-                    ));
+                    let mut when = tests(words.start..words.start + verb, cell)?;
+                    when.insert(0, format!("{} is topic", reading.outline.cells[cell].name));
+                    return Some(self.with_subject(stretch, cell, verb, when));
                 }
                 let predicate = self.predicate(stretch, cell, words.start + verb);
                 self.orphans.extend((verb > 0 || is_joined).then_some(predicate));
@@ -164,7 +160,10 @@ impl Builder<'_> {
     fn linked(&self, at: usize, mut passage: Passage) -> Option<Passage> {
         match self.links[at][..] {
             [] => {}
-            [(cell, Link::Topic)] => refer(&mut passage, &self.reading.outline.cells[cell].name, "topic"),
+            [(cell, Link::Topic)] => {
+                refer(&mut passage, &self.reading.outline.cells[cell].name, "topic");
+                std::sync::Arc::make_mut(&mut passage.head).when.extend(agreement(self.reading, cell));
+            }
             _ => return None,
         }
         Some(passage)
@@ -229,7 +228,7 @@ impl Builder<'_> {
             children = vec![phrase, rest];
         }
         let mut head = Head { plan: self.pattern(stretch.fact), ..Head::default() };
-        self.say_by_value(&mut head, self.steering(stretch.fact));
+        self.reading.say_by_value(&mut head, self.steering(stretch.fact));
         head.says.retain(|_| rule != SEQUEL);
         (!children.is_empty()).then(|| passage(rule, row, head, tokens, children))
     }
@@ -243,7 +242,7 @@ impl Builder<'_> {
             false => self.flaw(fact, words.clone(), is_sequel).or(is_lost.then_some(Flaw::Incomplete)),
         };
         let mut head = Head { is_phrase: true, flaw, ..Head::default() };
-        self.say_by_value(&mut head, own.iter().filter(|word| is_worded(word)).filter_map(|word| word.cell));
+        self.reading.say_by_value(&mut head, own.iter().filter(|word| is_worded(word)).filter_map(|word| word.cell));
         head.when
             .extend(own.iter().filter(|it| it.is_slot()).filter_map(|it| self.habits.phrases.test(reading, it.cell?)));
         let rule = self.habits.phrases.rule(reading, words.clone())?;
@@ -262,7 +261,7 @@ impl Builder<'_> {
         let mut head =
             Head { plan: self.pattern(fact), flaw: self.flaw(fact, words.clone(), false), ..Head::default() };
         let worded = own.iter().filter(|word| is_worded(word)).filter_map(|word| word.cell);
-        self.say_by_value(&mut head, worded.chain(self.steering(fact)));
+        self.reading.say_by_value(&mut head, worded.chain(self.steering(fact)));
         for cell in own.iter().filter(|word| word.is_slot()).filter_map(|word| word.cell) {
             let name = &reading.outline.cells[cell].name;
             let unwritten =
@@ -280,25 +279,14 @@ impl Builder<'_> {
         })
     }
 
-    /// Keeps a wording to the values that these cells have, and lets it say them.
-    fn say_by_value(&self, head: &mut Head, cells: impl Iterator<Item = CellId>) {
-        let mut cells: Vec<_> = cells.filter(|&cell| !self.habits.columns.is_silent(self.reading, cell)).collect();
-        cells.sort_by_key(|&cell| &self.reading.outline.cells[cell].name);
-        cells.dedup();
-        for cell in cells {
-            let name = &self.reading.outline.cells[cell].name;
-            head.when.push(format!("{name} == {}", self.reading.values[cell].literal()));
-            head.says.push(name.clone());
-        }
-    }
-
     fn flaw(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Flaw> {
+        let is_unbalanced = is_unbalanced(&self.reading.words[words.clone()]);
         let mut words = self.reading.words[words].iter().filter(|word| word.is_wording());
         let is_own = |word: &str| self.cues.is_of_fact(word, &self.reading.outline, fact);
         let is_foreign = |word: &Word| self.cues.is_telling(&word.plain) && !is_own(&word.plain);
         let is_linked =
             self.reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());
-        if words.clone().any(is_foreign) {
+        if is_unbalanced || words.clone().any(is_foreign) {
             return Some(Flaw::Foreign);
         }
         (!is_sequel && !is_linked && words.any(|word| self.habits.syntax.leans_on_earlier(word)))
@@ -320,6 +308,11 @@ impl Builder<'_> {
     pub fn space(&self, at: usize) -> &str {
         &self.reading.words[at].token.space
     }
+}
+
+/// Whether some bracket or quotation mark lacks its partner.
+pub(super) fn is_unbalanced(words: &[Word]) -> bool {
+    words.iter().map(|word| nesting(&word.plain)).sum::<i32>() != 0 || words.iter().filter(|word| &*word.plain == "\"").count() % 2 == 1
 }
 
 fn refer(passage: &mut Passage, name: &str, test: &str) {

@@ -38,7 +38,7 @@ impl Columns {
     pub fn learn(corpus: &Corpus, readings: &[Reading]) -> Self {
         let mut by_column: BTreeMap<&str, Uses> = BTreeMap::new();
         for reading in readings {
-            for (id, cell) in reading.outline.cells.iter().enumerate() {
+            for (id, cell) in reading.outline.cells.iter().enumerate().filter(|(_, it)| !reading.outline.parts[it.part].is_folded) {
                 by_column.entry(cell.column()).or_default().push((reading, id));
             }
         }
@@ -88,7 +88,7 @@ impl Columns {
         for ((name, value), uses) in values {
             let examples: FxHashSet<_> = uses.iter().map(|(reading, _)| reading.index).collect();
             let is_copied = uses.iter().any(|&(reading, cell)| reading.names(0..reading.words.len(), cell));
-            if examples.len() >= 2 && !is_copied && !value.starts_with(char::is_uppercase) {
+            if examples.len() >= 2 && !is_copied && value.starts_with(char::is_lowercase) {
                 let literal = uses[0].0.values[uses[0].1].literal();
                 self.steering_values.entry(name.to_owned()).or_default().insert(value.to_owned(), literal);
             }

@@ -79,14 +79,18 @@ fn overlap(first: &Range<usize>, second: &Range<usize>) -> bool {
     first.start < second.end && second.start < first.end
 }
 
-/// By text, the slots that are a usual way to write their column. Among many words, others are coincidences.
-pub(super) fn usual_slots(texts: &[Vec<Token>]) -> Vec<Vec<&Token>> {
+/// By text, the slots that are a usual way to write their column. Among many words, others are coincidences, and
+/// so are the other spellings of a text that untidy examples have.
+pub(super) fn usual_slots<'a>(corpus: &Corpus, texts: &'a [Vec<Token>], is_untidy: bool) -> Vec<Vec<&'a Token>> {
     fn parts(slot: &Slot) -> (Option<ColumnId>, &str) {
         (slot.columns.first().or(slot.sources.first()).copied(), slot.expression.split('|').next().unwrap_or_default())
     }
     let slots = || texts.iter().flatten().filter_map(Token::slot);
     let (columns, bases): (Counter<_>, Counter<_>) = slots().map(|slot| (parts(slot).0, parts(slot))).unzip();
     let is_usual = |slot: &Slot| {
+        if is_untidy && slot.columns.iter().any(|&column| corpus.column(column).kind == Kind::Text) {
+            return false;
+        }
         let is_part =
             ["|first_word", "|last_word", "|before(", "|after("].iter().any(|it| slot.expression.contains(it));
         let same = if is_part {
@@ -162,11 +166,14 @@ fn spelled(value: &str, text: &str, words: &[Run]) -> Vec<(bool, Range<usize>)> 
     let own = runs(value);
     let (Some(first), Some(last)) = (own.first(), own.last()) else { return Vec::new() };
     let is_name = first.is_capitalised || (own.len() > 1 && own.iter().any(|run| run.is_capitalised));
-    let mut places = Vec::new();
+    let (mut places, figures) = (Vec::new(), figures(value));
     for start in 0..words.len() {
         let rest = &words[start..];
         let is_whole = rest.len() >= own.len() && own.iter().zip(rest).all(|(own, word)| is_alike(own, word, is_name));
-        let Some(length) = is_whole.then_some(own.len()).or_else(|| shortened(&own, rest).filter(|_| is_name)) else {
+        let Some(length) = is_whole.then_some(own.len()).or_else(|| match first.folded.starts_with(char::is_numeric) && !is_name {
+            true => respelled(&figures, &own, text, rest),
+            false => shortened(&own, rest).filter(|_| is_name),
+        }) else {
             continue;
         };
         let mut bytes = rest[0].bytes.start..rest[length - 1].bytes.end;
@@ -195,6 +202,32 @@ fn spelled(value: &str, text: &str, words: &[Run]) -> Vec<(bool, Range<usize>)> 
         places.push((is_whole, bytes));
     }
     places
+}
+
+/// A text's figures without their separators, leading zeros or an ending of ".0".
+fn figures(text: &str) -> Vec<String> {
+    let figures = text.split(|it: char| !it.is_ascii_digit() && it != '.' && it != ',').map(|it| it.trim_matches(['.', ',']));
+    let bare = |figure: &str| figure.trim_end_matches(".0").replace(['.', ','], "").trim_start_matches('0').to_owned();
+    figures.filter(|figure| !figure.is_empty()).map(bare).collect()
+}
+
+/// How many words at the start of `words` write a value that begins with a figure in another way: "1,533" for "1533.0", or
+/// "15th of March 1932" for "1932-03-15", where a word stands for one of three figures.
+fn respelled(own: &[String], value: &[Run], text: &str, words: &[Run]) -> Option<usize> {
+    let is_date = own.len() == 3 && value.len() == 3;
+    let fits = |length: usize| {
+        let (first, last) = (&words[0], &words[length - 1]);
+        let found = figures(&text[first.bytes.start..last.bytes.end]);
+        let is_figure = |run: &Run| run.folded.starts_with(char::is_numeric);
+        if is_date {
+            let has_word = words[..length].iter().any(|run| run.is_capitalised);
+            let is_tight = is_figure(last) && (is_figure(first) || (first.is_capitalised && length == 3 && is_figure(&words[1])));
+            return is_tight && found.len() + usize::from(has_word) == 3 && found.iter().all(|it| own.contains(it));
+        }
+        let is_own = |run: &Run| is_figure(run) || value.iter().any(|own| strsim::jaro(&own.folded, &run.folded) > 0.85);
+        is_figure(first) && found == own && words[..length].iter().all(is_own)
+    };
+    (1..=words.len().min(value.len() + 3)).rfind(|&length| fits(length))
 }
 
 /// Whether two words are the same but for a slip. An ending is no slip, except on a name: "windy" is not "wind".

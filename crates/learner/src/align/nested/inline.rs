@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use sentplan_rules::{START, column_name};
 
-use super::clauses::Builder;
+use super::clauses::{Builder, is_unbalanced};
 use super::copies::renamed;
 use super::outline::{CellId, PartId, ROOT, quoted};
 use super::rules::{Flaw, passage};
@@ -56,7 +56,7 @@ impl Builder<'_> {
             (0..reading.outline.parts.len()).any(|it| is_inside(it) && self.cues.is_of_fact(word, &reading.outline, it))
         };
         let is_foreign = own.iter().any(|it| it.is_wording() && self.cues.is_telling(&it.plain) && !is_own(&it.plain));
-        Some(Inlined { head: Head { flaw: is_foreign.then_some(Flaw::Foreign), ..variables.head }, patterns, tokens })
+        Some(Inlined { head: Head { flaw: (is_foreign || is_unbalanced(own)).then_some(Flaw::Foreign), ..variables.head }, patterns, tokens })
     }
 
     pub fn inline_part(&self, rule: &str, part: PartId, words: Range<usize>) -> Option<Passage> {

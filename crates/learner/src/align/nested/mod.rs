@@ -18,7 +18,9 @@ mod copies;
 mod cues;
 mod frames;
 mod inline;
+mod items;
 mod names;
+mod references;
 mod outline;
 mod phrases;
 mod reading;
@@ -38,6 +40,7 @@ use self::columns::Columns;
 use self::cues::Cues;
 use self::phrases::Phrases;
 use self::reading::Reading;
+use self::references::References;
 use self::relations::Relations;
 pub(crate) use self::rules::Flaw;
 use self::statistics::Counter;
@@ -60,6 +63,7 @@ struct Habits {
     columns: Columns,
     cutter: Cutter,
     syntax: Syntax,
+    references: References,
     phrases: Phrases,
     relations: Relations,
     /// The usual mark between two sentences.
@@ -72,9 +76,10 @@ struct Habits {
 }
 
 pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
+    let is_untidy = is_untidy(&slots.tokens);
     let splitter = Splitter::new(&slots.tokens);
     let read = |(index, slots): (usize, &Vec<&Token>)| Reading::new(corpus, &splitter, index, slots);
-    let mut readings: Vec<Reading> = copies::usual_slots(&slots.tokens).par_iter().enumerate().map(read).collect();
+    let mut readings: Vec<Reading> = copies::usual_slots(corpus, &slots.tokens, is_untidy).par_iter().enumerate().map(read).collect();
     let (all_cues, neighbours) = (Cues::learn(&readings), Neighbours::learn(&readings));
     let cues: Vec<_> = readings.iter().map(|reading| all_cues.of(&reading.outline)).collect();
     readings.par_iter_mut().zip(&cues).for_each(|(reading, cues)| {
@@ -82,6 +87,8 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         phrases::drop_stray_cues(reading, cues);
     });
     let has_capitals = names::remove_capitals(corpus, &mut readings);
+    let lists = items::fold(&mut readings, has_capitals);
+    let cues: Vec<_> = readings.iter().map(|reading| all_cues.of(&reading.outline)).collect();
     let cutter = Cutter::learn(&readings);
     let cut = |readings: &mut [Reading], cutter: &Cutter| {
         readings.par_iter_mut().zip(&cues).for_each(|(reading, cues)| reading.stretches = cutter.cut(reading, cues));
@@ -89,14 +96,16 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     cut(&mut readings, &cutter);
     let columns = Columns::learn(corpus, &readings);
     readings.iter_mut().for_each(|reading| columns.forget_cues(reading));
-    let name_wordings = names::separate_articles(&columns, &mut readings);
+    let name_wordings = names::separate_names(&columns, &mut readings);
     readings.iter_mut().filter(|_| corpus.is_english()).for_each(names::attach_indefinite_articles);
     let cutter = Cutter::learn(&readings);
     cut(&mut readings, &cutter);
 
+    let syntax = Syntax::learn(&readings, &columns);
     let habits = Habits {
         locale: corpus.locale.clone(),
-        syntax: Syntax::learn(&readings, &cues, &columns),
+        references: References::learn(&readings, &columns, &syntax),
+        syntax,
         phrases: Phrases::learn(&readings, &cues, &cutter, &columns, |name| {
             rules::is_reserved(name) || slots.rules.contains_key(name)
         }),
@@ -108,14 +117,13 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         columns,
         cutter,
     };
-    let is_untidy = is_untidy(&readings);
-    let build = |(reading, cues)| {
-        Builder { habits: &habits, reading, cues, links: syntax::links(reading, &habits.columns), orphans: Vec::new() }
+    let build = |((reading, cues), orphans)| {
+        Builder { habits: &habits, reading, cues, links: syntax::links(reading, &habits.columns), orphans }
             .build()
     };
-    let passages: Vec<_> = readings.par_iter().zip(&cues).map(build).collect();
-    let mut wordings = back_off::wordings(&habits, &passages, !name_wordings.is_empty());
-    wordings.extend((!name_wordings.is_empty()).then(|| (names::NAME.to_owned(), name_wordings)));
+    let passages: Vec<_> = readings.par_iter().zip(&cues).zip(lists).map(build).collect();
+    let mut wordings = back_off::wordings(&habits, &passages, name_wordings.len() > 1);
+    wordings.extend([(names::NAME.to_owned(), name_wordings)]);
     let omission = |(index, key): (usize, &String)| {
         (ColumnId(index), habits.columns.omissions.get(key).cloned().unwrap_or_default())
     };
@@ -150,17 +158,13 @@ impl Habits {
 }
 
 /// Whether many texts have two neighbouring words that no other has, as when many people write in their own ways.
-fn is_untidy(readings: &[Reading]) -> bool {
-    fn pairs<'a>(reading: &'a Reading) -> impl Iterator<Item = [&'a str; 2]> {
-        reading
-            .words
-            .windows(2)
-            .filter(|pair| pair.iter().all(|it| !it.is_slot()))
-            .map(|pair| [&*pair[0].plain, &pair[1].plain])
+fn is_untidy(texts: &[Vec<Token>]) -> bool {
+    fn pairs(text: &[Token]) -> impl Iterator<Item = (&str, &str)> {
+        text.windows(2).filter_map(|pair| pair[0].word().zip(pair[1].word()))
     }
-    let counts: Counter<_> = readings.iter().flat_map(pairs).collect();
-    let unusual = readings.iter().filter(|reading| pairs(reading).any(|pair| counts.get(&pair) == 1.0)).count();
-    readings.len() >= MANY_EXAMPLES && unusual as f64 > UNUSUAL * readings.len() as f64
+    let counts: Counter<_> = texts.iter().flat_map(|text| pairs(text)).collect();
+    let unusual = texts.iter().filter(|text| pairs(text).any(|pair| counts.get(&pair) == 1.0)).count();
+    texts.len() >= MANY_EXAMPLES && unusual as f64 > UNUSUAL * texts.len() as f64
 }
 
 fn usual_stop(readings: &[Reading]) -> Option<Token> {

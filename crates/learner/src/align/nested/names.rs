@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use sentplan_rules::{Value, Wording};
 
 use super::columns::Columns;
+use super::outline::CellId;
+use super::stretches::Stretch;
 use super::reading::{Reading, Word};
 use super::statistics::Counter;
 use crate::align::{Slot, Term};
@@ -15,7 +17,7 @@ use crate::corpus::{Corpus, Filter};
 /// The rule that writes a name with its article, if it takes one.
 pub(super) const NAME: &str = "Name";
 /// An article must open sentences before this many different names.
-const NAMES_WITH_ARTICLE: usize = 3;
+const NAMES_WITH_ARTICLE: f64 = 3.0;
 
 /// Writes the first word of each sentence as it would be written inside one. Returns whether sentences had capitals.
 pub(super) fn remove_capitals(corpus: &Corpus, readings: &mut [Reading]) -> bool {
@@ -46,69 +48,79 @@ pub(super) fn remove_capitals(corpus: &Corpus, readings: &mut [Reading]) -> bool
     openings.get(&false) >= openings.get(&true)
 }
 
-/// Moves the article of "the United States" from the wordings to the rule [`NAME`], and returns that rule's wordings.
-///
-/// An article is a word that is often all that stands before a name at the start of a sentence.
-pub(super) fn separate_articles(columns: &Columns, readings: &mut [Reading]) -> Vec<Wording> {
-    let mut opened: FxHashMap<Arc<str>, BTreeSet<&str>> = FxHashMap::default();
-    for reading in readings.iter() {
-        for stretch in reading.stretches.iter().filter(|it| it.opens_sentence && it.words.len() > 2) {
-            let [word, name, ..] = &reading.words[stretch.words.clone()] else { continue };
-            if word.is_wording() && is_name(columns, reading, name) {
-                opened.entry(word.plain.clone()).or_default().extend(reading.copied(name));
-            }
-        }
-    }
-    let article = opened.into_iter().map(|(word, names)| (names.len(), word)).max();
-    let Some((_, article)) = article.filter(|(names, _)| *names >= NAMES_WITH_ARTICLE) else { return Vec::new() };
-    let (mut uses, mut with_article) = (Counter::default(), Counter::default());
-    for reading in readings.iter() {
-        for (at, word) in reading.words.iter().enumerate().filter(|(_, word)| is_name(columns, reading, word)) {
-            let value = word.cell.map(|cell| reading.values[cell].clone());
-            with_article.extend(value.clone().filter(|_| at > 0 && reading.words[at - 1].plain == article));
-            uses.extend(value);
-        }
-    }
-    let has_own = |value: &Value| value.to_string().to_lowercase().split([' ', '_']).next() == Some(&article);
-    let takes_it =
-        |(value, &count): (&Value, &f64)| (2.0 * count > uses.get(value) && !has_own(value)).then(|| value.literal());
-    let names: BTreeSet<_> = with_article.0.iter().filter_map(takes_it).collect();
-    // A word that comes before all names alike, or before none as a rule, is part of the wordings.
-    if names.is_empty() || names.len() == uses.0.len() {
-        return Vec::new();
-    }
+/// Moves what depends on a name from the wordings to the rule [`NAME`], and returns that rule's wordings: the article of
+/// "the United States", and the small letter of "fast food" where the plans have `Fast food`.
+pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec<Wording> {
+    let (article, small) = (article(columns, readings), small_names(readings));
+    let mut wordings = Vec::new();
+    let mut add = |say: String, names: Option<&BTreeSet<String>>, weight| {
+        let when = names.map(|names| format!("name in [{}]", Vec::from_iter(names.iter().cloned()).join(", ")));
+        wordings.push(Wording { plan: Some("name".into()), say, when, weight, doubt: Some(0.0), ..Wording::default() });
+    };
+    article.iter().for_each(|(word, names)| add(format!("{word} {{name}}"), Some(names), 1.0));
+    let literals: BTreeSet<_> = small.iter().map(|(_, literal)| literal.clone()).collect();
+    Some(&literals).filter(|it| !it.is_empty()).into_iter().for_each(|it| add("{name|uncap}".into(), Some(it), 0.99));
+    add("{name}".into(), None, 0.98);
     for reading in readings {
         for at in (0..reading.words.len()).rev() {
-            let word = reading.words.get(at).filter(|word| is_name(columns, reading, word));
-            let Some(slot) = word.and_then(|word| word.token.slot()) else { continue };
+            let Some((word, cell)) = reading.words.get(at).and_then(|word| Some((word, copied_text(reading, word)?))) else { continue };
+            let article = article.as_ref().filter(|_| columns.is_referent(reading, cell)).map(|(word, _)| word);
+            let is_affected = article.is_some() || small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
+            let Some(slot) = word.token.slot().filter(|_| is_affected) else { continue };
             let slot = Slot { expression: format!("{NAME}({})", slot.expression), ..slot.clone() };
             reading.words[at].token.term = Term::Slot(slot.into());
-            if at > 0 && reading.words[at - 1].plain == article {
+            if at > 0 && Some(&reading.words[at - 1].plain) == article {
                 take_in_article(&mut reading.words, at);
             }
         }
     }
-    let names = Vec::from_iter(names).join(", ");
-    let wording = |say: String, when, weight| Wording {
-        plan: Some("name".into()),
-        say,
-        when,
-        weight,
-        doubt: Some(0.0),
-        ..Wording::default()
-    };
-    vec![
-        wording(format!("{article} {{name}}"), Some(format!("name in [{names}]")), 1.0),
-        wording("{name}".into(), None, 0.9),
-    ]
+    wordings
 }
 
-/// Whether a word is a plain copy of a text that the examples refer back to.
-fn is_name(columns: &Columns, reading: &Reading, word: &Word) -> bool {
-    word.cell.zip(word.token.slot()).is_some_and(|(cell, slot)| {
-        let is_text = reading.values[cell].as_text().is_some_and(|text| text.contains(char::is_alphabetic));
-        is_text && columns.is_referent(reading, cell) && slot.expression == reading.outline.cells[cell].name
-    })
+/// The word that is most often all that stands before a name at the start of a sentence, with the names that usually take it.
+fn article(columns: &Columns, readings: &[Reading]) -> Option<(Arc<str>, BTreeSet<String>)> {
+    let (mut opened, mut uses, mut before) = (FxHashSet::default(), Counter::default(), Counter::default());
+    for reading in readings {
+        for (at, word) in reading.words.iter().enumerate() {
+            let Some(cell) = copied_text(reading, word).filter(|&cell| columns.is_referent(reading, cell)) else { continue };
+            let (value, last) = (&reading.values[cell], reading.words[..at].last().filter(|word| word.is_wording()));
+            uses.add(value);
+            before.extend(last.map(|last| (&last.plain, value)));
+            let opens = |stretch: &Stretch| stretch.opens_sentence && stretch.words.start + 1 == at;
+            opened.extend(last.filter(|_| reading.stretches.iter().any(opens)).map(|last| (&last.plain, value)));
+        }
+    }
+    let opened: Counter<_> = opened.into_iter().map(|(word, _)| word).collect();
+    let &article = opened.commonest().filter(|word| opened.get(*word) >= NAMES_WITH_ARTICLE)?;
+    let has_own = |value: &Value| value.to_string().to_lowercase().split([' ', '_']).next() == Some(article);
+    let takes_it = |value: &&&Value| 2.0 * before.get(&(article, **value)) > uses.get(*value) && !has_own(value);
+    let names: BTreeSet<_> = uses.0.keys().filter(takes_it).map(|value| value.literal()).collect();
+    // A word that comes before all names alike, or before none as a rule, is part of the wordings.
+    (!names.is_empty() && names.len() < uses.0.len()).then(|| (article.clone(), names))
+}
+
+/// The capitalised values that are mostly written without a capital inside sentences, each with its cell's name.
+fn small_names(readings: &[Reading]) -> BTreeSet<(String, String)> {
+    let (mut written, mut capitalised) = (Counter::default(), BTreeSet::new());
+    for reading in readings {
+        for (at, word) in reading.words.iter().enumerate() {
+            let Some(cell) = copied_text(reading, word) else { continue };
+            let (own, is_small) = (&reading.outline.cells[cell], reading.entry.text()[word.token.bytes.clone()].starts_with(char::is_lowercase));
+            written.extend((!reading.opens_sentence(at)).then(|| (own.value.to_lowercase(), is_small)));
+            if own.shown().is_some_and(|it| it.starts_with(char::is_uppercase) && !it.chars().skip(1).any(char::is_uppercase)) {
+                capitalised.insert((&own.name, own.value.to_lowercase(), reading.values[cell].literal()));
+            }
+        }
+    }
+    let is_small = |value: &String| written.get(&(value.clone(), true)) > written.get(&(value.clone(), false));
+    capitalised.into_iter().filter(|(_, value, _)| is_small(value)).map(|(name, _, literal)| (name.clone(), literal)).collect()
+}
+
+/// The cell of which a word is a plain copy, if that is a text with letters.
+fn copied_text(reading: &Reading, word: &Word) -> Option<CellId> {
+    let (cell, slot) = word.cell.zip(word.token.slot())?;
+    let is_text = reading.values[cell].as_text().is_some_and(|text| text.contains(char::is_alphabetic));
+    (is_text && slot.expression == reading.outline.cells[cell].name).then_some(cell)
 }
 
 /// Makes the "a" or "an" before an English slot part of it, so that it suits whatever value is written there.

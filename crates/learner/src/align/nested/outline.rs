@@ -30,6 +30,8 @@ pub(super) struct Part<'a> {
     pub cells: Vec<CellId>,
     /// Whether the plan gives its children an order.
     pub is_ordered: bool,
+    /// Whether it has become a cell of a part above it, or lies in one that has.
+    pub is_folded: bool,
 }
 
 /// A value or a list of values.
@@ -61,7 +63,7 @@ impl<'a> Outline<'a> {
         };
         let (id, node) = (self.parts.len(), nodes[&std::ptr::from_ref(tree)]);
         let is_ordered = inner.kind != Kind::Group;
-        self.parts.push(Part { tree, node, parent, children: Vec::new(), cells: Vec::new(), is_ordered });
+        self.parts.push(Part { tree, node, parent, children: Vec::new(), cells: Vec::new(), is_ordered, is_folded: false });
         let mut unnamed = 0;
         for child in &inner.children {
             if is_column(child) {
@@ -92,6 +94,20 @@ impl<'a> Outline<'a> {
         self.cells.push(Cell { tree, node, part, name, value: spellings.join(", "), is_repeated: twin.is_some() });
     }
 
+    /// Makes a part a cell of its parent.
+    pub fn fold(&mut self, id: PartId, name: &str) -> CellId {
+        for inner in id..self.parts.len() {
+            let is_inside = self.ancestors(inner).any(|it| it == id);
+            self.parts[inner].is_folded |= is_inside;
+        }
+        let Part { tree, node, parent, .. } = self.parts[id];
+        let (part, cell) = (parent.unwrap_or(ROOT), self.cells.len());
+        self.parts[part].children.retain(|&child| child != id);
+        self.parts[part].cells.push(cell);
+        self.cells.push(Cell { tree, node, part, name: name.to_owned(), value: tree.to_string(), is_repeated: false });
+        cell
+    }
+
     /// The part itself, and then those above it.
     pub fn ancestors(&self, part: PartId) -> impl Iterator<Item = PartId> + Clone {
         std::iter::successors(Some(part), |&part| self.parts[part].parent)
@@ -102,7 +118,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn facts(&self) -> impl Iterator<Item = PartId> + Clone {
-        (0..self.parts.len()).filter(|&part| self.parts[part].is_fact())
+        (0..self.parts.len()).filter(|&part| self.parts[part].is_fact() && !self.parts[part].is_folded)
     }
 
     /// The label of the part that a cell is in.

@@ -1,5 +1,6 @@
 //! An example's text as words, each of which may be tied to a part of its plan.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use super::outline::{Cell, CellId, Outline, PartId};
 use super::stretches::Stretch;
 use crate::align::script::is_final_mark;
 use crate::align::sentences::Splitter;
-use crate::align::{Slot, Term, Token};
+use crate::align::{Head, Slot, Term, Token};
 use crate::corpus::{ColumnInfo, Corpus, Entry, RowId};
 
 #[derive(Debug)]
@@ -99,6 +100,14 @@ impl<'a> Reading<'a> {
     /// Whether one of these words copies a value that equals a cell's.
     pub fn names(&self, words: Range<usize>, cell: CellId) -> bool {
         self.words[words].iter().any(|word| self.copied(word) == Some(&self.outline.cells[cell].value))
+    }
+
+    /// Keeps a wording to the values that these cells have, and lets it say them.
+    pub fn say_by_value(&self, head: &mut Head, cells: impl Iterator<Item = CellId>) {
+        for (name, cell) in cells.map(|cell| (&self.outline.cells[cell].name, cell)).collect::<BTreeMap<_, _>>() {
+            head.when.push(format!("{name} == {}", self.values[cell].literal()));
+            head.says.push(name.clone());
+        }
     }
 
     /// The value that a word copies.

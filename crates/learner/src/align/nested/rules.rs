@@ -53,6 +53,11 @@ pub(super) fn predicate(column: &str) -> String {
     rule_name([column]) + PREDICATE
 }
 
+/// The rules for a list of records under a key: for the whole list, for the rest of a long one, and for one record.
+pub(super) fn list(key: &str) -> [String; 3] {
+    ["List", "Rest", "Item"].map(|part| rule_name([key]) + part)
+}
+
 /// The rule for what follows a phrase of this rule in its sentence.
 pub(super) fn after(phrase: &str, has_verb: bool) -> String {
     format!("{}{phrase}", if has_verb { AFTER } else { AFTER_OPENING })
@@ -76,6 +81,8 @@ pub(super) fn is_act(rule: &str) -> bool {
 pub(crate) enum Flaw {
     /// It leaves a relation without a word, as a good share of the examples do.
     Tacit,
+    /// Its example has it in a list of another length.
+    Implied,
     /// Its example has a value that was not found in the text, which may be hidden in these words.
     Incomplete,
     /// It has words outside all facts, which few other examples have.
@@ -93,6 +100,7 @@ impl Flaw {
     pub fn factor(self) -> f64 {
         match self {
             Self::Incomplete => 0.1,
+            Self::Implied => 1e-3,
             Self::Extra | Self::Leaning | Self::Foreign => 1e-2,
             Self::Tacit | Self::Wordless => 1e-6,
         }
@@ -102,6 +110,7 @@ impl Flaw {
     pub fn doubt(self) -> (f64, &'static str) {
         match self {
             Self::Tacit => (0.05, "it leaves a relation without a word, as many examples do"),
+            Self::Implied => (0.05, "the examples only have it in lists of other lengths"),
             Self::Incomplete => (0.2, "a value of its example was not found, and these words may say it"),
             Self::Extra => (0.55, "it has words that say no part of the plan, and that few examples have"),
             Self::Leaning => (0.3, "it has a word that the examples only use after another sentence"),

@@ -18,6 +18,8 @@ use super::statistics::Counter;
 const BETWEEN_FACTS: f64 = 3.0;
 /// A connective must stand between facts at least once in so many joins.
 const RAREST_CONNECTIVE: f64 = 150.0;
+/// A connective ends no sentence, and follows no subject, but for this share of slips.
+const STRAY: f64 = 0.03;
 /// The most words that a sentence's opening connective has.
 const LONGEST_OPENING: usize = 4;
 
@@ -32,6 +34,13 @@ pub(super) struct Stretch {
     pub closes_sentence: bool,
     /// Whether a fact of its sentence is said in two places, so that no stretch of it stands alone.
     pub is_tangled: bool,
+}
+
+impl Stretch {
+    /// Where the words of its connective begin, after any marks.
+    pub fn pronoun(&self, reading: &Reading) -> usize {
+        (self.connective..self.words.start).find(|&at| !reading.words[at].is_mark()).unwrap_or(self.words.start)
+    }
 }
 
 /// From the first to the last word of a sentence that are known to say a fact.
@@ -77,7 +86,7 @@ impl Endings {
 impl Cutter {
     pub fn learn(readings: &[Reading]) -> Self {
         let (mut between, mut within, mut joins, mut facts) = (Counter::default(), Counter::default(), 0.0, 0.0_f64);
-        let (mut endings, mut last_words, mut first_words) =
+        let (mut endings, mut edge_words, mut first_words) =
             (Counter::default(), Counter::default(), FxHashSet::default());
         for reading in readings {
             let wording = |range: Range<usize>| {
@@ -90,7 +99,9 @@ impl Cutter {
                 within
                     .extend(wording(body.start..first.words.end).union(&wording(last.words.start..body.end)).copied());
                 first_words.insert(reading.words[body.start].plain.clone());
-                last_words.extend(reading.words[body.clone()].last().map(|word| &word.plain));
+                let is_alone = cores.len() == 1 && reading.words[body.start].is_slot();
+                edge_words.extend(reading.words[body.clone()].get(1).filter(|_| is_alone).map(|word| &word.plain));
+                edge_words.extend(reading.words[body.clone()].last().map(|word| &word.plain));
                 (joins, facts) = (joins + cores.len() as f64 - 1.0, facts + 1.0);
                 let known = body.clone().rfind(|&at| reading.words[at].is_slot() || is_worded(&reading.words[at]));
                 let last = known.filter(|known| last.words.contains(known)).unwrap_or(last.words.end - 1);
@@ -105,7 +116,7 @@ impl Cutter {
         let is_connective = |(word, &count): (&&Arc<str>, &f64)| {
             let is_rare = count < (joins / RAREST_CONNECTIVE).min(20.0);
             let ratio = count / joins / ((within.get(word) + 0.1) / facts);
-            (!is_rare && ratio >= BETWEEN_FACTS && last_words.get(word) < 0.03 * count)
+            (!is_rare && ratio >= BETWEEN_FACTS && edge_words.get(word) < STRAY * count)
                 .then(|| (Arc::clone(word), ratio))
         };
         // In a large corpus, an ending that one writer used is too often the start of something else.
@@ -242,7 +253,8 @@ fn without_stops(reading: &Reading, sentence: Range<usize>) -> Range<usize> {
     sentence.start..sentence.clone().rfind(|&at| !reading.words[at].is_stop()).map_or(sentence.start, |last| last + 1)
 }
 
-/// A fact's cues count only where it has no slot, and then only the surest: others may well be the next fact's.
+/// A label's cues count only where its fact has nothing to show but a subject, and then only the surest: others may well be
+/// the next fact's.
 fn cores(reading: &Reading, sentence: Range<usize>) -> Vec<Core> {
     let words = &reading.words;
     let fact_at = |at: usize| words[at].owner.filter(|&part| reading.outline.parts[part].is_fact());
@@ -251,8 +263,10 @@ fn cores(reading: &Reading, sentence: Range<usize>) -> Vec<Core> {
         let outranks = |other: usize| {
             let is_surer = words[other].strength > words[at].strength
                 || (words[other].strength == words[at].strength && other < at);
-            is_surer && (words[other].cell == words[at].cell || words[at].cell.is_none())
-                || (words[at].cell.is_none() && words[other].cell.is_some())
+            match (words[at].cell, words[other].cell) {
+                (None, Some(cell)) => reading.outline.cells_of(reading.outline.cells[cell].part).nth(1).is_some() || !words[other].is_slot(),
+                (own, other) => is_surer && own == other,
+            }
         };
         words[at].is_slot() || !own.any(outranks)
     };

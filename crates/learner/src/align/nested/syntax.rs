@@ -5,18 +5,17 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::columns::Columns;
-use super::cues::PlanCues;
 use super::outline::CellId;
-use super::reading::{Reading, Word, plain};
-use super::statistics::{Counter, predictive_gain};
+use super::reading::{Reading, Word};
+use super::statistics::Counter;
 use super::stretches::Stretch;
 
 /// The most words that stand for a subject, as "this club" does.
 const LONGEST_REFERENCE: usize = 2;
 /// A word starts clauses if this share of the stretches that begin with it open a sentence.
 const OPENS_SENTENCES: f64 = 0.15;
-/// The gain in log likelihood at which a reference is taken to depend on what it stands for.
-const DEPENDENCE: f64 = 3.0;
+/// A word that follows this share of all subjects is surely a verb.
+const MAIN_VERB: f64 = 0.08;
 /// A word leans on earlier sentences if it would by chance have been in this many first ones, and is in none.
 const MISSED_IN_FIRST_SENTENCES: f64 = 5.0;
 
@@ -28,12 +27,6 @@ pub(super) struct Syntax {
     starters: FxHashSet<Arc<str>>,
     /// The words that are not used in a text's first sentence, such as "also".
     leaning: FxHashSet<Arc<str>>,
-    /// The phrases that stand for a subject, each with the values that it was seen for, as literals.
-    references: FxHashMap<String, Vec<String>>,
-    /// Whether it matters to a pronoun which value it stands for, as it does to "he" and "it".
-    pub pronouns_depend: bool,
-    /// Whether it matters to a relative pronoun which fact follows, as it does to "who" and "which".
-    pub relatives_depend: bool,
 }
 
 /// How a stretch refers to a value that it does not copy.
@@ -50,46 +43,12 @@ pub(super) enum Link {
 }
 
 impl Syntax {
-    pub fn learn(readings: &[Reading], cues: &[PlanCues], columns: &Columns) -> Self {
-        let mut syntax = Self { verbs: verbs(readings, columns), leaning: leaning(readings), ..Self::default() };
-        let (mut begun, mut opened) = (Counter::default(), Counter::default());
-        let (mut pronouns, mut relatives) = (Vec::new(), Vec::new());
-        for (reading, cues) in readings.iter().zip(cues) {
-            for (stretch, links) in reading.stretches.iter().zip(links(reading, columns)) {
-                let (words, label) =
-                    (&reading.words[stretch.words.clone()], reading.outline.parts[stretch.fact].label());
-                begun.add(&words[0].plain);
-                opened.extend(stretch.opens_sentence.then_some(&words[0].plain));
-                let is_own = |word: &Word| cues.of_label(&word.plain, stretch.fact) >= 0.5;
-                match (&links[..], syntax.verb_at(words)) {
-                    (&[(_, Link::Last)], Some(0)) => {
-                        let connective = reading.words[stretch.connective..stretch.words.start].last();
-                        relatives.extend(connective.filter(|it| it.is_wording()).map(|it| (label, it.plain.clone())));
-                    }
-                    (&[(cell, Link::Topic)], Some(verb @ 1..)) if !words[..verb].iter().any(is_own) => {
-                        pronouns.push((reading.values[cell].literal(), plain(&words[..verb]), label));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let starts =
-            |(word, &count): (&&Arc<str>, &f64)| (count >= OPENS_SENTENCES * begun.get(word)).then(|| Arc::clone(word));
-        syntax.starters = opened.0.iter().filter_map(starts).collect();
-        // "Its price" stands before a verb too, but only before that of one fact.
-        let labels: FxHashSet<_> = pronouns.iter().map(|(_, words, label)| (words.clone(), *label)).collect();
-        let labels: Counter<_> = labels.into_iter().map(|(words, _)| words).collect();
-        let pronouns = pronouns.into_iter().filter(|(_, words, _)| labels.get(words) >= 2.0);
-        let pronouns: Vec<_> = pronouns.map(|(value, words, _)| (value, words)).collect();
-        syntax.pronouns_depend = predictive_gain(&pronouns) > DEPENDENCE;
-        syntax.relatives_depend = predictive_gain(&relatives) > DEPENDENCE;
-        for (value, words) in pronouns {
-            let values = syntax.references.entry(words).or_default();
-            if let Err(at) = values.binary_search(&value) {
-                values.insert(at, value);
-            }
-        }
-        syntax
+    pub fn learn(readings: &[Reading], columns: &Columns) -> Self {
+        let firsts = || readings.iter().flat_map(|reading| reading.stretches.iter().map(|it| (&reading.words[it.words.start].plain, it.opens_sentence)));
+        let counts: Counter<_> = firsts().collect();
+        let starts = |word| counts.get(&(word, true)) >= OPENS_SENTENCES * (counts.get(&(word, true)) + counts.get(&(word, false)));
+        let starters = counts.0.keys().filter(|(word, _)| starts(*word)).map(|(word, _)| Arc::clone(word)).collect();
+        Self { verbs: verbs(readings, columns), starters, leaning: leaning(readings) }
     }
 
     pub fn is_verb(&self, word: &Word) -> bool {
@@ -109,11 +68,6 @@ impl Syntax {
     pub fn is_clause(&self, words: &[Word], needs_verb: bool) -> bool {
         let has_verb = !needs_verb || self.verbs.is_empty() || words[1..].iter().any(|word| self.is_verb(word));
         has_verb && self.starters.contains(&words[0].plain)
-    }
-
-    /// The values for which these words were seen to stand, if they are a reference.
-    pub fn referents_of(&self, words: &[Word]) -> Option<&[String]> {
-        self.references.get(&plain(words)).map(Vec::as_slice)
     }
 
     pub fn leans_on_earlier(&self, word: &Word) -> bool {
@@ -158,7 +112,7 @@ fn verbs(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
     let mut followers = Vec::new();
     for reading in readings {
         for (stretch, next) in reading.stretches.iter().zip(reading.stretches.iter().skip(1).map(Some).chain([None])) {
-            let [subject, word, ..] = &reading.words[stretch.words.clone()] else { continue };
+            let [subject, word, rest @ ..] = &reading.words[stretch.words.clone()] else { continue };
             let is_subject = subject.is_slot() && subject.cell.is_some_and(|cell| columns.is_referent(reading, cell));
             let is_joined =
                 |next: &Stretch| reading.words[next.connective..next.words.start].iter().any(Word::is_wording);
@@ -168,12 +122,15 @@ fn verbs(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
                 && word.is_wording()
                 && !word.token.space.is_empty()
             {
-                followers.push((&word.plain, stretch.closes_sentence || next.is_some_and(is_joined)));
+                followers.push((&word.plain, stretch.closes_sentence || next.is_some_and(is_joined), &rest[..rest.len().min(3)]));
             }
         }
     }
-    let counts: Counter<_> = followers.into_iter().collect();
-    let is_verb = |word| 3.0 * counts.get(&(word, true)) > counts.get(&(word, false));
+    let all: Counter<_> = followers.iter().map(|(word, ..)| *word).collect();
+    let is_main = |word: &Word| all.get(&&word.plain) >= MAIN_VERB * followers.len() as f64;
+    let is_alone = |word: &Arc<str>, rest: &[Word]| !rest.iter().any(|it| is_main(it) && all.get(&&it.plain) > all.get(&word));
+    let counts: Counter<_> = followers.iter().map(|&(word, is_whole, rest)| (word, is_whole && is_alone(word, rest))).collect();
+    let is_verb = |word| 2.0 * counts.get(&(word, true)) > counts.get(&(word, false));
     counts.0.keys().filter(|(word, _)| is_verb(*word)).map(|(word, _)| Arc::clone(word)).collect()
 }
 
