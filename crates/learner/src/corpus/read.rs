@@ -168,9 +168,9 @@ fn columns(
         let key = cells.first().and_then(|(cell, _)| cell.key.as_deref()).unwrap_or(name);
         if !name.contains('.') || !cells.is_empty() {
             // A predicate is spelled as its value is, whatever the language.
-            let verbatim = Column { kind: Some(Kind::Text), ..Column::default() };
-            let is_verbatim = dialect == Dialect::OpenCcg && cells.iter().all(|(cell, _)| cell.kind == Shape::Value);
-            let inferred = || if is_verbatim { verbatim.clone() } else { infer(cells, locale) };
+            let kind = cells.iter().all(|(cell, _)| cell.kind == Shape::Value).then_some(Kind::Text);
+            let verbatim = Column { kind, ..Column::default() };
+            let inferred = || if dialect == Dialect::OpenCcg { verbatim.clone() } else { infer(cells, locale) };
             declare(name, key, Origin::Plan, &inferred);
         }
     }

@@ -46,7 +46,8 @@ pub(super) fn anchors<'a>(pair: &Pair<'a>, survey: &Survey) -> Anchors<'a> {
     let (relations, facts): (Vec<usize>, Vec<usize>) = plan.of_kind(Kind::Node).partition(|&it| plan.is_relation(it));
     let of_fact = |fact: usize| {
         let values = all.iter().filter(|it| plan.fact(it.item) == fact).cloned();
-        (fact, values.chain(facts.contains(&fact).then(|| cues(fact)).into_iter().flatten()).collect())
+        let cues = cues(fact).filter(|cue| facts.contains(&fact) && !survey.joins_clauses(form[cue.node]));
+        (fact, values.chain(cues).collect())
     };
     let facts = std::iter::once(0).chain(plan.of_kind(Kind::Node)).map(of_fact).collect();
 
@@ -114,7 +115,8 @@ impl<'a> Anchoring<'a, '_> {
     fn nearest(&self, fact: usize, centre: usize) -> Vec<(usize, &Mention<'a>)> {
         let mut found: Vec<_> =
             self.free(fact).filter_map(|it| Some((self.pair.form.distance(centre, it.node)?, it))).collect();
-        found.sort_by_key(|(distance, it)| (it.item, *distance));
+        // A relative clause has its own reference to its head.
+        found.sort_by_key(|(distance, it)| (it.item, *distance, self.pair.form[it.node].kind != Kind::Reference));
         found.dedup_by_key(|(_, it)| it.item);
         found
     }
@@ -136,7 +138,7 @@ impl<'a> Anchoring<'a, '_> {
                 (MENTION_SCORE + sureness - distance as f64).max(0.0)
             };
             let is_antecedent = |&item: &usize| {
-                let named = mentions.iter().filter(|it| it.manner.is_slot() && it.node < centre.node);
+                let named = mentions.iter().filter(|it| it.manner.is_slot() && it.node <= centre.node);
                 let named = named.filter(|it| plan.column(it.item) == plan.column(item));
                 let last = named.clone().map(|it| it.node).max();
                 named.filter(|it| Some(it.node) == last).any(|it| self.pair.are_equal(it.item, item))
@@ -158,7 +160,7 @@ impl<'a> Anchoring<'a, '_> {
         best.map(|(score, centre)| (score, centre.clone()))
     }
 
-    /// Gives out the other mentions, nearest first. Where facts are as near, a value that has no node yet wins.
+    /// Gives out the other mentions, nearest first. A value that has no node yet has the first claim to a name.
     fn share_out(&mut self) {
         let form = &self.pair.form;
         let distance = |fact: usize, node| Some(form.distance(*self.centres.get(&fact)?, node).unwrap_or(usize::MAX));
@@ -170,6 +172,11 @@ impl<'a> Anchoring<'a, '_> {
         mentions.sort_by_key(|(distance, it)| {
             (*distance, self.is_anchored(it.item), self.centres[&self.pair.plan.fact(it.item)])
         });
+        for (distance, mention) in &mentions {
+            if *distance < usize::MAX && mention.manner.is_slot() && !self.is_anchored(mention.item) {
+                self.take(mention.clone());
+            }
+        }
         mentions.into_iter().for_each(|(_, mention)| self.take(mention));
     }
 }

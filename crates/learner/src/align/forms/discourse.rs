@@ -13,9 +13,8 @@ pub(super) struct Discourse {
     values: Vec<usize>,
     facts: Vec<usize>,
     echoed: Vec<bool>,
-    /// The fact that is being said and its first value, and the first value of the fact before.
-    present: Option<(usize, usize)>,
-    before: Option<usize>,
+    /// The facts that have said a value, in order, each with its first.
+    begun: Vec<(usize, usize)>,
     named: Vec<usize>,
 }
 
@@ -34,23 +33,24 @@ impl Discourse {
                 .collect(),
             facts: plan.all().map(|item| plan.fact(item)).collect(),
             echoed: plan.all().map(is_echoed).collect(),
-            present: None,
-            before: None,
+            begun: Vec::new(),
             named: Vec::new(),
         }
     }
 
     pub fn say(&mut self, item: usize, is_named: bool) {
-        if self.present.is_none_or(|(fact, _)| fact != self.facts[item]) {
-            self.before = self.present.replace((self.facts[item], self.values[item])).map(|(_, first)| first);
+        if !self.has_begun(item) {
+            self.begun.push((self.facts[item], self.values[item]));
         }
         self.named.extend(is_named.then_some(self.values[item]));
     }
 
+    fn has_begun(&self, item: usize) -> bool {
+        self.begun.iter().any(|&(fact, _)| fact == self.facts[item])
+    }
+
     pub fn is_topic(&self, item: usize) -> bool {
-        let topic =
-            self.present.and_then(|(fact, first)| if fact == self.facts[item] { self.before } else { Some(first) });
-        topic == Some(self.values[item])
+        self.begun.iter().nth_back(usize::from(self.has_begun(item))).is_some_and(|&(_, first)| first == self.values[item])
     }
 
     /// The strictest test that a value without a slot passes, given the node that stands for it, if any.

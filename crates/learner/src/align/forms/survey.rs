@@ -111,7 +111,7 @@ impl<'a> Survey<'a> {
         let mut places: FxHashMap<&str, FxHashSet<_>> = FxHashMap::default();
         for pair in pairs {
             let is_shared = |item| pair.values().any(|other| other != item && pair.are_equal(item, other));
-            for mention in pair.mentions.iter().filter(|it| is_shared(it.item)) {
+            for mention in pair.mentions.iter().filter(|it| !pair.is_member(it.item) && is_shared(it.item)) {
                 places.entry(pair.plan.column(mention.item)).or_default().insert(place(pair, mention.node));
             }
         }
