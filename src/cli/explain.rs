@@ -124,24 +124,25 @@ fn words(explanation: &Explanation, step: usize) -> String {
     Vec::from_iter(runs.map(|run| stretch(&text, run[0].start, run[run.len() - 1].end))).join(" … ")
 }
 
-/// The text, and its derivation as a tree. A rule's last site goes on below it, so that a spine stays flat. In a text,
-/// a rule that writes nothing is left out.
+/// The text, and its derivation as a tree. A rule that ends by using itself goes on at the same depth, so that a long list
+/// stays flat. In a text, a wording that writes nothing is left out.
 fn draw(response: &ExplainResponse, explanation: &Explanation) -> Vec<String> {
     let mut lines = Vec::from_iter(explanation.output.iter().filter_map(|output| output.text.clone()));
     lines.push(String::new());
-    // For each site that is still to be filled, its depth.
-    let mut open = vec![0];
+    // For each site that is still to be filled, its depth, and the rule whose last site it is.
+    let mut open = vec![(0, None)];
     for (index, step) in explanation.steps.iter().enumerate() {
-        let depth = open.pop().unwrap_or_default();
-        open.extend((0..step.child_count).map(|site| depth + usize::from(site > 0)));
-        let Some(rule) = response.rules.iter().find(|rule| rule.id == step.rule_id) else { continue };
-        let (margin, words) = ("│  ".repeat(depth), Some(words(explanation, index)).filter(|words| !words.is_empty()));
-        if words.is_none() && !explanation.spans.is_empty() {
-            continue;
-        }
-        let is_last = step.child_count == 0 || explanation.spans.last().is_some_and(|span| span.step as usize == index);
-        let (branch, below) = if is_last { ("└─", "  ") } else { ("├─", "│ ") };
-        lines.push(format!("{margin}{branch} {}", rule.template));
+        let rule = response.rules.iter().find(|rule| rule.id == step.rule_id);
+        let name = rule.and_then(|rule| Some(&rule.wording.as_ref()?.rule));
+        let words = Some(words(explanation, index)).filter(|words| !words.is_empty());
+        let shown = rule.filter(|_| words.is_some() || explanation.spans.is_empty());
+        let (depth, ended) = open.pop().unwrap_or_default();
+        let depth = depth - usize::from(ended.is_some() && ended == name);
+        let inner = depth + usize::from(shown.is_some());
+        open.extend((0..step.child_count).map(|site| (inner, name.filter(|_| site == 0 && shown.is_some()))));
+        let Some(rule) = shown else { continue };
+        let margin = "   ".repeat(depth);
+        lines.push(format!("{margin}└─ {}", rule.template));
 
         let mut facts = vec![rule.id.clone(), provenance(rule)];
         facts.extend((rule.line > 0).then(|| format!("line {}", rule.line)));
@@ -152,11 +153,11 @@ fn draw(response: &ExplainResponse, explanation: &Explanation) -> Vec<String> {
             facts.push(format!("back-off: {}", print::back_off_step(step.back_off())));
         }
         lines.push(format!(
-            "{margin}{below}   {}{}",
+            "{margin}     {}{}",
             words.map(|it| format!("“{it}”  ")).unwrap_or_default(),
             facts.join(", ")
         ));
-        lines.extend(rule.conditions.iter().map(|condition| format!("{margin}{below}   {condition}")));
+        lines.extend(rule.conditions.iter().map(|condition| format!("{margin}     when {condition}")));
     }
     let values = explanation.output.iter().flat_map(|output| &output.values);
     let silent = values.filter(|value| value.outcome() == Outcome::Silent);

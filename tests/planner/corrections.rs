@@ -80,16 +80,18 @@ async fn bad_corrections_are_refused_with_a_reason() {
 #[tokio::test]
 async fn pages_of_rules_hold_each_rule_once() {
     let server = Server::start("");
-    let mut client = server.model("m").trained().await.client();
+    let model = server.model("m").trained().await;
+    model.add(vec![greeting(), example("part(name=Ada)", "Goodbye now, Ada.")], "").await.unwrap();
+    let mut client = model.client();
     let mut request = ListRulesRequest { model: "m".into(), ..Default::default() };
     let all = client.list_rules(request.clone()).await.unwrap().into_inner().rules;
-    request.page_size = 3;
-    for expected in all.chunks(3) {
+    request.page_size = 2;
+    for expected in all.chunks(2) {
         let page = client.list_rules(request.clone()).await.unwrap().into_inner();
         assert_eq!((&page.rules[..], page.total_size), (expected, all.len() as i32));
         request.page_token = page.next_page_token;
     }
-    assert!(all.len() > 3 && request.page_token.is_empty());
+    assert!(all.len() > 2 && request.page_token.is_empty());
 }
 
 #[test]
@@ -101,7 +103,7 @@ fn a_word_is_traced_to_its_rule_which_is_then_banned() {
         run("train prices.csv prices.csv prices.csv more.csv --out m --epochs 3");
         let drawn = run("explain m one.txt");
         assert!(
-            [UNSEEN_TEXT, "{place} costs {dollars}", "prices.csv:2"].iter().all(|it| drawn.contains(it)),
+            [UNSEEN_TEXT, "“costs”", "prices.csv:2"].iter().all(|it| drawn.contains(it)),
             "{drawn}"
         );
 

@@ -19,7 +19,7 @@ const CONTRASTS: &str = r#"plan,text
 "#;
 
 #[test]
-fn the_example_that_a_failure_asks_for_supplies_what_was_missing() {
+fn a_failure_names_the_column_in_the_way_and_an_example_supplies_what_was_missing() {
     here_and_on_a_server(|folder, flags| {
         folder.write(&[
             ("flats.csv", FLATS),
@@ -27,7 +27,7 @@ fn the_example_that_a_failure_asks_for_supplies_what_was_missing() {
             ("more.csv", "rooms,price,garden,text\n3,,yes,A flat with 3 rooms and a garden.\n"),
         ]);
         folder.succeed(&format!("train flats.csv --fields rooms,price,garden --out m {flags}"));
-        let message = r#"new.txt:1: no example shows how to say garden="yes" together with just rooms; add one for: rooms=3, garden=yes"#;
+        let message = "new.txt:1: no wording of Text applies: price is blank";
         folder.fail(&format!("generate m new.txt {flags}"), &[message]);
         assert!(folder.succeed(&format!("gaps m new.txt {flags}")).starts_with(message));
         folder.succeed(&format!("add m more.csv {flags}"));
@@ -39,17 +39,15 @@ fn the_example_that_a_failure_asks_for_supplies_what_was_missing() {
 fn of_a_long_plan_only_the_fact_at_fault_is_asked_for() {
     let folder = Folder::with(&[("prices.csv", PRICES_CSV), ("new.txt", &format!("{UNSEEN_PLAN}, price(dollars=4)"))]);
     folder.succeed("train prices.csv --out m");
-    folder.fail("generate m new.txt", &["dollars=\"4\" by itself; add one for: price(dollars=4)\n"]);
+    folder.fail("generate m new.txt", &["add an example or a wording for: price(dollars=4)\n"]);
 }
 
 #[test]
-fn a_relation_without_a_word_is_warned_of() {
+fn a_relation_without_a_word_is_refused() {
     let plan = format!("contrast({UNSEEN_PLAN})");
     let folder = Folder::with(&[("prices.csv", PRICES_CSV), ("contrasts.csv", CONTRASTS), ("new.txt", &plan)]);
     folder.succeed("train prices.csv contrasts.csv --out m");
-    let ran = folder.run("generate m new.txt");
-    assert_eq!(ran.out.trim_end(), UNSEEN_TEXT);
-    assert!(ran.succeeded && ran.err.contains("no word says the relation contrast"), "{}", ran.err);
+    folder.fail("generate m new.txt", &["new.txt:1: no wording says contrast"]);
 }
 
 #[test]
@@ -63,8 +61,7 @@ fn the_entity_table_of_the_gaps_closes_them_once_it_is_filled_in() {
         assert!(run("gaps m new.csv").contains("\nOstrava: locative\nZlín: locative\n"));
         let listed: Value = serde_json::from_str(&run("gaps m new.csv --json")).unwrap();
         assert_eq!(listed["missing_fields"][0], json!({"value": "Ostrava", "field": "locative"}));
-        let warnings = folder.run(&format!("generate m new.csv {flags}")).err;
-        assert!(warnings.contains("new.csv:2: warning: the text has a doubt of 0."), "{warnings}");
+        folder.fail(&format!("generate m new.csv {flags}"), &["new.csv:2: ", "\"Zlín\" has no field \"locative\""]);
 
         let table = run("gaps m new.csv --entity-table");
         assert_eq!(table, "\u{feff}id,locative\r\nOstrava,\r\nZlín,\r\n");

@@ -18,8 +18,7 @@ fn counts_and_places_take_their_czech_forms() {
         folder.succeed("generate m unseen.csv --fields town,count"),
         "V Olomouci je 1 restaurace.\nV Olomouci jsou 3 restaurace.\nV Olomouci je 7 restaurací.\n"
     );
-    assert!(folder.run("generate m formless.csv --fields town,count").err.contains("an inflected form is missing"));
-    folder.fail("generate m formless.csv --fields town,count --strict", &["formless.csv:2"]);
+    folder.fail("generate m formless.csv --fields town,count", &["formless.csv:2", "locative"]);
 }
 
 #[test]

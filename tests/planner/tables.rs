@@ -28,12 +28,13 @@ fn table(columns: Vec<TableColumn>) -> GenerateTableRequest {
 async fn a_typed_cell_is_never_read_by_the_language() {
     let folder = Folder::with(&[("m.toml", GERMAN), ("row.jsonl", "{\"name\": \"Alva\", \"preis\": 349.125}\n")]);
     let server = folder.serve("--models-dir .");
-    let (typed, read) = ("Alva kostet 349,13 €.", "Alva kostet 349.125,00 €.");
+    let (typed, read) = ("Alva kostet 349,13 €.", "Alva kostet 349.125,50 €.");
     let names = || column("Name", &["Alva", "Alva"], &[]);
     let texts =
         async |prices| server.client().generate_table(table(vec![names(), prices])).await.unwrap().into_inner().texts;
     let cells = ["349.125"; 2];
-    assert_eq!(texts(column("preis", &cells, &[CellKind::Number, CellKind::Unspecified])).await, [typed, read]);
+    let mixed = column("preis", &["349.125", "349.125,5"], &[CellKind::Number, CellKind::Unspecified]);
+    assert_eq!(texts(mixed).await, [typed, read]);
     assert_eq!(texts(column("preis", &cells, &[CellKind::Number])).await, [typed, typed]);
     assert_eq!(texts(TableColumn { numbers: vec![349.125; 2], ..column("preis", &[], &[]) }).await, [typed, typed]);
 

@@ -41,7 +41,7 @@ fn a_text_with_too_little_trust_is_warned_of_or_refused() {
             assert_eq!((ran.succeeded, ran.out), (false, format!("{UNSEEN_TEXT}\n\n")));
             assert_has(&ran.err, &["two.txt:2: ", reason, "1 of 2 plans failed"]);
         }
-        folder.fail(&format!("generate m one.txt --trust approved {flags}"), &["one.txt:1: ", "not approved"]);
+        folder.fail(&format!("generate m one.txt --trust approved {flags}"), &["one.txt:1: ", "no approved wordings"]);
         folder.fail(&format!("generate m one.txt --max-doubt 1.5 {flags}"), &["from 0 to 1"]);
     });
 }
