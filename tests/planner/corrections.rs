@@ -102,10 +102,7 @@ fn a_word_is_traced_to_its_rule_which_is_then_banned() {
         std::fs::write(folder.path("more.csv"), more).unwrap();
         run("train prices.csv prices.csv prices.csv more.csv --out m --epochs 3");
         let drawn = run("explain m one.txt");
-        assert!(
-            [UNSEEN_TEXT, "“costs”", "prices.csv:2"].iter().all(|it| drawn.contains(it)),
-            "{drawn}"
-        );
+        assert!([UNSEEN_TEXT, "“costs”", "prices.csv:2"].iter().all(|it| drawn.contains(it)), "{drawn}");
 
         let explained: Value = serde_json::from_str(&run("explain m one.txt --json")).unwrap();
         let (output, span) = (&explained["outputs"][0], &explained["outputs"][0]["spans"][1]);

@@ -27,16 +27,19 @@ fn verdicts_are_applied_whole_or_not_at_all_and_outlive_new_examples() {
         let listed = fs::read_to_string(folder.path("p.csv")).unwrap();
         let [header, costs, charges] = Vec::from_iter(listed.lines())[..] else { panic!("{listed}") };
         assert_eq!(header, "\u{feff}id,pattern,when,example,seen,verdict");
-        assert!(costs.ends_with(",{place} costs {dollars} dollars.,,Komodo costs 29 dollars.,3,"), "{listed}");
+        assert!(
+            costs.ends_with(",{place} costs {dollars} dollars.,dollars != 1,Komodo costs 29 dollars.,3,"),
+            "{listed}"
+        );
         folder.fail(&format!("review m --apply p.csv {flags}"), &["no line of p.csv has a verdict"]);
 
         let write = |edit: &str, verdict: &str| {
-            let costs = costs.replace("costs {dollars} dollars.,", edit);
+            let costs = costs.replace("costs {dollars} dollars.,dollars != 1", edit);
             fs::write(folder.path("p.csv"), format!("{header}\n{charges}reject\n{costs}{verdict}\n")).unwrap();
         };
         for (edit, verdict, cause) in [
-            ("is cheap.,", "approve", "p.csv:3: a rewording must keep the same slots"),
-            ("costs {dollars} dollars.,price < 30", "approve", "p.csv:3: `when` reads price"),
+            ("is cheap.,", "approve", "p.csv:3: a rewording must say the same columns"),
+            ("costs {dollars} dollars.,price < 30", "approve", "p.csv:3: there is no column \"price\""),
             ("costs {dollars} dollars.,", "maybe", "p.csv:3: a verdict is"),
         ] {
             write(edit, verdict);
@@ -58,6 +61,13 @@ fn verdicts_are_applied_whole_or_not_at_all_and_outlive_new_examples() {
             "{}",
             ran.err
         );
+        assert_has(&ran.err, &["No approved text yet for 1 of 2 rows, by line: 3."]);
+
+        let added = format!("{header}\n,{{place}} wants {{dollars}} dollars.,dollars >= 30,,,approve\n");
+        folder.write(&[("added.csv", &added)]);
+        folder.succeed(&format!("review m --apply added.csv {flags}"));
+        let said = folder.succeed(&format!("generate m rows.csv --trust approved {flags}"));
+        assert_eq!(said, "Azuri asks 18 dollars.\nYew wants 45 dollars.\n");
     });
 }
 
