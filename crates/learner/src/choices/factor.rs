@@ -16,6 +16,7 @@ use super::derivations::{Alternative, Derivations, RuleIndex, Symbol};
 use super::survey::{Choice, Surroundings, Survey};
 use crate::align::Term;
 use crate::align::script::nesting;
+use crate::conditions::Lexicon;
 use crate::corpus::Corpus;
 
 /// The longest stretch that each round may cut out.
@@ -24,13 +25,16 @@ const MOST_STEPS: usize = 10;
 
 struct Factoring<'a> {
     corpus: &'a Corpus,
+    /// By table, whether words agree there. Such words belong to their surroundings.
+    agrees: Vec<bool>,
     all: &'a mut Derivations,
     /// Where each choice has stood.
     places: BTreeMap<RuleIndex, BTreeSet<Surroundings>>,
 }
 
-pub(super) fn factor(corpus: &Corpus, all: &mut Derivations, interrupt: &Interrupt) {
-    let mut factoring = Factoring { corpus, all, places: BTreeMap::new() };
+pub(super) fn factor(corpus: &Corpus, lexicons: &[&Lexicon], all: &mut Derivations, interrupt: &Interrupt) {
+    let agrees = lexicons.iter().map(|lexicon| lexicon.has_agreement()).collect();
+    let mut factoring = Factoring { corpus, agrees, all, places: BTreeMap::new() };
     for longest in LENGTHS {
         for _ in (0..MOST_STEPS).take_while(|_| !interrupt.is_raised()) {
             let has_paired = factoring.pair(longest);
@@ -260,7 +264,15 @@ impl Factoring<'_> {
             {
                 false
             }
-            None => is_alike && (worded > 3 || (common.len() > 1 && pairs().any(|(one, other)| one[0] == other[0]))),
+            None => {
+                is_alike
+                    && (worded > 3
+                        || (common.len() > 1
+                            && pairs().any(|(one, other)| {
+                                one[0] == other[0]
+                                    || (one[1] == other[1] && !self.agrees[first.table] && !self.all.is_end(one[1]))
+                            })))
+            }
         }
     }
 

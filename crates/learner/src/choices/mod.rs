@@ -1,5 +1,6 @@
 //! From passages to named choices: sentences get roles, and what sentences share is factored out.
 
+mod agreement;
 mod cuts;
 mod derivations;
 mod factor;
@@ -49,7 +50,8 @@ pub(crate) fn derive(
         prefixes.push(prefix);
     }
     let mut derivations = Derivations::new(passages.iter().map(Vec::as_slice));
-    factor::factor(corpus, &mut derivations, interrupt);
+    derivations.cut_agreement(corpus, lexicons);
+    factor::factor(corpus, lexicons, &mut derivations, interrupt);
     derivations.tidy();
     derivations
 }

@@ -24,7 +24,7 @@ impl Tally {
     fn likelihood(self) -> f64 {
         let (with, without) = (self.with.max(1), self.without);
         // The prior over the rate is scale-free, so one example of a condition that half the rows meet gains ln 2.
-        let optional = log_factorial(with - 1) + log_factorial(without) - log_factorial(with + without) - 1.5;
+        let optional = log_factorial(with - 1) + log_factorial(without) - log_factorial(with + without) - 0.7;
         optional.max(without as f64 * SLIP)
     }
 

@@ -100,7 +100,13 @@ impl Condition {
     /// Adds a test unless one on the same quantity implies it, and drops those that it implies.
     pub fn add(&mut self, test: Test) {
         let implies = |strong: &Test, weak: &Test| {
-            strong.rows.is_within(&weak.rows) && weak.columns.iter().all(|column| strong.columns.contains(column))
+            let is_own = weak.is_agreement || weak.columns.len() > 1;
+            strong.rows.is_within(&weak.rows)
+                && if is_own {
+                    strong.is_like(weak)
+                } else {
+                    weak.columns == strong.columns || weak.is_presence && strong.columns.contains(&weak.columns[0])
+                }
         };
         if let Some(known) = self.tests.iter_mut().find(|known| implies(known, &test)) {
             known.odds = if known.rows == test.rows { known.odds.max(test.odds) } else { known.odds };
@@ -147,7 +153,7 @@ impl Conditions {
     }
 
     /// Makes one test of several lists of a quantity's values, and drops each test that the others imply in all of `rows`,
-    /// weakest first. A comparison is kept, as it may hold of the examples only by chance.
+    /// weakest first. A comparison or an agreement is kept, as the others may imply it only by chance.
     pub fn simplify(&self, condition: Condition, rows: &RowSet) -> Condition {
         let mut tests: Vec<Test> = Vec::new();
         for test in condition.tests {
@@ -171,7 +177,8 @@ impl Conditions {
                 tests.iter().filter(|test| test.text != text).fold(rows.clone(), |rows, test| rows.and(&test.rows));
             let is_kept = |test: &Test| {
                 matches!(self.quantities[test.quantity].shape, Shape::Order(..))
-                    || (self.quantities[test.quantity].is_presumed && rows.is_within(&test.rows))
+                    || self.quantities[test.quantity].is_presumed
+                    || test.is_agreement
             };
             tests.retain(|test| test.text != text || is_kept(test) || !others.is_within(&test.rows));
         }

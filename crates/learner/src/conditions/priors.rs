@@ -1,5 +1,6 @@
 //! What the words so far teach about the next: which quantities it may depend on, and which values go together.
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::lexicon::Entry;
@@ -12,6 +13,7 @@ const TELLING: usize = 4;
 const PRIOR_WORDS: f64 = 10.0;
 /// The log odds that the words which go with some values of a copied column need together, for those to be a class.
 const CLASS: f64 = 4.0;
+const MOST_CLASSES: usize = 6;
 
 impl Lexicon {
     /// Words that always stand together are one piece of evidence.
@@ -61,29 +63,20 @@ fn members(selection: &Selection, levels: u32) -> Vec<u32> {
     (0..levels).filter(|&level| selection.admits(level)).collect()
 }
 
-/// The classes of a column's values, such as its nouns of each gender. A rare word has been seen with only a part of its
-/// class, so a set counts for the best attested one that holds it. The values that are left make one more class.
-fn partition(mut selections: Vec<(&Selection, f64)>, levels: u32) -> Vec<Vec<u32>> {
-    selections.sort_by(|first, second| second.1.total_cmp(&first.1));
-    let mut classes: Vec<(Vec<u32>, f64, usize)> = Vec::new();
+/// The classes of a column's values, such as its nouns of each gender: those that no well attested set tells apart. A rare
+/// word has been seen with only a part of its class, and must not split it.
+fn partition(selections: Vec<(&Selection, f64)>, levels: u32) -> Vec<Vec<u32>> {
+    let mut sets: IndexMap<Vec<u32>, (f64, usize)> = IndexMap::new();
     for (selection, odds) in selections {
-        let own = members(selection, levels);
-        let overlapping: Vec<_> =
-            (0..classes.len()).filter(|&it| classes[it].0.iter().any(|it| own.contains(it))).collect();
-        match *overlapping.as_slice() {
-            [] => classes.push((own, odds, 1)),
-            [known] if own.iter().all(|it| classes[known].0.contains(it)) => {
-                classes[known].1 += odds;
-                classes[known].2 += 1;
-            }
-            _ => {}
-        }
+        let (sum, words) = sets.entry(members(selection, levels)).or_default();
+        (*sum, *words) = (*sum + odds, *words + 1);
     }
-    let sound = classes.into_iter().filter(|&(_, odds, words)| odds > CLASS && words > 1);
-    let mut classes: Vec<_> = sound.map(|(members, ..)| members).collect();
-    let rest: Vec<u32> = (0..levels).filter(|level| !classes.iter().any(|class| class.contains(level))).collect();
-    classes.extend((!classes.is_empty() && !rest.is_empty()).then_some(rest));
-    classes
+    sets.retain(|_, &mut (odds, words)| odds > if words > 1 { CLASS } else { 2.0 * CLASS });
+    let mut classes: IndexMap<Vec<bool>, Vec<u32>> = IndexMap::new();
+    for level in 0..levels {
+        classes.entry(sets.keys().map(|set| set.contains(&level)).collect()).or_default().push(level);
+    }
+    if (2..=MOST_CLASSES).contains(&classes.len()) { classes.into_values().collect() } else { Vec::new() }
 }
 
 fn with_opposites(classes: Vec<Vec<u32>>, levels: u32) -> Vec<Selection> {

@@ -189,7 +189,7 @@ impl Quantity {
 /// The opposite of one test of the vocabulary.
 fn negation(test: &str) -> String {
     let opposites = [(" == ", " != "), (" < ", " >= "), (" in ", " not in ")];
-    let opposite = opposites.iter().find(|(operator, _)| test.contains(operator));
+    let opposite = opposites.iter().find(|(operator, _)| test.contains(operator) && !test.starts_with('('));
     opposite.map_or_else(|| format!("not {test}"), |(operator, opposite)| test.replacen(operator, opposite, 1))
 }
 

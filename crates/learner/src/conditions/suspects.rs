@@ -45,14 +45,13 @@ impl Lexicon {
     }
 
     /// The listed tests that no example of some feature breaks, each with the odds that a feature depends on it, likeliest
-    /// first. `rows` are the wording's own, and `known` those that its condition admits so far.
+    /// first. `rows` are the wording's own.
     pub fn suspects(
         &self,
         conditions: &Conditions,
         copied: &[RowSet],
         features: &[Feature],
         rows: &RowSet,
-        known: &RowSet,
     ) -> Vec<Test> {
         let mut seen = FxHashSet::default();
         let entries = features.iter().filter(|feature| feature.has_word()).filter_map(|feature| self.get(feature));
@@ -63,7 +62,7 @@ impl Lexicon {
             let valued =
                 RowSet::of(conditions.size, (0..conditions.size).filter(|&row| quantity.level_of[row] != BLANK));
             let is_constant = valued.is_within(&test.rows);
-            let share = known.shared(&test.rows) as f64 / known.shared(&valued).max(1) as f64;
+            let share = test.rows.len() as f64 / valued.len() as f64;
             let odds = |entry: &&Entry| {
                 let learned = if is_constant { 0.0 } else { (-conditions.cost(test.quantity, &entry.near)).exp() };
                 let stands_in = quantity.is_worded && entry.rows.shared(&copied[quantity.columns[0].0]) == 0;
@@ -84,7 +83,7 @@ impl Lexicon {
                     (false, true) if !is_proven || fading == 1.0 => learned.max(PRESUMED / fading),
                     _ => learned,
                 };
-                prior / 2.0 / share.powi(entry.rows.shared(known).min(8) as i32)
+                prior / 2.0 / share.powi(entry.rows.len().min(8) as i32)
             };
             let odds: f64 = entries.iter().filter(|entry| entry.rows.is_within(&test.rows)).map(odds).sum();
             if odds > 0.0 && (share < 1.0 || is_constant) {
@@ -93,6 +92,18 @@ impl Lexicon {
         }
         suspects.sort_by(|first, second| second.odds.total_cmp(&first.odds));
         suspects
+    }
+
+    /// Whether some gender, number or sound tells two sets of rows wholly apart.
+    pub fn agreement_separates(&self, first: &RowSet, second: &RowSet) -> bool {
+        let mut tests =
+            self.established.iter().filter(|test| test.is_agreement && self.proven.contains(&test.quantity));
+        tests.any(|test| first.is_within(&test.rows) && second.shared(&test.rows) == 0)
+    }
+
+    /// Whether any words are known to go by a gender, a number or a sound.
+    pub fn has_agreement(&self) -> bool {
+        self.established.iter().any(|test| test.is_agreement && self.proven.contains(&test.quantity))
     }
 
     /// The narrowest test of a number's sign that all these rows meet.

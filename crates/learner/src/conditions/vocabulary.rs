@@ -41,12 +41,13 @@ struct Vocabulary<'a> {
     corpus: &'a Corpus,
     table: &'a Table,
     usage: &'a [Usage],
+    elides: bool,
     entries: Vec<Entry>,
 }
 
 /// `usage` is by [`ColumnId`]. It is empty before the slots are known, and then columns are not compared.
 pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec<Entry> {
-    let mut all = Vocabulary { corpus, table, usage, entries: Vec::new() };
+    let mut all = Vocabulary { corpus, table, usage, elides: corpus.elides(), entries: Vec::new() };
     for &column in &table.columns {
         let name = corpus.name(column);
         match corpus.column(column).kind {
@@ -131,7 +132,7 @@ impl Vocabulary<'_> {
         if self.is_copied(column) && !self.corpus.is_english() {
             self.category(format!("{}|plural", self.as_written(column)), 0.0);
             self.presume(
-                numbers().all(|number| number.fract() == 0.0) && numbers().any(|number| (0.0..=5.0).contains(&number)),
+                numbers().all(|number| number.fract() == 0.0) && numbers().any(|number| (0.0..=4.0).contains(&number)),
             );
             self.category(format!("{name}|vowel_first"), 3.0);
             self.category(format!("{name}|last_sound"), 3.0);
@@ -180,8 +181,16 @@ impl Vocabulary<'_> {
         if self.is_copied(column) && self.corpus.is_english() {
             self.category(format!("{name}|last_letter"), 3.0);
         } else if self.is_copied(column) {
-            self.category(format!("{name}|vowel_first"), 0.5);
-            self.presume(self.corpus.elides());
+            self.category(format!("{name}|vowel_first"), if self.elides { 0.5 } else { 2.5 });
+            self.presume(self.elides);
+            if self.corpus.speaks("it") {
+                let impure = format!("{name}|first_letter == 's' and not {name}[1:]|vowel_first");
+                self.category(
+                    format!("({impure} or {name}|first_letter == 'z' or {name}[:2]|lower in ['gn', 'ps'])"),
+                    0.5,
+                );
+                self.presume(true);
+            }
             self.category(format!("{name}|last_sound"), 2.0);
             self.category(format!("{name}|last_letter"), 2.0);
             self.category(format!("{name}|first_letter"), 3.0);
@@ -194,7 +203,7 @@ impl Vocabulary<'_> {
         self.amount(format!("{name}|length"), 1.0);
         if !self.corpus.is_english() {
             self.category(format!("{name}|first|vowel_first"), 0.5);
-            self.presume(self.corpus.elides());
+            self.presume(self.elides);
         }
         self.category(format!("',' in {name}|join"), 2.0);
     }
@@ -245,7 +254,7 @@ impl Vocabulary<'_> {
             let [a, b] = names(pair);
             found.order(self.as_written(pair[0]), self.as_written(pair[1]), 0.5 + cost);
             found.presume(self.unlikeness(pair) < ALIKE && pair.iter().all(|&column| self.is_copied(column)));
-            if rank < MOST_PAIRS / 10 {
+            if rank < MOST_PAIRS / 10 && self.unlikeness(pair) < 2.0 * ALIKE {
                 found.amount(format!("abs({a} - {b})"), 1.5 + cost);
                 found.amount(format!("{a} - {b}"), 2.5 + cost);
                 if pair.iter().all(|&column| self.is_positive(column)) {

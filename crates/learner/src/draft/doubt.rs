@@ -13,6 +13,10 @@ use crate::corpus::RowSet;
 pub(crate) const SUPPORTS: usize = 5;
 /// A capitalised word in fewer examples than this may be a name that belongs to their rows.
 const RARE_NAME: usize = 5;
+/// This share of held-out texts come out word for word even where writers vary freely.
+const BY_CHANCE: f64 = 0.05;
+/// A choice that nothing predicts is more often among synonyms than not, so it alone never has a text refused.
+const MOST_UNPREDICTED: f64 = 0.2;
 
 pub(crate) fn support(examples: usize) -> usize {
     (examples.next_power_of_two().trailing_zeros() as usize).min(SUPPORTS - 1)
@@ -21,11 +25,24 @@ pub(crate) fn support(examples: usize) -> usize {
 /// What held-out examples have shown.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Calibration {
-    /// The chance that a word which nothing predicts makes a claim, and is no mere synonym. In texts that follow from
-    /// their rows word for word, it does.
-    pub stakes: f64,
+    /// The share of held-out texts that came out word for word.
+    pub regularity: f64,
+    /// Whether the texts say much that no column holds.
+    pub is_unfit: bool,
     /// By support: the rate at which such wordings were wrong for held-out rows.
     pub error_rates: [f64; SUPPORTS],
+}
+
+impl Calibration {
+    /// The doubt of a word that is absent at this rate where its wording applies. Among texts that vary freely it is a
+    /// synonym. Among texts that follow from their rows it may tell of a missing column, and in an unfit sheet it does.
+    fn unpredicted(&self, rate: f64) -> f64 {
+        if self.is_unfit {
+            rate
+        } else {
+            (rate * (3.0 * (self.regularity - BY_CHANCE)).clamp(0.0, 1.0)).min(MOST_UNPREDICTED)
+        }
+    }
 }
 
 /// A wording's doubt.
@@ -98,7 +115,7 @@ impl<'a> Doubter<'a> {
             doubt.is_unpredicted |= word.is_some() && absent > 1 && rate > 0.2;
             let lacking =
                 format!("{absent} of the {} examples that this wording fits do not say {name}", applicable.len());
-            causes.push((self.calibration.stakes * rate, lacking));
+            causes.push((self.calibration.unpredicted(rate), lacking));
             let Some((word, texts)) = word else { continue };
             let follows_word = at > 0
                 && all

@@ -221,12 +221,10 @@ impl Drafter<'_> {
         let unsigned = draft.slots(all).filter(|slot| slot.drops_sign).flat_map(|slot| &slot.columns);
         let signs: Vec<_> = unsigned.filter_map(|&it| findings.lexicon.sign(&findings.conditions, it, &with)).collect();
         signs.into_iter().for_each(|test| draft.condition.add(test));
-        let known = valued.and(&draft.condition.rows);
-        for test in findings.lexicon.suspects(&findings.conditions, &findings.copied, &features, &with, &known) {
+        for test in findings.lexicon.suspects(&findings.conditions, &findings.copied, &features, &with) {
             let known = valued.and(&draft.condition.rows);
             let outside = known.without(&test.rows).len() as f64 / known.len() as f64;
-            let is_new = outside > 0.0 || !draft.condition.tests.iter().any(|known| known.is_like(&test));
-            if is_new && test.odds > CAUTION {
+            if test.odds > CAUTION {
                 draft.condition.add(test);
             } else if outside > 0.0 && draft.risk.1.is_none() {
                 draft.risk = (outside / (1.0 + (-test.odds).exp()), Some(test.text.to_string()));

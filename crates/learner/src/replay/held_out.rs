@@ -75,8 +75,8 @@ pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis
     for class in 1..SUPPORTS {
         error_rates[class] = error_rates[class].min(error_rates[class - 1]);
     }
-    let stakes = if unfitness(whole).is_some() { 1.0 } else { held_out.exact as f64 / held_out.count.max(1) as f64 };
-    (held_out, Calibration { stakes, error_rates })
+    let regularity = held_out.exact as f64 / held_out.count.max(1) as f64;
+    (held_out, Calibration { regularity, is_unfit: unfitness(whole).is_some(), error_rates })
 }
 
 fn try_out(whole: &Analysis, file: &RuleFile, grammar: &Grammar, entry: &Entry) -> Option<Trial> {
