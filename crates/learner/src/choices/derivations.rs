@@ -150,6 +150,21 @@ impl Derivations {
         })
     }
 
+    /// Appends the words and slots of a piece and of all below it. Returns where those of the piece `inner` went.
+    pub fn spell_out<'a>(&'a self, piece: usize, inner: usize, terms: &mut Vec<&'a Term>) -> Range<usize> {
+        let (start, mut found) = (terms.len(), 0..0);
+        let mut children = self.pieces[piece].children.iter();
+        for &symbol in &self.pieces[piece].symbols {
+            match (self.term(symbol), self.site(symbol).and_then(|_| children.next())) {
+                (_, Some(&child)) => {
+                    found = Some(self.spell_out(child, inner, terms)).filter(|it| !it.is_empty()).unwrap_or(found)
+                }
+                (term, None) => terms.push(term),
+            }
+        }
+        if piece == inner { start..terms.len() } else { found }
+    }
+
     /// How many sites a piece has before its symbol at `at`.
     pub fn sites_before(&self, symbols: &[Symbol], at: usize) -> usize {
         symbols[..at].iter().filter(|&&symbol| matches!(self.term(symbol), Term::Site(_))).count()

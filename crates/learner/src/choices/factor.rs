@@ -15,7 +15,7 @@ use sentplan_rules::Interrupt;
 use super::derivations::{Alternative, Derivations, RuleIndex, Symbol};
 use super::survey::{Choice, Surroundings, Survey};
 use crate::align::Term;
-use crate::align::script::nesting;
+use crate::align::script::{is_unspaced, nesting};
 use crate::conditions::Lexicon;
 use crate::corpus::Corpus;
 
@@ -66,6 +66,18 @@ impl Factoring<'_> {
         !head.is_form && (wording.symbols.is_empty() || !wording.symbols.iter().all(is_outer))
     }
 
+    /// Whether a wording may be cut before the symbol at `at`. An ending stays with its value.
+    fn is_edge(&self, symbols: &[Symbol], at: usize) -> bool {
+        let is_ending = |&symbol: &Symbol| {
+            self.all.space(symbol).is_empty()
+                && self
+                    .all
+                    .word(symbol)
+                    .is_some_and(|it| it.starts_with(|it: char| it.is_alphabetic() && !is_unspaced(it)))
+        };
+        at == 0 || !symbols.get(at).is_some_and(is_ending) || !matches!(self.all.term(symbols[at - 1]), Term::Slot(_))
+    }
+
     /// A stretch closes the brackets that it opens, and has no site of the aligner's.
     fn is_whole(&self, symbols: &[Symbol]) -> bool {
         let mut depth = 0;
@@ -91,7 +103,7 @@ impl Factoring<'_> {
                 let before = FxBuildHasher.hash_one((wording.location, &symbols[..start]));
                 for end in start..=symbols.len().min(start + longest) {
                     let shared = symbols.len() - (end - start);
-                    if 2 * shared >= end - start {
+                    if 2 * shared >= end - start && self.is_edge(symbols, start) && self.is_edge(symbols, end) {
                         frames
                             .entry(FxBuildHasher.hash_one((before, ends[end])))
                             .or_default()
@@ -208,31 +220,37 @@ impl Factoring<'_> {
             let stretches = (0..=longest.min(length))
                 .rev()
                 .flat_map(|size| (0..=length - size).map(move |start| start..start + size));
-            let found = stretches.filter(|stretch| stretch.len() < length).find_map(|stretch| {
-                let (place, filler) =
-                    (self.all.surroundings(wording, stretch.start, stretch.end), &wording.symbols[stretch.clone()]);
-                let fits = |rule: &&RuleIndex| {
-                    let choice = &survey.choices[rule];
-                    let is_circular = **rule == own
-                        || choice.within.contains(&own)
-                        || hosts.contains(*rule)
-                        || choice.within.iter().any(|it| hosts.contains(it));
-                    let is_repeated = filler.is_empty()
-                        && wording.symbols.iter().any(|&it| {
-                            it == choice.site
-                                || self
-                                    .all
-                                    .site(it)
-                                    .and_then(|it| survey.choices.get(&it))
-                                    .is_some_and(|it| it.within.contains(rule))
-                        });
-                    !is_circular
-                        && !is_repeated
-                        && choice.fillers.contains(filler)
-                        && self.may_stand_in(choice, filler, place)
-                };
-                Some((stretch, *known.get(&(wording.location.table, place))?.iter().find(fits)?))
-            });
+            let found = stretches
+                .filter(|it| {
+                    it.len() < length
+                        && self.is_edge(&wording.symbols, it.start)
+                        && self.is_edge(&wording.symbols, it.end)
+                })
+                .find_map(|stretch| {
+                    let (place, filler) =
+                        (self.all.surroundings(wording, stretch.start, stretch.end), &wording.symbols[stretch.clone()]);
+                    let fits = |rule: &&RuleIndex| {
+                        let choice = &survey.choices[rule];
+                        let is_circular = **rule == own
+                            || choice.within.contains(&own)
+                            || hosts.contains(*rule)
+                            || choice.within.iter().any(|it| hosts.contains(it));
+                        let is_repeated = filler.is_empty()
+                            && wording.symbols.iter().any(|&it| {
+                                it == choice.site
+                                    || self
+                                        .all
+                                        .site(it)
+                                        .and_then(|it| survey.choices.get(&it))
+                                        .is_some_and(|it| it.within.contains(rule))
+                            });
+                        !is_circular
+                            && !is_repeated
+                            && choice.fillers.contains(filler)
+                            && self.may_stand_in(choice, filler, place)
+                    };
+                    Some((stretch, *known.get(&(wording.location.table, place))?.iter().find(fits)?))
+                });
             if let Some((stretch, rule)) = found.filter(|_| !entered.contains(&own)) {
                 self.cut(wording, &stretch, (rule, survey.choices[&rule].site));
                 hosts.insert(own);

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::derivations::{Alternative, Derivations, RuleIndex, Symbol};
+use sentplan_rules::START;
+
+use super::derivations::{Alternative, Derivations, Location, RuleIndex, Symbol};
 use super::order::OPENING;
 use crate::align::Term;
 use crate::align::script::is_final_mark;
@@ -48,14 +50,19 @@ pub(super) struct Survey {
 }
 
 impl Derivations {
+    /// Whether the wordings there are whole sentences that are not their text's first.
+    pub fn is_later_sentence(&self, location: Location) -> bool {
+        let name = self.name(location.rule);
+        !self.is_choice(location.rule)
+            && name != START
+            && !name.ends_with(OPENING)
+            && *self.head(location) == Default::default()
+    }
+
     pub(super) fn surroundings(&self, wording: &Alternative, start: usize, end: usize) -> Surroundings {
         let rule = wording.location.rule;
-        let is_later = !self.is_choice(rule) && !self.name(rule).ends_with(OPENING);
-        let edge = if is_later && *self.head(wording.location) == Default::default() {
-            Neighbour::Sentence
-        } else {
-            Neighbour::Rule(rule)
-        };
+
+        let edge = if self.is_later_sentence(wording.location) { Neighbour::Sentence } else { Neighbour::Rule(rule) };
         [start.checked_sub(1), Some(end)]
             .map(|at| at.and_then(|at| wording.symbols.get(at)).map_or(edge, |&it| Neighbour::Symbol(it)))
     }

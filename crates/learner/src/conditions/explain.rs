@@ -10,6 +10,8 @@ use crate::corpus::{ColumnId, RowSet};
 /// More rows than this on either side are thinned out. They could not change which condition is best.
 const MOST_ROWS: usize = 600;
 const MOST_TESTS: usize = 5;
+/// A quantity that costs this much may only be tested for one or two common values.
+pub(super) const EXOTIC: f64 = 2.5;
 /// How much more evidence a list of a column's values needs if it is none of the column's classes.
 const UNLIKE_CLASSES: f64 = 5.0;
 
@@ -93,8 +95,9 @@ impl Conditions {
             return Some((Selection::Among(inside), 0.7));
         }
         let outside: Vec<_> = seen.iter().copied().filter(|level| inside.binary_search(level).is_err()).collect();
-        let is_exception =
-            !quantity.is_worded && outside.len() < inside.len() && (quantity.is_column || self.is_open(index));
+        let is_exception = !quantity.is_worded
+            && outside.len() < inside.len()
+            && (quantity.is_column || quantity.cost >= EXOTIC || self.is_open(index));
         let (named, count) = (if is_exception { &outside } else { &inside }, inside.len().min(outside.len()) as f64);
         let mut cost = if seen.len() <= 2 { 0.7 } else { count * (1.0 + (seen.len() as f64 / count).ln()) };
         if quantity.is_column && !quantity.is_worded {
@@ -104,6 +107,10 @@ impl Conditions {
                 return None;
             }
             cost += if self.classes[index].is_empty() { 1.0 } else { UNLIKE_CLASSES };
+        }
+        let is_rare = |&level: &u32| tallies[level as usize].with + tallies[level as usize].without < 3;
+        if quantity.cost >= EXOTIC && (named.len() > 2 || named.iter().any(is_rare)) && seen.len() > 7 {
+            return None;
         }
         (count > 0.0).then(|| (if is_exception { Selection::Except(outside) } else { Selection::Among(inside) }, cost))
     }

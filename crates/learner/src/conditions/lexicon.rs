@@ -54,6 +54,10 @@ impl Feature {
         std::iter::once(&self.0).chain(&self.1)
     }
 
+    pub fn pair(first: &Term, second: &Term) -> Option<Self> {
+        Self::all([first, second].into_iter()).into_iter().find(|feature| feature.1.is_some())
+    }
+
     pub fn of(term: Term) -> Self {
         Self(term, None)
     }

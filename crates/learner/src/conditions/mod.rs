@@ -45,6 +45,8 @@ pub(crate) struct Conditions {
     classes: Vec<Vec<Selection>>,
     /// For each quantity, whether new rows often bring new values.
     open: Vec<bool>,
+    /// Whether the language may sort its nouns into classes that words agree with.
+    has_genders: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +61,8 @@ pub(crate) struct Test {
     pub tells_value: bool,
     /// Whether it only asks that a column have a value.
     pub is_presence: bool,
-    is_agreement: bool,
+    /// Whether it is on a gender, a number or a sound.
+    pub is_agreement: bool,
     quantity: usize,
     selection: Selection,
 }
@@ -144,6 +147,7 @@ impl Conditions {
         };
         Self {
             size: table.rows.len(),
+            has_genders: !corpus.is_english(),
             priors: quantities.iter().map(prior).collect(),
             first_priors: quantities.iter().map(prior).collect(),
             classes: vec![Vec::new(); quantities.len()],
@@ -187,8 +191,11 @@ impl Conditions {
 
     /// The quantities that short words beside these columns may agree with, each with the chance of that.
     pub fn agreement(&self, near: &[ColumnId]) -> impl Iterator<Item = (usize, f64)> {
-        let agrees =
-            |index: &usize| self.agrees(*index) && (self.is_near(*index, near) || !self.classes[*index].is_empty());
+        let agrees = |index: &usize| {
+            self.agrees(*index)
+                && (self.is_near(*index, near)
+                    || (self.quantities[*index].is_column && !self.classes[*index].is_empty()))
+        };
         (0..self.quantities.len()).filter(agrees).map(|index| (index, AGREEING))
     }
 
@@ -216,7 +223,7 @@ impl Conditions {
         let tells_value = match &quantity.shape {
             Shape::Given(_) => false,
             Shape::Category(text) => {
-                let is_of_sound = ["vowel", "letter", "sound", " in "]
+                let is_of_sound = ["vowel", "letter", "sound", "' ' in", "',' in"]
                     .iter()
                     .any(|it| text.contains(it) && text.contains(['|', '\'']));
                 !is_of_sound

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
+use super::explain::EXOTIC;
 use super::lexicon::Entry;
 use super::quantity::{Selection, Shape};
 use super::{Conditions, Lexicon};
@@ -47,10 +48,11 @@ impl Lexicon {
             let levels = quantity.levels.len() as u32;
             conditions.classes[index] = match quantity.shape {
                 Shape::Category(_) if quantity.is_column && !quantity.is_worded => {
-                    let is_closed_text = !conditions.is_open(index) && quantity.levels[0].as_text().is_some();
+                    let is_closed_text =
+                        conditions.has_genders && !conditions.is_open(index) && quantity.levels[0].as_text().is_some();
                     if is_closed_text { with_opposites(partition(selections, levels), levels) } else { Vec::new() }
                 }
-                Shape::Category(_) if !conditions.is_open(index) => {
+                Shape::Category(_) if !conditions.is_open(index) && quantity.cost < EXOTIC => {
                     with_opposites(selections.iter().map(|(it, _)| members(it, levels)).collect(), levels)
                 }
                 _ => Vec::new(),

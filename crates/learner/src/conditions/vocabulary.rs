@@ -2,15 +2,19 @@
 //!
 //! Each entry has a cost in nats: how much more evidence it needs than the plainest kind.
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use sentplan_rules::{Kind, Value};
 use sentplan_tree::field;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::quantity::Shape;
 use crate::corpus::{ColumnId, Corpus, Table};
 
 /// With more columns of one kind than this, only the most alike pairs are compared.
 const MOST_PAIRS: usize = 700;
+/// A column of phrases is tested for this many of its words.
+const MOST_WORDS: usize = 16;
 /// Columns whose usual sizes are this close, in powers of e, may well be two amounts of one thing.
 const ALIKE: f64 = 0.6;
 
@@ -165,8 +169,19 @@ impl Vocabulary<'_> {
             self.category(format!("{name}.{field}"), 0.0);
             self.presume([field::GENDER, field::NUMBER].contains(&field));
         }
-        let loses_first_word = self.usage.get(column.0).is_some_and(|usage| usage.loses_first_word);
-        self.category(format!("{name}|first_word"), if loses_first_word { 0.0 } else { 2.5 });
+        let cells = || self.table.values(column).filter_map(Value::as_text);
+        let first_words = recurring(cells().filter_map(|cell| Some(vec![cell.split_once(' ')?.0])), 1);
+        let words = recurring(cells().filter(|cell| cell.contains(' ')).map(|cell| cell.unicode_words().collect()), 3);
+        if self.usage.get(column.0).is_some_and(|usage| usage.loses_first_word) {
+            for word in first_words.into_iter().take(6) {
+                self.category(format!("{name}|first_word == {}", Value::text(word).literal()), 0.0);
+                self.presume(self.table.rows.len() < 100);
+            }
+        }
+        for word in words {
+            self.category(format!("{} in {name}", Value::text(word).literal()), 2.0);
+        }
+        self.category(format!("{name}|first_word"), 2.5);
         self.category(format!("{name}|last_word"), 3.0);
         self.category(format!("' ' in {name}"), 3.0);
         self.category(format!("',' in {name}"), 3.0);
@@ -178,9 +193,7 @@ impl Vocabulary<'_> {
         {
             self.amount(format!("{name}|number"), 2.0);
         }
-        if self.is_copied(column) && self.corpus.is_english() {
-            self.category(format!("{name}|last_letter"), 3.0);
-        } else if self.is_copied(column) {
+        if self.is_copied(column) && !self.corpus.is_english() {
             self.category(format!("{name}|vowel_first"), if self.elides { 0.5 } else { 2.5 });
             self.presume(self.elides);
             if self.corpus.speaks("it") {
@@ -193,8 +206,8 @@ impl Vocabulary<'_> {
             }
             self.category(format!("{name}|last_sound"), 2.0);
             self.category(format!("{name}|last_letter"), 2.0);
-            self.category(format!("{name}|first_letter"), 3.0);
-            self.category(format!("{name}|last_vowel"), 3.0);
+            self.category(format!("{name}|first_letter"), 2.4);
+            self.category(format!("{name}|last_vowel"), 2.4);
         }
     }
 
@@ -278,4 +291,19 @@ impl Vocabulary<'_> {
         }
         self.entries.extend(found.entries);
     }
+}
+
+/// The commonest words that at least `least` of these cells have.
+fn recurring<'a>(cells: impl Iterator<Item = Vec<&'a str>>, least: usize) -> Vec<&'a str> {
+    let mut counts: IndexMap<&str, usize> = IndexMap::new();
+    for mut words in cells {
+        words.sort_unstable();
+        words.dedup();
+        words
+            .into_iter()
+            .filter(|word| word.starts_with(char::is_alphabetic))
+            .for_each(|word| *counts.entry(word).or_default() += 1);
+    }
+    counts.sort_by(|_, first, _, second| second.cmp(first));
+    counts.into_iter().filter(|(_, count)| *count >= least).map(|(word, _)| word).take(MOST_WORDS).collect()
 }

@@ -13,6 +13,10 @@ use crate::corpus::RowSet;
 pub(crate) const SUPPORTS: usize = 5;
 /// A capitalised word in fewer examples than this may be a name that belongs to their rows.
 const RARE_NAME: usize = 5;
+/// English words that tell something of a person, as a name does.
+const PERSONAL: [&str; 5] = ["he", "she", "his", "her", "him"];
+/// A test with less log odds than this may have been fitted to a figure's few examples.
+const FIRM: f64 = 5.0;
 /// This share of held-out texts come out word for word even where writers vary freely.
 const BY_CHANCE: f64 = 0.05;
 /// A choice that nothing predicts is more often among synonyms than not, so it alone never has a text refused.
@@ -128,11 +132,21 @@ impl<'a> Doubter<'a> {
                 && word.starts_with(char::is_uppercase);
             let chance = match word.contains(|letter: char| letter.is_ascii_digit()) {
                 true => 0.9,
-                false if is_name => 0.3,
+                false
+                    if is_name || (self.analysis.corpus.is_english() && PERSONAL.contains(&&*word.to_lowercase())) =>
+                {
+                    0.3
+                }
                 false => continue,
             };
             // Each further example that has it, with other values, makes a coincidence less likely.
-            let chance = 1.0 - (1.0 - rate) * (1.0 - chance * 0.25_f64.powi(present.min(20) as i32 - 1));
+            let is_fitted = draft.condition.tests.iter().any(|test| !test.is_meaning() || test.odds < FIRM);
+            let coincidence = if is_fitted {
+                0.5_f64.powi(present.clamp(2, 20) as i32 - 2)
+            } else {
+                0.25_f64.powi(present.min(20) as i32 - 1)
+            };
+            let chance = 1.0 - (1.0 - rate) * (1.0 - chance * coincidence);
             doubt.unexplained.extend((chance >= 0.5).then(|| word.to_string()));
             causes.push((
                 chance,

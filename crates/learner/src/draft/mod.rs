@@ -3,6 +3,7 @@
 mod coverage;
 mod doubt;
 mod forms;
+mod guards;
 mod names;
 mod weights;
 mod wording;
@@ -14,6 +15,7 @@ use sentplan_tree::Dialect;
 
 pub(crate) use self::doubt::{Calibration, SUPPORTS, support};
 use self::doubt::{Doubt, Doubter};
+use self::guards::{Guards, passing_over};
 use self::names::{Part, Unnamed};
 use self::wording::Draft;
 use crate::align::{Site, Term, attachments, nested};
@@ -69,7 +71,7 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         drafts.par_iter().zip(&overridden).map(|(draft, rows)| doubter.doubt(all, draft, rows)).collect();
 
     let mut rules: IndexMap<String, Vec<Unnamed>> = IndexMap::new();
-    let mut unexplained = Vec::new();
+    let (mut unexplained, guards) = (Vec::new(), Guards::new(analysis));
     let is_blank = |draft: &&Draft| draft.wording.symbols.is_empty() && draft.condition.tests.is_empty();
     let optional: Vec<Location> = drafts.iter().filter(is_blank).map(|draft| draft.wording.location).collect();
     let mut free: IndexMap<Location, Vec<String>> = IndexMap::new();
@@ -95,15 +97,28 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         let is_remark =
             draft.says.is_empty() && draft.wording.pieces.iter().all(|&piece| all.copied(piece).next().is_none());
         if !(doubt.chance >= HOPELESS && is_remark && optional.contains(&location)) {
-            rules
-                .entry(all.name(location.rule).to_owned())
-                .or_default()
-                .push(unnamed(analysis, all, &file, draft, doubt));
+            rules.entry(all.name(location.rule).to_owned()).or_default().push(unnamed(
+                analysis,
+                all,
+                &file,
+                draft,
+                guards.tests(all, draft),
+                doubt,
+            ));
         }
     }
     rules
         .values_mut()
         .for_each(|rule| rule.sort_by(|first, second| second.wording.weight.total_cmp(&first.wording.weight)));
+    let mut rivals: IndexMap<Location, Vec<&Draft>> = IndexMap::new();
+    drafts
+        .iter()
+        .filter(|_| !analysis.alignment.is_nested)
+        .for_each(|it| rivals.entry(it.wording.location).or_default().push(it));
+    for (location, rivals) in rivals {
+        let empty = passing_over(corpus, all, &rivals).map(|wording| Unnamed { parts: Vec::new(), wording });
+        rules.entry(all.name(location.rule).to_owned()).or_default().extend(empty);
+    }
     let extra = || analysis.alignment.wordings.iter().chain(&analysis.slots.rules);
     let names;
     (file.rules, names) = names::finish(rules, |name| extra().any(|(known, _)| known == name));
@@ -135,7 +150,14 @@ fn shown(term: &Term) -> String {
     if let Term::Site(_) = term { "…".into() } else { term.spell() }
 }
 
-fn unnamed(analysis: &Analysis, all: &Derivations, file: &RuleFile, draft: &Draft, doubt: Doubt) -> Unnamed {
+fn unnamed(
+    analysis: &Analysis,
+    all: &Derivations,
+    file: &RuleFile,
+    draft: &Draft,
+    tests: Vec<String>,
+    doubt: Doubt,
+) -> Unnamed {
     let (corpus, head) = (&analysis.corpus, all.head(draft.wording.location));
     let mut parts = Vec::new();
     for &symbol in &draft.wording.symbols {
@@ -145,7 +167,7 @@ fn unnamed(analysis: &Analysis, all: &Derivations, file: &RuleFile, draft: &Draf
             term => Part::Spelled(term.spell()),
         });
     }
-    let tests: Vec<_> = head.when.iter().cloned().chain(draft.condition.text()).collect();
+    let tests: Vec<_> = head.when.iter().cloned().chain(tests).collect();
     let says = draft.says.iter().map(|&column| corpus.name(column));
     let rows = &corpus.tables[draft.wording.location.table].rows;
     let is_owed = |name: &&str| match file.columns.get(*name).map(|column| &column.omit) {

@@ -7,7 +7,7 @@ use sentplan_tree::Dialect;
 
 use super::weights::even_out;
 use crate::align::{Slot, Term};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Findings};
 use crate::choices::{Alternative, Derivations, Location};
 use crate::conditions::{Condition, Feature, Question};
 use crate::corpus::{ColumnId, RowSet};
@@ -109,8 +109,10 @@ impl Drafter<'_> {
             };
             let mut favoured: Vec<_> = uses.iter().map(|(&quantity, uses)| (quantity, chance(uses))).collect();
             if self.all.is_choice(start.draft.wording.location.rule) {
-                let conditions = &self.analysis.tables[start.draft.wording.location.table].conditions;
-                favoured.extend(conditions.agreement(&start.near).map(|(it, share)| (it, chance(&(share, false)))));
+                let Findings { conditions, copied, .. } = &self.analysis.tables[start.draft.wording.location.table];
+                let beside: Vec<_> =
+                    start.near.iter().copied().filter(|it| start.draft.rows.shared(&copied[it.0]) > 0).collect();
+                favoured.extend(conditions.agreement(&beside).map(|(it, share)| (it, chance(&(share, false)))));
             }
             let wary = if favoured.is_empty() || start.features.is_empty() {
                 own.clone()
@@ -144,14 +146,36 @@ impl Drafter<'_> {
         let table = wording.location.table;
         let mut near = self.analysis.corpus.tables[table].columns.clone();
         for &piece in wording.pieces.iter().take(8) {
-            let is_choice = |piece: &usize| self.all.is_choice(self.all.pieces[*piece].location.rule);
-            let outward = std::iter::successors(Some(piece), |piece| self.parents[*piece].filter(|_| is_choice(piece)));
-            let copied: Vec<_> = self.all.copied(outward.last().unwrap_or(piece)).collect();
+            let copied: Vec<_> = self.all.copied(self.sentence(piece)).collect();
             near.retain(|it| {
                 copied.contains(it) || !self.analysis.tables[table].copied[it.0].contains(self.all.pieces[piece].row)
             });
         }
         near
+    }
+
+    /// The pairs of a choice's first or last word and its neighbour that all its uses have.
+    fn edges(&self, wording: &Alternative) -> Vec<Feature> {
+        let all = self.all;
+        let pairs = |&piece: &usize| {
+            let mut terms = Vec::new();
+            let own = all.spell_out(self.sentence(piece), piece, &mut terms);
+            let is_own = |at: usize| wording.symbols.get(at).is_some_and(|&symbol| all.word(symbol).is_some());
+            let ends = [(own.start, is_own(0)), (own.end, is_own(wording.symbols.len().wrapping_sub(1)))];
+            let ends = ends.into_iter().filter(|&(at, is_own)| is_own && at > 0 && at < terms.len());
+            ends.filter_map(|(at, _)| Feature::pair(terms[at - 1], terms[at])).collect::<Vec<_>>()
+        };
+        let mut uses = wording.pieces.iter().take(8).map(pairs);
+        let first = uses.next().unwrap_or_default();
+        uses.fold(first, |common, pairs| common.into_iter().filter(|it| pairs.contains(it)).collect())
+    }
+
+    /// The piece that holds this one and is no choice.
+    fn sentence(&self, piece: usize) -> usize {
+        let is_choice = |piece: &usize| self.all.is_choice(self.all.pieces[*piece].location.rule);
+        std::iter::successors(Some(piece), |piece| self.parents[*piece].filter(|_| is_choice(piece)))
+            .last()
+            .unwrap_or(piece)
     }
 
     /// A wording with the conditions that its words have wherever they occur.
@@ -186,6 +210,19 @@ impl Drafter<'_> {
                 condition.add(test.clone());
             }
         }
+        // A short word agrees with what stands beside it, which may be outside the wording.
+        let edges = if findings.lexicon.has_agreement() { self.edges(&wording) } else { Vec::new() };
+        let known =
+            edges.iter().filter_map(|it| findings.lexicon.get(it)).flat_map(|entry| entry.condition.tests.clone());
+        let likely = findings
+            .lexicon
+            .suspects(&findings.conditions, &findings.copied, &edges, &rows)
+            .into_iter()
+            .filter(|it| it.odds > CAUTION);
+        known
+            .chain(likely)
+            .filter(|test| test.is_agreement && rows.is_within(&test.rows))
+            .for_each(|test| condition.add(test));
         let draft = Draft { wording, rows, able, condition, risk: (0.0, None), weight: 1.0, says: Vec::new() };
         Start { draft, valued, features, near }
     }

@@ -50,7 +50,10 @@ impl Discourse {
     }
 
     pub fn is_topic(&self, item: usize) -> bool {
-        self.begun.iter().nth_back(usize::from(self.has_begun(item))).is_some_and(|&(_, first)| first == self.values[item])
+        self.begun
+            .iter()
+            .nth_back(usize::from(self.has_begun(item)))
+            .is_some_and(|&(_, first)| first == self.values[item])
     }
 
     /// The strictest test that a value without a slot passes, given the node that stands for it, if any.

@@ -113,7 +113,8 @@ impl Builder<'_> {
             .find(|&at| syntax.is_verb(&own[at]) || !is_linking(at))
             .filter(|&at| syntax.is_verb(&own[at]));
         let pronoun = stretch.pronoun(reading);
-        let tests = |words: Range<usize>, cell| self.habits.references.tests(&plain(&reading.words[words]), reading, cell);
+        let tests =
+            |words: Range<usize>, cell| self.habits.references.tests(&plain(&reading.words[words]), reading, cell);
         match (&self.links[at][..], subject, syntax.verb_at(own)) {
             ([], Some(cell), _) if verb == Some(1) => Some(self.with_subject(stretch, cell, 1, Vec::new())),
             ([], Some(cell), _)
@@ -312,7 +313,8 @@ impl Builder<'_> {
 
 /// Whether some bracket or quotation mark lacks its partner.
 pub(super) fn is_unbalanced(words: &[Word]) -> bool {
-    words.iter().map(|word| nesting(&word.plain)).sum::<i32>() != 0 || words.iter().filter(|word| &*word.plain == "\"").count() % 2 == 1
+    words.iter().map(|word| nesting(&word.plain)).sum::<i32>() != 0
+        || words.iter().filter(|word| &*word.plain == "\"").count() % 2 == 1
 }
 
 fn refer(passage: &mut Passage, name: &str, test: &str) {

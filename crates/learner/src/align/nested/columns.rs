@@ -38,7 +38,9 @@ impl Columns {
     pub fn learn(corpus: &Corpus, readings: &[Reading]) -> Self {
         let mut by_column: BTreeMap<&str, Uses> = BTreeMap::new();
         for reading in readings {
-            for (id, cell) in reading.outline.cells.iter().enumerate().filter(|(_, it)| !reading.outline.parts[it.part].is_folded) {
+            for (id, cell) in
+                reading.outline.cells.iter().enumerate().filter(|(_, it)| !reading.outline.parts[it.part].is_folded)
+            {
                 by_column.entry(cell.column()).or_default().push((reading, id));
             }
         }

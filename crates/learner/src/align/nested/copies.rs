@@ -170,10 +170,12 @@ fn spelled(value: &str, text: &str, words: &[Run]) -> Vec<(bool, Range<usize>)> 
     for start in 0..words.len() {
         let rest = &words[start..];
         let is_whole = rest.len() >= own.len() && own.iter().zip(rest).all(|(own, word)| is_alike(own, word, is_name));
-        let Some(length) = is_whole.then_some(own.len()).or_else(|| match first.folded.starts_with(char::is_numeric) && !is_name {
-            true => respelled(&figures, &own, text, rest),
-            false => shortened(&own, rest).filter(|_| is_name),
-        }) else {
+        let Some(length) =
+            is_whole.then_some(own.len()).or_else(|| match first.folded.starts_with(char::is_numeric) && !is_name {
+                true => respelled(&figures, &own, text, rest),
+                false => shortened(&own, rest).filter(|_| is_name),
+            })
+        else {
             continue;
         };
         let mut bytes = rest[0].bytes.start..rest[length - 1].bytes.end;
@@ -206,7 +208,8 @@ fn spelled(value: &str, text: &str, words: &[Run]) -> Vec<(bool, Range<usize>)> 
 
 /// A text's figures without their separators, leading zeros or an ending of ".0".
 fn figures(text: &str) -> Vec<String> {
-    let figures = text.split(|it: char| !it.is_ascii_digit() && it != '.' && it != ',').map(|it| it.trim_matches(['.', ',']));
+    let figures =
+        text.split(|it: char| !it.is_ascii_digit() && it != '.' && it != ',').map(|it| it.trim_matches(['.', ',']));
     let bare = |figure: &str| figure.trim_end_matches(".0").replace(['.', ','], "").trim_start_matches('0').to_owned();
     figures.filter(|figure| !figure.is_empty()).map(bare).collect()
 }
@@ -221,10 +224,12 @@ fn respelled(own: &[String], value: &[Run], text: &str, words: &[Run]) -> Option
         let is_figure = |run: &Run| run.folded.starts_with(char::is_numeric);
         if is_date {
             let has_word = words[..length].iter().any(|run| run.is_capitalised);
-            let is_tight = is_figure(last) && (is_figure(first) || (first.is_capitalised && length == 3 && is_figure(&words[1])));
+            let is_tight =
+                is_figure(last) && (is_figure(first) || (first.is_capitalised && length == 3 && is_figure(&words[1])));
             return is_tight && found.len() + usize::from(has_word) == 3 && found.iter().all(|it| own.contains(it));
         }
-        let is_own = |run: &Run| is_figure(run) || value.iter().any(|own| strsim::jaro(&own.folded, &run.folded) > 0.85);
+        let is_own =
+            |run: &Run| is_figure(run) || value.iter().any(|own| strsim::jaro(&own.folded, &run.folded) > 0.85);
         is_figure(first) && found == own && words[..length].iter().all(is_own)
     };
     (1..=words.len().min(value.len() + 3)).rfind(|&length| fits(length))

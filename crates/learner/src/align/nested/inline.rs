@@ -56,7 +56,11 @@ impl Builder<'_> {
             (0..reading.outline.parts.len()).any(|it| is_inside(it) && self.cues.is_of_fact(word, &reading.outline, it))
         };
         let is_foreign = own.iter().any(|it| it.is_wording() && self.cues.is_telling(&it.plain) && !is_own(&it.plain));
-        Some(Inlined { head: Head { flaw: (is_foreign || is_unbalanced(own)).then_some(Flaw::Foreign), ..variables.head }, patterns, tokens })
+        Some(Inlined {
+            head: Head { flaw: (is_foreign || is_unbalanced(own)).then_some(Flaw::Foreign), ..variables.head },
+            patterns,
+            tokens,
+        })
     }
 
     pub fn inline_part(&self, rule: &str, part: PartId, words: Range<usize>) -> Option<Passage> {

@@ -34,11 +34,14 @@ pub(super) fn fold(readings: &mut [Reading], has_capitals: bool) -> Vec<Vec<Pass
             trails.extend(records.iter().map(|(_, core)| beside(reading.words[core.end..].iter())));
         }
     }
-    let usual: FxHashMap<_, _> = sides.into_iter().map(|(key, sides)| (key, sides.map(|side| usual_words(&side)))).collect();
+    let usual: FxHashMap<_, _> =
+        sides.into_iter().map(|(key, sides)| (key, sides.map(|side| usual_words(&side)))).collect();
     let fold_all = |reading: &mut Reading| {
         let mut passages = Vec::new();
         while let Some(mut list) = lists(reading).into_iter().find(|list| usual.contains_key(&list.key)) {
-            let shared = |own: Vec<String>, usual: &[String]| own.iter().zip(usual).take_while(|(own, usual)| own == usual).count();
+            let shared = |own: Vec<String>, usual: &[String]| {
+                own.iter().zip(usual).take_while(|(own, usual)| own == usual).count()
+            };
             let mut floor = 0;
             for (_, words) in &mut list.records {
                 words.start -= shared(beside(reading.words[floor..words.start].iter().rev()), &usual[&list.key][0]);
@@ -55,7 +58,9 @@ pub(super) fn fold(readings: &mut [Reading], has_capitals: bool) -> Vec<Vec<Pass
 
 /// The words next to a record, outward, up to a pause or a value.
 fn beside<'a>(words: impl Iterator<Item = &'a Word>) -> Vec<String> {
-    let is_plain = |word: &&Word| !word.is_slot() && word.cell.is_none() && !word.is_stop() && !matches!(&*word.plain, "," | ";" | ":");
+    let is_plain = |word: &&Word| {
+        !word.is_slot() && word.cell.is_none() && !word.is_stop() && !matches!(&*word.plain, "," | ";" | ":")
+    };
     words.take_while(is_plain).map(|word| word.plain.to_string()).collect()
 }
 
@@ -87,7 +92,8 @@ fn lists(reading: &Reading) -> Vec<List> {
         let mut records = members.iter().map(core).collect::<Option<Vec<_>>>()?;
         records.sort_by_key(|(_, core)| core.start);
         let words = &reading.words[records[0].1.start..records[records.len() - 1].1.end];
-        let is_unbroken = words.iter().filter(|word| word.is_slot()).all(|word| word.owner.is_some_and(|it| members.contains(&it)));
+        let is_unbroken =
+            words.iter().filter(|word| word.is_slot()).all(|word| word.owner.is_some_and(|it| members.contains(&it)));
         let is_in_turn = records.windows(2).all(|pair| pair[0].1.end <= pair[1].1.start);
         (is_unbroken && is_in_turn).then(|| List { part, key: column_name(key), records })
     };
@@ -97,10 +103,12 @@ fn lists(reading: &Reading) -> Vec<List> {
 impl List {
     fn passages(&self, reading: &Reading, has_capitals: bool) -> Vec<Passage> {
         let [all, rest, one] = rules::list(&self.key);
-        let tokens = |words: Range<usize>| reading.words[words].iter().map(|word| word.token.clone()).collect::<Vec<_>>();
+        let tokens =
+            |words: Range<usize>| reading.words[words].iter().map(|word| word.token.clone()).collect::<Vec<_>>();
         let record = |(part, words): &(PartId, Range<usize>)| {
             let mut head = matching(reading.outline.parts[*part].pattern(&["...".into()]));
-            let worded = reading.words[words.clone()].iter().filter(|word| !word.is_slot()).filter_map(|word| word.cell);
+            let worded =
+                reading.words[words.clone()].iter().filter(|word| !word.is_slot()).filter_map(|word| word.cell);
             reading.say_by_value(&mut head, worded);
             passage(&one, reading.rows[*part], head, tokens(words.clone()), Vec::new())
         };
@@ -108,7 +116,12 @@ impl List {
             let mut all = vec![site("", &one, Some("a"), false)];
             if let Some(((rule, name), (_, next))) = then.zip(self.records.get(at + 1)) {
                 all.extend(tokens(self.records[at].1.end..next.start.max(self.records[at].1.end)));
-                all.push(site(&reading.words[next.start].token.space, rule, Some(name), has_capitals && reading.opens_sentence(next.start)));
+                all.push(site(
+                    &reading.words[next.start].token.space,
+                    rule,
+                    Some(name),
+                    has_capitals && reading.opens_sentence(next.start),
+                ));
             }
             passage(rule, reading.rows[ROOT], matching(pattern), all, Vec::new())
         };
@@ -131,12 +144,24 @@ impl List {
         let (parent, cell) = (reading.outline.parts[self.part].parent, reading.outline.fold(self.part, &self.key));
         reading.values.push(Value::text(&reading.outline.cells[cell].value));
         let [rule, ..] = rules::list(&self.key);
-        let slot = Slot { expression: format!("{rule}({})", self.key), columns: Vec::new(), sources: Vec::new(), drops_sign: false };
+        let slot = Slot {
+            expression: format!("{rule}({})", self.key),
+            columns: Vec::new(),
+            sources: Vec::new(),
+            drops_sign: false,
+        };
         let first = reading.words[words.start].clone();
         let token = Token { term: Term::Slot(slot.into()), ..first.token.clone() };
         let crossed = reading.words[words.end - 1].sentence - first.sentence;
         reading.words[words.end..].iter_mut().for_each(|word| word.sentence -= crossed);
-        let word = Word { token, plain: format!("{{{}}}", self.key).into(), owner: parent, cell: Some(cell), strength: 1.0, ..first };
+        let word = Word {
+            token,
+            plain: format!("{{{}}}", self.key).into(),
+            owner: parent,
+            cell: Some(cell),
+            strength: 1.0,
+            ..first
+        };
         reading.words.splice(words, [word]);
         let is_folded = |word: &&mut Word| word.owner.is_some_and(|it| reading.outline.parts[it].is_folded);
         reading.words.iter_mut().filter(is_folded).for_each(|word| (word.owner, word.cell) = (None, None));

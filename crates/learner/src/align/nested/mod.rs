@@ -20,10 +20,10 @@ mod frames;
 mod inline;
 mod items;
 mod names;
-mod references;
 mod outline;
 mod phrases;
 mod reading;
+mod references;
 mod relations;
 mod rules;
 mod statistics;
@@ -79,7 +79,8 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     let is_untidy = is_untidy(&slots.tokens);
     let splitter = Splitter::new(&slots.tokens);
     let read = |(index, slots): (usize, &Vec<&Token>)| Reading::new(corpus, &splitter, index, slots);
-    let mut readings: Vec<Reading> = copies::usual_slots(corpus, &slots.tokens, is_untidy).par_iter().enumerate().map(read).collect();
+    let mut readings: Vec<Reading> =
+        copies::usual_slots(corpus, &slots.tokens, is_untidy).par_iter().enumerate().map(read).collect();
     let (all_cues, neighbours) = (Cues::learn(&readings), Neighbours::learn(&readings));
     let cues: Vec<_> = readings.iter().map(|reading| all_cues.of(&reading.outline)).collect();
     readings.par_iter_mut().zip(&cues).for_each(|(reading, cues)| {
@@ -118,8 +119,7 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         cutter,
     };
     let build = |((reading, cues), orphans)| {
-        Builder { habits: &habits, reading, cues, links: syntax::links(reading, &habits.columns), orphans }
-            .build()
+        Builder { habits: &habits, reading, cues, links: syntax::links(reading, &habits.columns), orphans }.build()
     };
     let passages: Vec<_> = readings.par_iter().zip(&cues).zip(lists).map(build).collect();
     let mut wordings = back_off::wordings(&habits, &passages, name_wordings.len() > 1);

@@ -8,9 +8,9 @@ use sentplan_rules::{Value, Wording};
 
 use super::columns::Columns;
 use super::outline::CellId;
-use super::stretches::Stretch;
 use super::reading::{Reading, Word};
 use super::statistics::Counter;
+use super::stretches::Stretch;
 use crate::align::{Slot, Term};
 use crate::corpus::{Corpus, Filter};
 
@@ -63,9 +63,13 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
     add("{name}".into(), None, 0.98);
     for reading in readings {
         for at in (0..reading.words.len()).rev() {
-            let Some((word, cell)) = reading.words.get(at).and_then(|word| Some((word, copied_text(reading, word)?))) else { continue };
+            let Some((word, cell)) = reading.words.get(at).and_then(|word| Some((word, copied_text(reading, word)?)))
+            else {
+                continue;
+            };
             let article = article.as_ref().filter(|_| columns.is_referent(reading, cell)).map(|(word, _)| word);
-            let is_affected = article.is_some() || small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
+            let is_affected =
+                article.is_some() || small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
             let Some(slot) = word.token.slot().filter(|_| is_affected) else { continue };
             let slot = Slot { expression: format!("{NAME}({})", slot.expression), ..slot.clone() };
             reading.words[at].token.term = Term::Slot(slot.into());
@@ -82,7 +86,9 @@ fn article(columns: &Columns, readings: &[Reading]) -> Option<(Arc<str>, BTreeSe
     let (mut opened, mut uses, mut before) = (FxHashSet::default(), Counter::default(), Counter::default());
     for reading in readings {
         for (at, word) in reading.words.iter().enumerate() {
-            let Some(cell) = copied_text(reading, word).filter(|&cell| columns.is_referent(reading, cell)) else { continue };
+            let Some(cell) = copied_text(reading, word).filter(|&cell| columns.is_referent(reading, cell)) else {
+                continue;
+            };
             let (value, last) = (&reading.values[cell], reading.words[..at].last().filter(|word| word.is_wording()));
             uses.add(value);
             before.extend(last.map(|last| (&last.plain, value)));
@@ -105,15 +111,25 @@ fn small_names(readings: &[Reading]) -> BTreeSet<(String, String)> {
     for reading in readings {
         for (at, word) in reading.words.iter().enumerate() {
             let Some(cell) = copied_text(reading, word) else { continue };
-            let (own, is_small) = (&reading.outline.cells[cell], reading.entry.text()[word.token.bytes.clone()].starts_with(char::is_lowercase));
+            let (own, is_small) = (
+                &reading.outline.cells[cell],
+                reading.entry.text()[word.token.bytes.clone()].starts_with(char::is_lowercase),
+            );
             written.extend((!reading.opens_sentence(at)).then(|| (own.value.to_lowercase(), is_small)));
-            if own.shown().is_some_and(|it| it.starts_with(char::is_uppercase) && !it.chars().skip(1).any(char::is_uppercase)) {
+            if own
+                .shown()
+                .is_some_and(|it| it.starts_with(char::is_uppercase) && !it.chars().skip(1).any(char::is_uppercase))
+            {
                 capitalised.insert((&own.name, own.value.to_lowercase(), reading.values[cell].literal()));
             }
         }
     }
     let is_small = |value: &String| written.get(&(value.clone(), true)) > written.get(&(value.clone(), false));
-    capitalised.into_iter().filter(|(_, value, _)| is_small(value)).map(|(name, _, literal)| (name.clone(), literal)).collect()
+    capitalised
+        .into_iter()
+        .filter(|(_, value, _)| is_small(value))
+        .map(|(name, _, literal)| (name.clone(), literal))
+        .collect()
 }
 
 /// The cell of which a word is a plain copy, if that is a text with letters.

@@ -63,7 +63,15 @@ impl<'a> Outline<'a> {
         };
         let (id, node) = (self.parts.len(), nodes[&std::ptr::from_ref(tree)]);
         let is_ordered = inner.kind != Kind::Group;
-        self.parts.push(Part { tree, node, parent, children: Vec::new(), cells: Vec::new(), is_ordered, is_folded: false });
+        self.parts.push(Part {
+            tree,
+            node,
+            parent,
+            children: Vec::new(),
+            cells: Vec::new(),
+            is_ordered,
+            is_folded: false,
+        });
         let mut unnamed = 0;
         for child in &inner.children {
             if is_column(child) {

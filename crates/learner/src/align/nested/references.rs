@@ -39,20 +39,28 @@ impl References {
     pub fn learn(readings: &[Reading], columns: &Columns, syntax: &Syntax) -> Self {
         let mut uses = uses(readings, columns, syntax);
         // "Its price" and "there" stand before verbs too, but no name could take their place.
-        uses.retain(|_, uses| uses[0].is_relative || 2 * uses.iter().filter(|it| it.could_be_name).count() > uses.len());
+        uses.retain(|_, uses| {
+            uses[0].is_relative || 2 * uses.iter().filter(|it| it.could_be_name).count() > uses.len()
+        });
         uses.retain(|words, uses| !words.contains(' ') || uses.iter().any(|it| it.role != uses[0].role));
         let pronouns = || uses.iter().filter(|(_, uses)| !uses[0].is_relative);
-        let pairs: Vec<_> = pronouns().flat_map(|(words, uses)| uses.iter().map(move |it| (it.value.literal(), words))).collect();
+        let pairs: Vec<_> =
+            pronouns().flat_map(|(words, uses)| uses.iter().map(move |it| (it.value.literal(), words))).collect();
         if predictive_gain(&pairs) <= DEPENDENCE {
             return Self { suited: uses.into_keys().map(|words| (words, None)).collect() };
         }
         let values = |uses: &[Use]| uses.iter().map(|it| it.value.literal()).collect::<BTreeSet<_>>();
-        let commonest = |is_relative| uses.iter().filter(|(_, it)| it[0].is_relative == is_relative).max_by_key(|(_, it)| it.len());
+        let commonest =
+            |is_relative| uses.iter().filter(|(_, it)| it[0].is_relative == is_relative).max_by_key(|(_, it)| it.len());
         let usual = commonest(false).map(|(_, uses)| values(uses)).unwrap_or_default();
         // The commonest pronoun also suits the values that are in no role that an incompatible one has had.
-        let is_rival = |(words, uses): &(&String, &Vec<Use>)| !words.contains(' ') && uses.len() >= TELLING_USES && values(uses).is_disjoint(&usual);
-        let rival_roles: FxHashSet<_> = uses.iter().filter(is_rival).flat_map(|(_, uses)| uses).map(|it| it.role).collect();
-        let usual_roles: Counter<_> = commonest(false).into_iter().flat_map(|(_, uses)| uses).map(|it| it.role).collect();
+        let is_rival = |(words, uses): &(&String, &Vec<Use>)| {
+            !words.contains(' ') && uses.len() >= TELLING_USES && values(uses).is_disjoint(&usual)
+        };
+        let rival_roles: FxHashSet<_> =
+            uses.iter().filter(is_rival).flat_map(|(_, uses)| uses).map(|it| it.role).collect();
+        let usual_roles: Counter<_> =
+            commonest(false).into_iter().flat_map(|(_, uses)| uses).map(|it| it.role).collect();
         let mut roles: BTreeMap<String, FxHashSet<(&str, &str)>> = BTreeMap::new();
         for Reading { outline, values, .. } in readings {
             for (id, cell) in outline.cells.iter().enumerate() {
@@ -60,9 +68,11 @@ impl References {
             }
         }
         let is_usual = |roles: &FxHashSet<_>| {
-            roles.iter().any(|role| usual_roles.get(role) > 0.0) && roles.iter().all(|role| !rival_roles.contains(role) || usual_roles.get(role) > 1.0)
+            roles.iter().any(|role| usual_roles.get(role) > 0.0)
+                && roles.iter().all(|role| !rival_roles.contains(role) || usual_roles.get(role) > 1.0)
         };
-        let mut suited: FxHashMap<_, _> = uses.iter().map(|(words, uses)| (words.clone(), Some(values(uses)))).collect();
+        let mut suited: FxHashMap<_, _> =
+            uses.iter().map(|(words, uses)| (words.clone(), Some(values(uses)))).collect();
         for (words, _) in [commonest(false), commonest(true)].into_iter().flatten() {
             let more = roles.iter().filter(|(_, roles)| is_usual(roles)).map(|(value, _)| value.clone());
             suited.entry(words.clone()).or_default().get_or_insert_default().extend(more);
@@ -82,14 +92,22 @@ impl References {
 
 /// The tests for the gender and number of a cell's value, if it has such fields.
 pub(super) fn agreement(reading: &Reading, cell: CellId) -> Vec<String> {
-    let test = |field| Some(format!("{}.{field} == {}", reading.outline.cells[cell].name, reading.values[cell].field(field)?.literal()));
+    let test = |field| {
+        Some(format!(
+            "{}.{field} == {}",
+            reading.outline.cells[cell].name,
+            reading.values[cell].field(field)?.literal()
+        ))
+    };
     [field::GENDER, field::NUMBER].into_iter().filter_map(test).collect()
 }
 
 fn uses<'a>(readings: &'a [Reading], columns: &Columns, syntax: &Syntax) -> BTreeMap<String, Vec<Use<'a>>> {
     let beginning = |words: &[super::reading::Word]| plain(&words[..words.len().min(2)]);
-    let stretches = readings.iter().flat_map(|reading| reading.stretches.iter().map(|it| &reading.words[it.words.clone()]));
-    let after_names: FxHashSet<_> = stretches.filter(|words| words[0].is_slot()).map(|words| beginning(&words[1..])).collect();
+    let stretches =
+        readings.iter().flat_map(|reading| reading.stretches.iter().map(|it| &reading.words[it.words.clone()]));
+    let after_names: FxHashSet<_> =
+        stretches.filter(|words| words[0].is_slot()).map(|words| beginning(&words[1..])).collect();
     let mut uses: BTreeMap<String, Vec<Use>> = BTreeMap::new();
     for reading in readings {
         for (stretch, links) in reading.stretches.iter().zip(links(reading, columns)) {
@@ -102,7 +120,12 @@ fn uses<'a>(readings: &'a [Reading], columns: &Columns, syntax: &Syntax) -> BTre
             };
             let role = (reading.outline.label_of(cell), &*reading.outline.cells[cell].name);
             let could_be_name = after_names.contains(&beginning(&own[verb..]));
-            uses.entry(plain(words)).or_default().push(Use { value: &reading.values[cell], role, is_relative: verb == 0, could_be_name });
+            uses.entry(plain(words)).or_default().push(Use {
+                value: &reading.values[cell],
+                role,
+                is_relative: verb == 0,
+                could_be_name,
+            });
         }
     }
     uses.remove("");

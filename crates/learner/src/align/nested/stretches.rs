@@ -264,7 +264,10 @@ fn cores(reading: &Reading, sentence: Range<usize>) -> Vec<Core> {
             let is_surer = words[other].strength > words[at].strength
                 || (words[other].strength == words[at].strength && other < at);
             match (words[at].cell, words[other].cell) {
-                (None, Some(cell)) => reading.outline.cells_of(reading.outline.cells[cell].part).nth(1).is_some() || !words[other].is_slot(),
+                (None, Some(cell)) => {
+                    reading.outline.cells_of(reading.outline.cells[cell].part).nth(1).is_some()
+                        || !words[other].is_slot()
+                }
                 (own, other) => is_surer && own == other,
             }
         };

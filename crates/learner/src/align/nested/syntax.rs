@@ -44,9 +44,15 @@ pub(super) enum Link {
 
 impl Syntax {
     pub fn learn(readings: &[Reading], columns: &Columns) -> Self {
-        let firsts = || readings.iter().flat_map(|reading| reading.stretches.iter().map(|it| (&reading.words[it.words.start].plain, it.opens_sentence)));
+        let firsts = || {
+            readings.iter().flat_map(|reading| {
+                reading.stretches.iter().map(|it| (&reading.words[it.words.start].plain, it.opens_sentence))
+            })
+        };
         let counts: Counter<_> = firsts().collect();
-        let starts = |word| counts.get(&(word, true)) >= OPENS_SENTENCES * (counts.get(&(word, true)) + counts.get(&(word, false)));
+        let starts = |word| {
+            counts.get(&(word, true)) >= OPENS_SENTENCES * (counts.get(&(word, true)) + counts.get(&(word, false)))
+        };
         let starters = counts.0.keys().filter(|(word, _)| starts(*word)).map(|(word, _)| Arc::clone(word)).collect();
         Self { verbs: verbs(readings, columns), starters, leaning: leaning(readings) }
     }
@@ -122,14 +128,20 @@ fn verbs(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
                 && word.is_wording()
                 && !word.token.space.is_empty()
             {
-                followers.push((&word.plain, stretch.closes_sentence || next.is_some_and(is_joined), &rest[..rest.len().min(3)]));
+                followers.push((
+                    &word.plain,
+                    stretch.closes_sentence || next.is_some_and(is_joined),
+                    &rest[..rest.len().min(3)],
+                ));
             }
         }
     }
     let all: Counter<_> = followers.iter().map(|(word, ..)| *word).collect();
     let is_main = |word: &Word| all.get(&&word.plain) >= MAIN_VERB * followers.len() as f64;
-    let is_alone = |word: &Arc<str>, rest: &[Word]| !rest.iter().any(|it| is_main(it) && all.get(&&it.plain) > all.get(&word));
-    let counts: Counter<_> = followers.iter().map(|&(word, is_whole, rest)| (word, is_whole && is_alone(word, rest))).collect();
+    let is_alone =
+        |word: &Arc<str>, rest: &[Word]| !rest.iter().any(|it| is_main(it) && all.get(&&it.plain) > all.get(&word));
+    let counts: Counter<_> =
+        followers.iter().map(|&(word, is_whole, rest)| (word, is_whole && is_alone(word, rest))).collect();
     let is_verb = |word| 2.0 * counts.get(&(word, true)) > counts.get(&(word, false));
     counts.0.keys().filter(|(word, _)| is_verb(*word)).map(|(word, _)| Arc::clone(word)).collect()
 }
