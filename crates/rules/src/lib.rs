@@ -17,7 +17,7 @@ mod write;
 
 pub use alto::{AltoGrammar, AltoInput};
 pub use check::{Fault, Faults, Place};
-pub use expression::{Expression, ExpressionError, Text, Value, column_name};
+pub use expression::{Allowance, Evaluation, Expression, ExpressionError, Text, Value, column_name};
 pub use file::{BackOffStep, Column, Omit, RuleFile, RuleId, START, Segment, Wording, escape_braces, segments};
 pub use generate::{
     BackOff, Derivation, Discourse, Explanation, ExplanationSpan, ExplanationStep, GenerateError, Interrupt,

@@ -39,7 +39,7 @@ impl<'a> Scope<'a> {
 
     pub(super) fn declare(&mut self, name: &'a str, column: &'a Column, kinds: Kinds) {
         let is_flag = column.kind == Some(Kind::Flag);
-        let values = if is_flag { vec!["yes", "no"] } else { column.values.iter().map(String::as_str).collect() };
+        let values = if is_flag { ["yes", "no"].into() } else { column.values.iter().map(String::as_str).collect() };
         // A variable may have a column's name and hold something else, and a key that repeats is a list.
         let known = match &self.variables {
             Some(variables) if variables.contains(name) => Kinds::ANY.into(),

@@ -25,11 +25,33 @@ const LARGEST_RESULT: usize = 1 << 14;
 /// What an item of a list costs, besides its own bytes.
 pub(super) const ITEM_SIZE: usize = 16;
 
-pub(super) struct Evaluation<'a> {
+/// The bytes that all evaluations for one plan may handle together, besides so many that each has for free.
+const ALLOWANCE: usize = 1 << 25;
+const FREE: usize = 1 << 11;
+
+/// A budget that many evaluations share, so that a file cannot take long by having thousands of costly expressions.
+#[derive(Debug, Default)]
+pub struct Allowance {
+    spent: Cell<usize>,
+}
+
+impl Allowance {
+    /// Whether it has run out. Expressions then have no value, so what was made of them must not be used.
+    pub fn is_spent(&self) -> bool {
+        self.spent.get() > ALLOWANCE
+    }
+}
+
+/// An [`Expression`](super::Expression) with the values of its names, ready to be worked out.
+pub struct Evaluation<'a> {
+    root: &'a Node,
+    allowance: &'a Allowance,
     values: &'a [Option<&'a Value>],
     locale: &'a Locale,
     /// The bytes that may still be handled. Once it is spent, the expression has no value.
     budget: Cell<Option<usize>>,
+    /// What is left of the bytes that do not count against the allowance.
+    free: Cell<usize>,
     /// Whether the budget has been raised for the values, which is put off as few evaluations need it.
     is_raised: Cell<bool>,
 }
@@ -45,13 +67,19 @@ fn size(value: &Value) -> usize {
 }
 
 impl<'a> Evaluation<'a> {
-    pub(super) fn new(values: &'a [Option<&'a Value>], locale: &'a Locale) -> Self {
-        Self { values, locale, budget: Cell::new(Some(BUDGET)), is_raised: Cell::new(false) }
+    pub(super) fn new(
+        root: &'a Node,
+        values: &'a [Option<&'a Value>],
+        locale: &'a Locale,
+        allowance: &'a Allowance,
+    ) -> Self {
+        let budget = Cell::new((!allowance.is_spent()).then_some(BUDGET));
+        Self { root, allowance, values, locale, budget, free: Cell::new(FREE), is_raised: Cell::new(false) }
     }
 
-    /// The value of a whole expression.
-    pub(super) fn result(&self, root: &'a Node) -> Option<Value> {
-        let value = self.value(root)?;
+    /// As [`Expression::evaluate`](super::Expression::evaluate).
+    pub fn evaluate(self) -> Option<Value> {
+        let value = self.value(self.root)?;
         let bytes = size(&value);
         // A change of case may add a few bytes, and a site's filters a few words.
         let fits =
@@ -59,12 +87,22 @@ impl<'a> Evaluation<'a> {
         self.budget.get().filter(|_| fits).map(|_| value.into_owned())
     }
 
-    pub(super) fn holds(&self, root: &'a Node) -> bool {
-        self.value(root).is_some_and(|value| value.is_true()) && self.budget.get().is_some()
+    /// As [`Expression::holds`](super::Expression::holds).
+    pub fn holds(self) -> bool {
+        self.value(self.root).is_some_and(|value| value.is_true()) && self.budget.get().is_some()
     }
 
-    /// Appends the value of a whole expression. Its last filter writes straight into the buffer.
-    pub(super) fn write(&self, root: &'a Node, out: &mut String) -> Option<()> {
+    /// As [`Expression::write_into`](super::Expression::write_into).
+    pub fn write_into(self, out: &mut String) -> Option<()> {
+        let start = out.len();
+        self.write(self.root, out).or_else(|| {
+            out.truncate(start);
+            None
+        })
+    }
+
+    /// The last filter writes straight into the buffer.
+    fn write(&self, root: &'a Node, out: &mut String) -> Option<()> {
         match root {
             Node::Call(call) if !call.is_mapped && matches!(call.function.run, Run::Writes(_)) => {
                 self.apply(call, &*self.value(&call.input)?, &self.arguments(call)?, out)?;
@@ -76,6 +114,8 @@ impl<'a> Evaluation<'a> {
 
     fn spend(&self, bytes: usize) -> Option<()> {
         let mut budget = self.budget.get()?;
+        let free = self.free.replace(self.free.get().saturating_sub(bytes));
+        self.allowance.spent.update(|spent| spent + bytes.saturating_sub(free));
         if bytes > budget && !self.is_raised.replace(true) {
             budget += BUDGET_PER_BYTE * self.values.iter().flatten().map(|value| size(value)).sum::<usize>();
         }

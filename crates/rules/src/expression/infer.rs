@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use indexmap::IndexSet;
 use sentplan_values::cell::flag_word;
 
 use super::Expression;
@@ -19,13 +20,13 @@ const SAMPLES: [&str; 6] = ["1", "2027-03-04", "09:30", "2027-03-04T09:30", "PT1
 pub(crate) struct Known<'a> {
     pub kinds: Kinds,
     /// All the texts that it, or an item of it, can be. Empty if it is open.
-    pub values: Vec<&'a str>,
+    pub values: IndexSet<&'a str>,
     pub is_flag: bool,
 }
 
 impl From<Kinds> for Known<'_> {
     fn from(kinds: Kinds) -> Self {
-        Self { kinds, values: Vec::new(), is_flag: false }
+        Self { kinds, values: IndexSet::new(), is_flag: false }
     }
 }
 
@@ -168,7 +169,7 @@ impl Inference<'_, '_> {
     }
 
     fn match_kinds(&self, left: (&Node, Kinds), right: (&Node, Kinds)) {
-        let is_flag = |(node, kinds): (&Node, Kinds)| kinds == Kinds::BOOL || self.values(node).contains(&"yes");
+        let is_flag = |(node, kinds): (&Node, Kinds)| kinds == Kinds::BOOL || self.is_flag(node);
         let are_alike = left.1.meets(right.1)
             || (is_flag(left) && is_flag(right))
             || samples(left).iter().any(|one| samples(right).iter().any(|other| order(one, other).is_some()));
@@ -190,29 +191,22 @@ impl Inference<'_, '_> {
         }
     }
 
-    fn values(&self, node: &Node) -> &[&str] {
-        match node {
-            Node::Name(index) => &self.known[*index].values,
-            Node::Call(call) => call.function.values,
-            _ => &[],
-        }
+    fn is_flag(&self, node: &Node) -> bool {
+        matches!(node, Node::Name(index) if self.known[*index].is_flag)
     }
 
     fn match_values(&self, closed: &Node, other: &Node) {
-        let (values, Some(text)) = (self.values(closed), other.constant().and_then(Value::as_text)) else { return };
-        let is_flag = matches!(closed, Node::Name(index) if self.known[*index].is_flag);
-        if !(values.is_empty() || values.contains(&text) || (is_flag && flag_word(text).is_some())) {
+        let Some(text) = other.constant().and_then(Value::as_text) else { return };
+        let (name, values) = match closed {
+            Node::Name(index) => (self.names[*index].as_str(), &self.known[*index].values),
+            Node::Call(call) => (call.function.name, &call.function.values.iter().copied().collect()),
+            _ => return,
+        };
+        if !(values.is_empty() || values.contains(text) || (self.is_flag(closed) && flag_word(text).is_some())) {
             self.refuse(|| {
-                let name = match closed {
-                    Node::Name(index) => &self.names[*index],
-                    Node::Call(call) => call.function.name,
-                    _ => "it",
-                };
                 let hint = Some(did_you_mean(text, values.iter().copied())).filter(|hint| !hint.is_empty());
-                format!(
-                    "{name} is never {text:?}{}",
-                    hint.unwrap_or_else(|| format!("; it is one of {:?}", &values[..values.len().min(20)]))
-                )
+                let all = || format!("; it is one of {:?}", Vec::from_iter(values.iter().take(20)));
+                format!("{name} is never {text:?}{}", hint.unwrap_or_else(all))
             });
         }
     }

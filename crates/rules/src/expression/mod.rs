@@ -12,6 +12,7 @@ mod syntax;
 mod token;
 mod value;
 
+pub use evaluate::{Allowance, Evaluation};
 pub(crate) use infer::Known;
 pub(crate) use kinds::Kinds;
 pub use name::column_name;
@@ -19,7 +20,6 @@ pub(crate) use name::is_name_part;
 pub use value::{Text, Value};
 
 use crate::Locale;
-use evaluate::Evaluation;
 use parse::Parser;
 use syntax::Node;
 
@@ -138,12 +138,12 @@ impl Expression {
 
     /// Its value, given those of its [names](Expression::names). `None` where it needs a blank.
     pub fn evaluate(&self, values: &[Option<&Value>], locale: &Locale) -> Option<Value> {
-        Evaluation::new(values, locale).result(&self.root)
+        self.within(&Allowance::default(), values, locale).evaluate()
     }
 
     /// Whether it has a value, and that value is true.
     pub fn holds(&self, values: &[Option<&Value>], locale: &Locale) -> bool {
-        Evaluation::new(values, locale).holds(&self.root)
+        self.within(&Allowance::default(), values, locale).holds()
     }
 
     /// Its value as a slot writes it.
@@ -154,10 +154,16 @@ impl Expression {
 
     /// Appends what [`Expression::write`] gives. Where that is `None`, the buffer is left as it was.
     pub fn write_into(&self, values: &[Option<&Value>], locale: &Locale, out: &mut String) -> Option<()> {
-        let start = out.len();
-        Evaluation::new(values, locale).write(&self.root, out).or_else(|| {
-            out.truncate(start);
-            None
-        })
+        self.within(&Allowance::default(), values, locale).write_into(out)
+    }
+
+    /// An evaluation whose work counts against an allowance that it shares with others.
+    pub fn within<'a>(
+        &'a self,
+        allowance: &'a Allowance,
+        values: &'a [Option<&'a Value>],
+        locale: &'a Locale,
+    ) -> Evaluation<'a> {
+        Evaluation::new(&self.root, values, locale, allowance)
     }
 }

@@ -1,6 +1,6 @@
 //! What expressions give, beyond the examples of the manual.
 
-use sentplan_rules::{Expression, Locale, Value};
+use sentplan_rules::{Allowance, Expression, Locale, Value};
 
 use crate::{assert_all, write};
 
@@ -251,6 +251,20 @@ fn nothing_grows_without_bound() {
     assert_eq!(evaluate(&format!("x{}", "|upper|lower".repeat(50)), &long), None);
     assert!(evaluate("x|trim|cap", &long).is_some());
     assert_eq!(evaluate("x ** 99999999", &2.into()), None);
+}
+
+#[test]
+fn only_costly_evaluations_use_up_a_shared_allowance() {
+    let (test, allowance, locale) =
+        (Expression::parse("'z' not in x").unwrap(), Allowance::default(), Locale::default());
+    let held = |bytes: usize| {
+        let x = Value::text(&"a".repeat(bytes));
+        (0..50_000).take_while(|_| test.within(&allowance, &[Some(&x)], &locale).holds()).count()
+    };
+    assert_eq!(held(1000), 50_000);
+    assert!(!allowance.is_spent());
+    assert!((1..1000).contains(&held(100_000)));
+    assert!(allowance.is_spent());
 }
 
 #[test]
