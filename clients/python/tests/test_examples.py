@@ -12,19 +12,21 @@ import sentplan
 @pytest.mark.parametrize(
     "value, spelling",
     [
-        (Decimal("29.50"), "29.50"),
+        (Decimal("29.50"), "29.5"),
+        (Decimal("0.12345678901234567891"), "0.12345678901234567891"),
+        (349.125, "349.125{$kind=number}"),
         (0.1, "0.1"),
         (1e-7, "0.0000001"),
         (29.0, "29"),
         (numpy.float32(0.1), "0.1"),
         (numpy.int64(3), "3"),
         (numpy.array([1, 2]), "[1, 2]"),
-        (True, "true"),
+        (True, "yes"),
         (datetime.date(2031, 4, 5), "2031-04-05"),
         ('a), b("', r'"a), b(\""'),
     ],
 )
-def test_values_keep_their_spelling(client, name, value, spelling):
+def test_values_keep_their_kinds_and_digits(client, name, value, spelling):
     absent = {"b": None, "c": float("nan"), "d": pandas.NA, "e": pandas.NaT, "f": Decimal("NaN")}
     model = client.create_model(name)
     model.add_examples([{"plan": {"fact": {"a": value, **absent}}, "text": "Hello."}])

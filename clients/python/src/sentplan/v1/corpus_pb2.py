@@ -17,7 +17,7 @@ from sentplan.v1 import example_pb2 as sentplan_dot_v1_dot_example__pb2
 from sentplan.v1 import settings_pb2 as sentplan_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/corpus.proto\x12\x0bsentplan.v1\x1a\x18sentplan/v1/entity.proto\x1a\x19sentplan/v1/example.proto\x1a\x1asentplan/v1/settings.proto\"\xd7\x01\n\x11ReadCorpusRequest\x12\x11\n\tfile_name\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\x12\x14\n\x0cparses_chunk\x18\x03 \x01(\x0c\x12\x16\n\x0e\x65ntities_chunk\x18\x04 \x01(\x0c\x12\x0e\n\x06\x66ields\x18\x05 \x03(\t\x12\'\n\x08settings\x18\x06 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12\r\n\x05sheet\x18\x07 \x01(\t\x12\x13\n\x0btext_column\x18\x08 \x01(\t\x12\x15\n\rdescribe_only\x18\t \x01(\x08\"\xbb\x01\n\x12ReadCorpusResponse\x12(\n\x06\x66\x61ults\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.CorpusFault\x12%\n\x08\x65ntities\x18\x02 \x03(\x0b\x32\x13.sentplan.v1.Entity\x12&\n\x08\x65xamples\x18\x03 \x03(\x0b\x32\x14.sentplan.v1.Example\x12,\n\x05table\x18\x04 \x01(\x0b\x32\x1d.sentplan.v1.TableDescription\"R\n\x10TableDescription\x12\x0e\n\x06sheets\x18\x01 \x03(\t\x12\r\n\x05sheet\x18\x02 \x01(\t\x12\x0f\n\x07\x63olumns\x18\x03 \x03(\t\x12\x0e\n\x06\x66ields\x18\x04 \x03(\t\".\n\x0b\x43orpusFault\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\tB&\n\x15io.github.sentplan.v1B\x0b\x43orpusProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/corpus.proto\x12\x0bsentplan.v1\x1a\x18sentplan/v1/entity.proto\x1a\x19sentplan/v1/example.proto\x1a\x1asentplan/v1/settings.proto\"\xd7\x01\n\x11ReadCorpusRequest\x12\x11\n\tfile_name\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\x12\x14\n\x0cparses_chunk\x18\x03 \x01(\x0c\x12\x16\n\x0e\x65ntities_chunk\x18\x04 \x01(\x0c\x12\x0e\n\x06\x66ields\x18\x05 \x03(\t\x12\'\n\x08settings\x18\x06 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12\r\n\x05sheet\x18\x07 \x01(\t\x12\x13\n\x0btext_column\x18\x08 \x01(\t\x12\x15\n\rdescribe_only\x18\t \x01(\x08\"\xbb\x01\n\x12ReadCorpusResponse\x12(\n\x06\x66\x61ults\x18\x01 \x03(\x0b\x32\x18.sentplan.v1.CorpusFault\x12%\n\x08\x65ntities\x18\x02 \x03(\x0b\x32\x13.sentplan.v1.Entity\x12&\n\x08\x65xamples\x18\x03 \x03(\x0b\x32\x14.sentplan.v1.Example\x12,\n\x05table\x18\x04 \x01(\x0b\x32\x1d.sentplan.v1.TableDescription\"e\n\x10TableDescription\x12\x0e\n\x06sheets\x18\x01 \x03(\t\x12\r\n\x05sheet\x18\x02 \x01(\t\x12\x0f\n\x07\x63olumns\x18\x03 \x03(\t\x12\x0e\n\x06\x66ields\x18\x04 \x03(\t\x12\x11\n\tfirst_row\x18\x05 \x03(\t\".\n\x0b\x43orpusFault\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\tB&\n\x15io.github.sentplan.v1B\x0b\x43orpusProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -30,7 +30,7 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_READCORPUSRESPONSE']._serialized_start=341
   _globals['_READCORPUSRESPONSE']._serialized_end=528
   _globals['_TABLEDESCRIPTION']._serialized_start=530
-  _globals['_TABLEDESCRIPTION']._serialized_end=612
-  _globals['_CORPUSFAULT']._serialized_start=614
-  _globals['_CORPUSFAULT']._serialized_end=660
+  _globals['_TABLEDESCRIPTION']._serialized_end=631
+  _globals['_CORPUSFAULT']._serialized_start=633
+  _globals['_CORPUSFAULT']._serialized_end=679
 # @@protoc_insertion_point(module_scope)

@@ -43,16 +43,18 @@ class ReadCorpusResponse(_message.Message):
     def __init__(self, faults: _Optional[_Iterable[_Union[CorpusFault, _Mapping]]] = ..., entities: _Optional[_Iterable[_Union[_entity_pb2.Entity, _Mapping]]] = ..., examples: _Optional[_Iterable[_Union[_example_pb2.Example, _Mapping]]] = ..., table: _Optional[_Union[TableDescription, _Mapping]] = ...) -> None: ...
 
 class TableDescription(_message.Message):
-    __slots__ = ("sheets", "sheet", "columns", "fields")
+    __slots__ = ("sheets", "sheet", "columns", "fields", "first_row")
     SHEETS_FIELD_NUMBER: _ClassVar[int]
     SHEET_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     FIELDS_FIELD_NUMBER: _ClassVar[int]
+    FIRST_ROW_FIELD_NUMBER: _ClassVar[int]
     sheets: _containers.RepeatedScalarFieldContainer[str]
     sheet: str
     columns: _containers.RepeatedScalarFieldContainer[str]
     fields: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, sheets: _Optional[_Iterable[str]] = ..., sheet: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., fields: _Optional[_Iterable[str]] = ...) -> None: ...
+    first_row: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, sheets: _Optional[_Iterable[str]] = ..., sheet: _Optional[str] = ..., columns: _Optional[_Iterable[str]] = ..., fields: _Optional[_Iterable[str]] = ..., first_row: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CorpusFault(_message.Message):
     __slots__ = ("source", "message")

@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from sentplan.v1 import generation_pb2 as sentplan_dot_v1_dot_generation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/review.proto\x12\x0bsentplan.v1\x1a\x1csentplan/v1/generation.proto\"\x9a\x01\n\x08Sentence\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x07pattern\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04when\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07\x65xample\x18\x04 \x01(\t\x12\x0c\n\x04seen\x18\x05 \x01(\x05\x12%\n\x07verdict\x18\x06 \x01(\x0e\x32\x14.sentplan.v1.VerdictB\n\n\x08_patternB\x07\n\x05_when\"Q\n\x14ListSentencesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x06inputs\x18\x02 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\"z\n\x15ListSentencesResponse\x12(\n\tsentences\x18\x01 \x03(\x0b\x32\x15.sentplan.v1.Sentence\x12\x11\n\tuncovered\x18\x02 \x03(\x05\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x10\n\x08revision\x18\x04 \x01(\x03\"k\n\x15JudgeSentencesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12(\n\tsentences\x18\x02 \x03(\x0b\x32\x15.sentplan.v1.Sentence\x12\x19\n\x11\x65xpected_revision\x18\x03 \x01(\x03\"Z\n\x16JudgeSentencesResponse\x12\x16\n\x0e\x61pproved_count\x18\x01 \x01(\x05\x12\x16\n\x0erejected_count\x18\x02 \x01(\x05\x12\x10\n\x08revision\x18\x03 \x01(\x03*K\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x13\n\x0fVERDICT_APPROVE\x10\x01\x12\x12\n\x0eVERDICT_REJECT\x10\x02\x42&\n\x15io.github.sentplan.v1B\x0bReviewProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/review.proto\x12\x0bsentplan.v1\x1a\x1csentplan/v1/generation.proto\"\x9a\x01\n\x08Sentence\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x07pattern\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x11\n\x04when\x18\x03 \x01(\tH\x01\x88\x01\x01\x12\x0f\n\x07\x65xample\x18\x04 \x01(\t\x12\x0c\n\x04seen\x18\x05 \x01(\x05\x12%\n\x07verdict\x18\x06 \x01(\x0e\x32\x14.sentplan.v1.VerdictB\n\n\x08_patternB\x07\n\x05_when\"Q\n\x14ListSentencesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12*\n\x06inputs\x18\x02 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\"\x8e\x01\n\x15ListSentencesResponse\x12(\n\tsentences\x18\x01 \x03(\x0b\x32\x15.sentplan.v1.Sentence\x12\x11\n\tuncovered\x18\x02 \x03(\x05\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\x12\x10\n\x08revision\x18\x04 \x01(\x03\x12\x12\n\nunapproved\x18\x05 \x03(\x05\"k\n\x15JudgeSentencesRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12(\n\tsentences\x18\x02 \x03(\x0b\x32\x15.sentplan.v1.Sentence\x12\x19\n\x11\x65xpected_revision\x18\x03 \x01(\x03\"Z\n\x16JudgeSentencesResponse\x12\x16\n\x0e\x61pproved_count\x18\x01 \x01(\x05\x12\x16\n\x0erejected_count\x18\x02 \x01(\x05\x12\x10\n\x08revision\x18\x03 \x01(\x03*K\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x13\n\x0fVERDICT_APPROVE\x10\x01\x12\x12\n\x0eVERDICT_REJECT\x10\x02\x42&\n\x15io.github.sentplan.v1B\x0bReviewProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,16 +23,16 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'sentplan.v1.review_pb2', _g
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\025io.github.sentplan.v1B\013ReviewProtoP\001'
-  _globals['_VERDICT']._serialized_start=636
-  _globals['_VERDICT']._serialized_end=711
+  _globals['_VERDICT']._serialized_start=657
+  _globals['_VERDICT']._serialized_end=732
   _globals['_SENTENCE']._serialized_start=72
   _globals['_SENTENCE']._serialized_end=226
   _globals['_LISTSENTENCESREQUEST']._serialized_start=228
   _globals['_LISTSENTENCESREQUEST']._serialized_end=309
-  _globals['_LISTSENTENCESRESPONSE']._serialized_start=311
-  _globals['_LISTSENTENCESRESPONSE']._serialized_end=433
-  _globals['_JUDGESENTENCESREQUEST']._serialized_start=435
-  _globals['_JUDGESENTENCESREQUEST']._serialized_end=542
-  _globals['_JUDGESENTENCESRESPONSE']._serialized_start=544
-  _globals['_JUDGESENTENCESRESPONSE']._serialized_end=634
+  _globals['_LISTSENTENCESRESPONSE']._serialized_start=312
+  _globals['_LISTSENTENCESRESPONSE']._serialized_end=454
+  _globals['_JUDGESENTENCESREQUEST']._serialized_start=456
+  _globals['_JUDGESENTENCESREQUEST']._serialized_end=563
+  _globals['_JUDGESENTENCESRESPONSE']._serialized_start=565
+  _globals['_JUDGESENTENCESRESPONSE']._serialized_end=655
 # @@protoc_insertion_point(module_scope)

@@ -41,16 +41,18 @@ class ListSentencesRequest(_message.Message):
     def __init__(self, model: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[_generation_pb2.GenerateInput, _Mapping]]] = ...) -> None: ...
 
 class ListSentencesResponse(_message.Message):
-    __slots__ = ("sentences", "uncovered", "total_size", "revision")
+    __slots__ = ("sentences", "uncovered", "total_size", "revision", "unapproved")
     SENTENCES_FIELD_NUMBER: _ClassVar[int]
     UNCOVERED_FIELD_NUMBER: _ClassVar[int]
     TOTAL_SIZE_FIELD_NUMBER: _ClassVar[int]
     REVISION_FIELD_NUMBER: _ClassVar[int]
+    UNAPPROVED_FIELD_NUMBER: _ClassVar[int]
     sentences: _containers.RepeatedCompositeFieldContainer[Sentence]
     uncovered: _containers.RepeatedScalarFieldContainer[int]
     total_size: int
     revision: int
-    def __init__(self, sentences: _Optional[_Iterable[_Union[Sentence, _Mapping]]] = ..., uncovered: _Optional[_Iterable[int]] = ..., total_size: _Optional[int] = ..., revision: _Optional[int] = ...) -> None: ...
+    unapproved: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, sentences: _Optional[_Iterable[_Union[Sentence, _Mapping]]] = ..., uncovered: _Optional[_Iterable[int]] = ..., total_size: _Optional[int] = ..., revision: _Optional[int] = ..., unapproved: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class JudgeSentencesRequest(_message.Message):
     __slots__ = ("model", "sentences", "expected_revision")

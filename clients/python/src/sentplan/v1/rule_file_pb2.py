@@ -17,7 +17,7 @@ from sentplan.v1 import generation_pb2 as sentplan_dot_v1_dot_generation__pb2
 from sentplan.v1 import report_pb2 as sentplan_dot_v1_dot_report__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bsentplan/v1/rule_file.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\x1a\x1csentplan/v1/generation.proto\x1a\x18sentplan/v1/report.proto\"h\n\x12GetRuleFileRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x13\n\x06\x61\x64\x64_to\x18\x02 \x01(\tH\x00\x88\x01\x01\x12#\n\x04part\x18\x03 \x01(\x0e\x32\x15.sentplan.v1.RulePartB\t\n\x07_add_to\":\n\x13GetRuleFileResponse\x12\x11\n\trule_file\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\"S\n\x14\x41pplyRuleFileRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\trule_file\x18\x02 \x01(\t\x12\x19\n\x11\x65xpected_revision\x18\x03 \x01(\x03\"@\n\x15\x41pplyRuleFileResponse\x12\x15\n\rwording_count\x18\x01 \x01(\x05\x12\x10\n\x08revision\x18\x02 \x01(\x03\"}\n\x14\x43heckRuleFileRequest\x12\x11\n\trule_file\x18\x01 \x01(\t\x12&\n\x08\x65xamples\x18\x02 \x03(\x0b\x32\x14.sentplan.v1.Example\x12*\n\x06inputs\x18\x03 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\"d\n\x15\x43heckRuleFileResponse\x12&\n\x06\x66\x61ults\x18\x01 \x03(\x0b\x32\x16.sentplan.v1.RuleFault\x12#\n\x06replay\x18\x02 \x01(\x0b\x32\x13.sentplan.v1.Replay\":\n\tRuleFault\x12\x0c\n\x04line\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06\x63olumn\x18\x03 \x01(\x05*P\n\x08RulePart\x12\x19\n\x15RULE_PART_UNSPECIFIED\x10\x00\x12\x12\n\x0eRULE_PART_USER\x10\x01\x12\x15\n\x11RULE_PART_LEARNED\x10\x02\x42(\n\x15io.github.sentplan.v1B\rRuleFileProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bsentplan/v1/rule_file.proto\x12\x0bsentplan.v1\x1a\x19sentplan/v1/example.proto\x1a\x1csentplan/v1/generation.proto\x1a\x18sentplan/v1/report.proto\"h\n\x12GetRuleFileRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x13\n\x06\x61\x64\x64_to\x18\x02 \x01(\tH\x00\x88\x01\x01\x12#\n\x04part\x18\x03 \x01(\x0e\x32\x15.sentplan.v1.RulePartB\t\n\x07_add_to\":\n\x13GetRuleFileResponse\x12\x11\n\trule_file\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x03\"S\n\x14\x41pplyRuleFileRequest\x12\r\n\x05model\x18\x01 \x01(\t\x12\x11\n\trule_file\x18\x02 \x01(\t\x12\x19\n\x11\x65xpected_revision\x18\x03 \x01(\x03\"@\n\x15\x41pplyRuleFileResponse\x12\x15\n\rwording_count\x18\x01 \x01(\x05\x12\x10\n\x08revision\x18\x02 \x01(\x03\"}\n\x14\x43heckRuleFileRequest\x12\x11\n\trule_file\x18\x01 \x01(\t\x12&\n\x08\x65xamples\x18\x02 \x03(\x0b\x32\x14.sentplan.v1.Example\x12*\n\x06inputs\x18\x03 \x03(\x0b\x32\x1a.sentplan.v1.GenerateInput\"d\n\x15\x43heckRuleFileResponse\x12&\n\x06\x66\x61ults\x18\x01 \x03(\x0b\x32\x16.sentplan.v1.RuleFault\x12#\n\x06replay\x18\x02 \x01(\x0b\x32\x13.sentplan.v1.Replay\"K\n\tRuleFault\x12\x0c\n\x04line\x18\x01 \x01(\x05\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0e\n\x06\x63olumn\x18\x03 \x01(\x05\x12\x0f\n\x07warning\x18\x04 \x01(\x08*P\n\x08RulePart\x12\x19\n\x15RULE_PART_UNSPECIFIED\x10\x00\x12\x12\n\x0eRULE_PART_USER\x10\x01\x12\x15\n\x11RULE_PART_LEARNED\x10\x02\x42(\n\x15io.github.sentplan.v1B\rRuleFileProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,8 +25,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'sentplan.v1.rule_file_pb2',
 if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['DESCRIPTOR']._options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\025io.github.sentplan.v1B\rRuleFileProtoP\001'
-  _globals['_RULEPART']._serialized_start=733
-  _globals['_RULEPART']._serialized_end=813
+  _globals['_RULEPART']._serialized_start=750
+  _globals['_RULEPART']._serialized_end=830
   _globals['_GETRULEFILEREQUEST']._serialized_start=127
   _globals['_GETRULEFILEREQUEST']._serialized_end=231
   _globals['_GETRULEFILERESPONSE']._serialized_start=233
@@ -40,5 +40,5 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_CHECKRULEFILERESPONSE']._serialized_start=571
   _globals['_CHECKRULEFILERESPONSE']._serialized_end=671
   _globals['_RULEFAULT']._serialized_start=673
-  _globals['_RULEFAULT']._serialized_end=731
+  _globals['_RULEFAULT']._serialized_end=748
 # @@protoc_insertion_point(module_scope)

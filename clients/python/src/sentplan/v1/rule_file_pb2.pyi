@@ -73,11 +73,13 @@ class CheckRuleFileResponse(_message.Message):
     def __init__(self, faults: _Optional[_Iterable[_Union[RuleFault, _Mapping]]] = ..., replay: _Optional[_Union[_report_pb2.Replay, _Mapping]] = ...) -> None: ...
 
 class RuleFault(_message.Message):
-    __slots__ = ("line", "message", "column")
+    __slots__ = ("line", "message", "column", "warning")
     LINE_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     COLUMN_FIELD_NUMBER: _ClassVar[int]
+    WARNING_FIELD_NUMBER: _ClassVar[int]
     line: int
     message: str
     column: int
-    def __init__(self, line: _Optional[int] = ..., message: _Optional[str] = ..., column: _Optional[int] = ...) -> None: ...
+    warning: bool
+    def __init__(self, line: _Optional[int] = ..., message: _Optional[str] = ..., column: _Optional[int] = ..., warning: bool = ...) -> None: ...
