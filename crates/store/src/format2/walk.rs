@@ -137,10 +137,8 @@ impl Walk {
     }
 }
 
+/// As format 2's own conditions spell a value.
 fn literal(value: &str, kind: Option<Kind>) -> String {
-    if kind == Some(Kind::Number) && value.parse::<f64>().is_ok() {
-        value.to_owned()
-    } else {
-        Value::text(value).literal()
-    }
+    let is_number = kind == Some(Kind::Number) && value.parse::<f64>().is_ok();
+    if is_number { value.to_owned() } else { serde_json::Value::from(value).to_string() }
 }
