@@ -55,7 +55,6 @@ struct Listed {
     wording: Wording,
     doubt: Option<f64>,
     reason: String,
-    example_count: usize,
     /// From 1, in the edited text. A column counts characters.
     line: usize,
     column: usize,
@@ -191,7 +190,6 @@ fn list(document: &Document<&str>, indexes: &Indexes) -> Vec<Listed> {
                 wording: Wording::read(name, index, item),
                 doubt: item.get("doubt").and_then(|it| it.as_float().or(it.as_integer().map(|whole| whole as f64))),
                 reason: text_at(item, "reason"),
-                example_count: item.get("examples").and_then(Item::as_array).map_or(0, Array::len),
                 line,
                 column: text[line_starts[line - 1]..span.start].chars().count() + 1,
                 last_line: line_of(end),

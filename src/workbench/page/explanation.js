@@ -100,15 +100,18 @@ function choose(index) {
   retypeButton.hidden = output.text === undefined;
 }
 
+/** Words and marks with no space between them stay on one line if they fit. */
 function wordButtons(text, spans) {
   const codePoints = [...text];
   const slice = (start, end) => codePoints.slice(start, end).join("");
-  const word = ({ start, end, step, planNode, logicalFormNode }, at) => {
+  const parts = [];
+  spans.forEach(({ start, end, step, planNode, logicalFormNode }, at) => {
+    const gap = slice(spans[at - 1]?.end ?? 0, start);
+    if (gap || at === 0) parts.push(gap, html("span", { class: "joined" }));
     const origin = { "data-step": step, "data-plan": planNode, "data-form": logicalFormNode, "data-key": `word ${at}` };
-    const element = html("button", { class: colour(step), dir: "auto", ...origin }, slice(start, end));
-    return [slice(spans[at - 1]?.end ?? 0, start), element];
-  };
-  return [...spans.flatMap(word), slice(spans.at(-1).end)];
+    parts.at(-1).append(html("button", { class: colour(step), dir: "auto", ...origin }, slice(start, end)));
+  });
+  return [...parts, slice(spans.at(-1).end)];
 }
 
 function caveats({ text, values, trust, doubt, reasons }) {
@@ -158,7 +161,8 @@ function pick(element) {
 const onStep = (type, action) =>
   panel.addEventListener(type, ({ target }) => target.closest("[data-step]") && action(target.closest("[data-step]")));
 
-onStep("focusin", light);
+// Under the pointer nothing may move between press and release.
+onStep("focusin", (element) => element.matches(":focus-visible") && light(element));
 onStep("click", pick);
 arrowKeys(words);
 arrowKeys(derivation);

@@ -39,7 +39,11 @@ function sentenceItem(sentence, at, expectedRevision) {
     "li",
     { class: "bar" },
     html("div", { class: "wide" }, html("p", { class: "code" }, notation(sentence.pattern)), when),
-    offer("Approve", "VERDICT_APPROVE", "approved"),
-    offer("Reject", "VERDICT_REJECT", "rejected"),
+    html(
+      "div",
+      { class: "bar" },
+      offer("Approve", "VERDICT_APPROVE", "approved"),
+      offer("Reject", "VERDICT_REJECT", "rejected"),
+    ),
   );
 }

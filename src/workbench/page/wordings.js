@@ -7,6 +7,8 @@ import { editWording, identityOf, indexAfter, keyOf, ruleEvents, ruleFile, wordi
 const OPEN_WORDINGS = 200;
 /** From here on a doubt is shown as a warning. */
 export const HIGH_DOUBT = 0.2;
+/** What an empty field means. */
+const BLANKS = { say: "(no words)", when: "always" };
 
 const [list, find] = [byId("wordings"), byId("find")];
 
@@ -80,6 +82,7 @@ function wordingItem(wording, hasPlan) {
   const shown = ruleFile.edits[key] ?? wording;
   const field = (name, label, value) => {
     const names = { class: name, "aria-label": label, "data-key": `${name} ${identityOf(wording)}` };
+    if (name in BLANKS) names.placeholder = BLANKS[name];
     return growingField(value, { ...names, dir: name === "say" ? "auto" : "ltr", spellcheck: name === "say" });
   };
   const [plan, say] = [field("plan", "Plan pattern", shown.plan), field("say", "Wording", shown.say)];
@@ -132,11 +135,11 @@ function growingField(value, attributes) {
 }
 
 /** Whether a wording is the user's or learned, and how sure. */
-function standing({ line, doubt, reason, exampleCount }) {
+function standing({ line, doubt, reason }) {
   if (!line) return html("span", { class: "badge" }, "new");
   if (doubt === null) return html("span", { class: "badge good" }, "approved");
   const badge = html("span", { class: `badge ${doubt >= HIGH_DOUBT ? "bad" : ""}` }, `doubt ${doubt.toFixed(2)}`);
-  badge.title = [reason, `Taught by ${counted(exampleCount, "example")}.`].join("\n").trim();
+  badge.title = reason;
   return [badge, doubt >= HIGH_DOUBT && Boolean(reason) && html("span", { class: "note reason" }, reason)];
 }
 

@@ -30,9 +30,11 @@ Costs = [
 """
 
 
-def run(*arguments):
+def run(*arguments, check=True):
     """The standard output of a command of sentplan."""
-    return subprocess.run([os.environ["SENTPLAN_BINARY"], *arguments], capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        [os.environ["SENTPLAN_BINARY"], *arguments], capture_output=True, text=True, check=check
+    ).stdout
 
 
 def prices(places=PLACES, verb="costs"):

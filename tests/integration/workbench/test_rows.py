@@ -80,7 +80,7 @@ def test_a_hundred_thousand_rows_with_a_few_ragged_ones(page, open_rules):
 
 def test_a_model_that_is_made_again_under_its_name_shows_nothing_of_the_old_one(page, planner, python):
     old = trained(python)
-    revision = old.info().revision
+    revision = old.describe().revision
     page.goto(planner.url)
     button(page, "Row 1").click()
     expect(page.locator("#words")).to_have_text("Oak costs 20 dollars.")
@@ -91,9 +91,9 @@ def test_a_model_that_is_made_again_under_its_name_shows_nothing_of_the_old_one(
     while not held:
         page.wait_for_timeout(20)
     old.delete()
-    assert trained(python, examples=prices(verb="asks")).info().revision == revision
+    assert trained(python, examples=prices(verb="asks")).describe().revision == revision
     page.unroute("**/ListModels")
-    expect(page.locator("#words")).to_have_text("Oak asks 20 dollars.")
+    expect(row(page, 1)).to_contain_text("Oak asks 20 dollars.")
     expect(page.locator("#wordings")).to_contain_text("asks")
     expect(page.locator("#rules-view")).not_to_contain_text("costs")
 

@@ -8,6 +8,7 @@ from sentplan.v1.correction_pb2 import Correction
 
 from .steps import (
     PRICE_RULES,
+    SHEETS,
     approve_rules,
     button,
     choose_file,
@@ -16,6 +17,7 @@ from .steps import (
     photograph,
     pick_word,
     row,
+    run,
     wording,
 )
 
@@ -56,7 +58,9 @@ def test_an_edit_shows_the_rows_that_change_and_a_mistake_is_marked_in_place(pag
     expect(charges.locator(".fault")).to_be_hidden()
     button(wording(page, "costs just"), "Remove").click()
     button(page, "Add a wording to Costs").click()
-    page.keyboard.type("asks only\tdollars < 10")
+    page.keyboard.insert_text("asks only")
+    page.keyboard.press("Tab")
+    page.keyboard.insert_text("dollars < 10")
     expect(page.locator("#rows .ins")).to_have_text(["Oak asks only 5 dollars.", "Yew charges 200 dollars."])
     button(page, "Download approved texts").click()
     expect(page.locator("#problem")).to_contain_text("Approve or discard your edits")
@@ -106,9 +110,11 @@ def test_a_draft_never_overturns_a_rejection_from_another_tab(page, planner, ope
 
     other = page.context.new_page()
     other.goto(planner.url)
-    other.locator(".row", has_text="its guidance").first.locator(".number").click()
-    button(other.locator("#sentences li", has_text="its guidance"), "Reject").click()
+    other.locator(".row", has=other.locator(".text", has_text="its guidance")).first.locator(".number").click()
+    rejected = re.search(r"[^.]* its guidance\.", other.locator("#words", has_text="guidance").inner_text())[0].strip()
+    button(other.locator("#sentences li", has_text="guidance").last, "Reject").click()
     expect(other.locator("#news")).to_contain_text("is rejected")
+    other.close()
     [rejection] = model.list_corrections()
 
     button(page, "Apply").click()
@@ -119,11 +125,19 @@ def test_a_draft_never_overturns_a_rejection_from_another_tab(page, planner, ope
     expect(page.locator("#problem")).to_contain_text("The stored rules have changed")
     assert list(model.list_corrections()) == [rejection]
 
-    texts_after_rejection = other.locator("#rows").inner_text
     button(page, "Redo my edits on the new rules").click()
     expect(page.locator("#outdated")).to_be_hidden()
     expect(page.locator("#rows ins").first).to_contain_text("climbed")
-    assert texts_after_rejection()
+    approve_rules(page)
+    texts = run(
+        "generate",
+        "earnings",
+        SHEETS / "earnings/train.csv",
+        "--max-doubt=1",
+        f"--server={planner.address}",
+        check=False,
+    )
+    assert "climbed" in texts and f". {rejected}" not in texts
 
 
 def test_the_focus_survives_another_callers_change(page, open_sheet):
@@ -139,7 +153,9 @@ def test_the_focus_survives_another_callers_change(page, open_sheet):
     expect(focused).to_have_value(words)
     assert focused.evaluate("field => [field.selectionStart, field.selectionEnd]") == [2, 4]
 
-    for count, (element, name) in enumerate([(button(page.locator("#words"), "cm"), "cm"), (button(page, "Row 9"), "9")]):
+    for count, (element, name) in enumerate(
+        [(button(page.locator("#words"), "cm"), "cm"), (button(page, "Row 9"), "9")]
+    ):
         element.focus()
         with page.expect_response("**/ListSentences"):
             model.add_correction(Correction(ban_phrase=f"geschenkt {name}"))

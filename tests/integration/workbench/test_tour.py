@@ -24,6 +24,8 @@ DROP = """([selector, name, bytes]) => {
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
     document.querySelector(selector).dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
+OVERFLOWING = """() => [...document.querySelectorAll("html, .scroller, .card, dialog[open]")]
+    .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.id || it.className || it.tagName)"""
 
 
 def test_by_mouse(page, planner, python):
@@ -39,7 +41,7 @@ def test_by_mouse(page, planner, python):
     button(page, "Train").click()
 
     expect(page.locator("#report")).to_contain_text(re.compile(r"\d+ of 60 examples are said"))
-    settings = python.model("earnings").info().settings
+    settings = python.model("earnings").describe().settings
     assert (settings.language, settings.fields[0], len(settings.fields)) == ("en-US", "company", 8)
     photograph(page, "report")
     page.get_by_role("link", name="See the rules beside the rows").click()
@@ -117,9 +119,7 @@ def test_by_keyboard(page, planner):
 def test_nothing_scrolls_sideways_on_a_phone(page, open_sheet):
     def assert_fits(name):
         photograph(page, f"phone-{name}")
-        overflowing = """() => [document.documentElement, ...document.querySelectorAll(".scroller, .card, dialog[open]")]
-            .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.id || it.className || it.tagName)"""
-        assert page.evaluate(overflowing) == [], name
+        assert page.evaluate(OVERFLOWING) == [], name
 
     page.set_viewport_size({"width": 360, "height": 740})
     open_sheet("moebel")
