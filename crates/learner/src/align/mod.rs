@@ -10,7 +10,7 @@ mod slots;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use sentplan_rules::{Omit, START, Wording};
+use sentplan_rules::{BackOffStep, Omit, START, Wording};
 use sentplan_tree::{Dialect, Kind};
 
 pub(crate) use self::forms::attachments;
@@ -39,9 +39,25 @@ pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     }
     let passage = |(entry, tokens): (&Entry, &Vec<Token>)| Some(Ok(vec![one_row(corpus, entry, tokens.clone())?]));
     match corpus.entries.iter().zip(&slots.tokens).map(passage).collect::<Option<_>>() {
-        Some(passages) if std::env::var("NESTED").is_err() => Alignment { passages, ..Alignment::default() },
+        Some(passages) if std::env::var("NESTED").is_err() => {
+            Alignment { passages, wordings: one_after_another(corpus), ..Alignment::default() }
+        }
         _ => nested::align(corpus, slots),
     }
+}
+
+/// Where each example is one fact, a plan of several is said fact by fact.
+fn one_after_another(corpus: &Corpus) -> IndexMap<String, Vec<Wording>> {
+    let is_spaced = corpus.entries.iter().any(|entry| !entry.text().contains(script::is_unspaced));
+    let wording = |(plan, weight): (&str, f64)| Wording {
+        plan: Some(plan.into()),
+        weight,
+        doubt: Some(0.0),
+        back_off: Some(BackOffStep::SeparateSentence),
+        ..Wording::new(["{Text(first)}", "{Text(rest)}"].join(if is_spaced { " " } else { "" }))
+    };
+    let wordings = [("[first, ...rest]", 0.01), ("{first, ...rest}", 0.001)].map(wording).into();
+    corpus.entries.iter().any(|entry| entry.rows.len() > 1).then(|| (START.to_owned(), wordings)).into_iter().collect()
 }
 
 /// The whole text as one passage, if the plan is a row or one fact with cells.

@@ -52,6 +52,7 @@ pub(crate) fn derive(
     let mut derivations = Derivations::new(passages.iter().map(Vec::as_slice));
     derivations.cut_agreement(corpus, lexicons);
     factor::factor(corpus, lexicons, &mut derivations, interrupt);
+    derivations.join_collocations();
     derivations.tidy();
     derivations
 }

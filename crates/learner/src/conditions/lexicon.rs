@@ -180,6 +180,7 @@ impl Lexicon {
 
     /// A pair of words needs a condition only for what the conditions of its two words leave open.
     fn explain(&mut self, conditions: &Conditions, copied: &[RowSet], margin: f64, of_pairs: bool) {
+        let degrees = conditions.degrees();
         let explain = |index: usize| {
             let (feature, entry) = self.entries.get_index(index)?;
             if entry.rows.len() < 2 {
@@ -201,8 +202,9 @@ impl Lexicon {
                 .filter(|(_, it)| it.is_worded && entry.near.contains(&it.columns[0]));
             let is_stand_in =
                 |column: ColumnId| !copied[column.0].is_empty() && entry.rows.shared(&copied[column.0]) == 0;
-            let favoured: Vec<_> =
+            let mut favoured: Vec<_> =
                 stand_ins.filter(|(_, it)| is_stand_in(it.columns[0])).map(|(index, _)| (index, 1.0)).collect();
+            favoured.extend(degrees.iter().filter(|(index, _)| !of_pairs && conditions.is_near(*index, &entry.near)));
             let question =
                 Question { favoured: &favoured, ..Question::new(&entry.rows, &without, &entry.near, margin) };
             Some(conditions.explain(&question))

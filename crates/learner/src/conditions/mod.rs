@@ -206,6 +206,15 @@ impl Conditions {
         matches!(quantity.shape, Shape::Category(_)) && !quantity.is_worded && (quantity.is_presumed || has_classes)
     }
 
+    /// The test that a worded column has the value that it has in this row.
+    pub fn equality(&self, column: ColumnId, row: usize) -> Option<Test> {
+        let index = self
+            .quantities
+            .iter()
+            .position(|it| it.is_worded && it.columns == [column] && it.level_of[row] != BLANK)?;
+        Some(self.test(index, Selection::Among(vec![self.quantities[index].level_of[row]]), &BTreeSet::new(), 0.0))
+    }
+
     fn is_near(&self, quantity: usize, near: &[ColumnId]) -> bool {
         self.quantities[quantity].columns.iter().all(|column| near.contains(column))
     }

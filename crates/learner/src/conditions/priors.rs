@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::explain::EXOTIC;
 use super::lexicon::Entry;
 use super::quantity::{Selection, Shape};
-use super::{Conditions, Lexicon};
+use super::{Conditions, Lexicon, Test};
 
 /// A word in fewer rows than this says little about how often words depend on a quantity.
 const TELLING: usize = 4;
@@ -14,6 +14,8 @@ const TELLING: usize = 4;
 const PRIOR_WORDS: f64 = 10.0;
 /// The log odds that the words which go with some values of a copied column need together, for those to be a class.
 const CLASS: f64 = 4.0;
+/// With this many rows, a word is as likely to depend on the size of a change as not. The chance falls with more.
+const DEGREE_ROWS: f64 = 30.0;
 const MOST_CLASSES: usize = 6;
 
 impl Lexicon {
@@ -58,6 +60,31 @@ impl Lexicon {
                 _ => Vec::new(),
             };
         }
+    }
+}
+
+impl Conditions {
+    /// Whether a test is of a sign or a comparison, which may be great or small.
+    pub fn has_degrees(&self, test: &Test) -> bool {
+        matches!(self.quantities[test.quantity].shape, Shape::Order(..)) && !test.selection.admits(1)
+    }
+
+    /// The sizes of the signs and comparisons that words depend on, each with its favour. Where some words tell a rise from
+    /// a fall, others tell a great one from a small one, and few rows cannot show which.
+    pub(super) fn degrees(&self) -> Vec<(usize, f64)> {
+        let is_used = |index: usize| self.priors[index][1] > self.first_priors[index][1];
+        let orders: Vec<_> = (0..self.quantities.len())
+            .filter(|&it| matches!(self.quantities[it].shape, Shape::Order(..)) && is_used(it))
+            .collect();
+        let is_degree = |index: &usize| {
+            let quantity = &self.quantities[*index];
+            matches!(&quantity.shape, Shape::Amount(text) if text.contains("abs"))
+                && orders.iter().any(|&it| self.quantities[it].columns == quantity.columns)
+        };
+        (0..self.quantities.len())
+            .filter(is_degree)
+            .map(|index| (index, (DEGREE_ROWS / self.size as f64).powi(3).min(8.0)))
+            .collect()
     }
 }
 

@@ -119,6 +119,11 @@ impl Quantity {
         })
     }
 
+    /// Whether it is a field of a value, such as its gender.
+    pub fn is_field(&self) -> bool {
+        matches!(&self.shape, Shape::Category(text) if text.contains('.') && !text.contains(['|', '(', ' ']))
+    }
+
     pub fn rows(&self, selection: &Selection) -> RowSet {
         RowSet::of(self.level_of.len(), (0..self.level_of.len()).filter(|&row| selection.admits(self.level_of[row])))
     }

@@ -81,6 +81,9 @@ impl Lexicon {
                         learned.max(PROVEN).max(PRESUMED / fading)
                     }
                     (false, true) if !is_proven || fading == 1.0 => learned.max(PRESUMED / fading),
+                    _ if quantity.is_presumed && conditions.agrees(test.quantity) && quantity.is_field() => {
+                        learned.max(PRESUMED / fading / 2.0)
+                    }
                     _ => learned,
                 };
                 prior / 2.0 / share.powi(entry.rows.len().min(8) as i32)

@@ -27,6 +27,8 @@ pub(crate) struct Usage {
     pub is_copied: bool,
     /// Whether it has few values, which texts often do not copy.
     pub is_worded: bool,
+    /// Whether it only numbers or names the rows, so that nothing may depend on it.
+    pub is_identifier: bool,
     /// Whether texts write it without its sign.
     pub drops_sign: bool,
     /// Whether texts write it without its first word, as "du Havre" does with "Le Havre".
@@ -52,7 +54,7 @@ struct Vocabulary<'a> {
 /// `usage` is by [`ColumnId`]. It is empty before the slots are known, and then columns are not compared.
 pub(super) fn quantities(corpus: &Corpus, table: &Table, usage: &[Usage]) -> Vec<Entry> {
     let mut all = Vocabulary { corpus, table, usage, elides: corpus.elides(), entries: Vec::new() };
-    for &column in &table.columns {
+    for &column in table.columns.iter().filter(|it| usage.get(it.0).is_none_or(|usage| !usage.is_identifier)) {
         let name = corpus.name(column);
         match corpus.column(column).kind {
             Kind::Number => all.number(column, name),
@@ -179,7 +181,10 @@ impl Vocabulary<'_> {
             }
         }
         for word in words {
-            self.category(format!("{} in {name}", Value::text(word).literal()), 2.0);
+            self.category(
+                format!("{} in {name}", Value::text(word).literal()),
+                if self.is_copied(column) && !is_worded { 3.5 } else { 2.0 },
+            );
         }
         self.category(format!("{name}|first_word"), 2.5);
         self.category(format!("{name}|last_word"), 3.0);
@@ -248,7 +253,7 @@ impl Vocabulary<'_> {
 
     fn pairs_of(&self, kinds: &[Kind]) -> Vec<([ColumnId; 2], f64)> {
         let mut columns = self.corpus.of_kind(self.table, kinds);
-        columns.retain(|&(column, _)| !self.is_code(column));
+        columns.retain(|&(column, _)| !self.is_code(column) && !self.usage[column.0].is_identifier);
         let later = |index: usize| columns[index + 1..].iter().map(move |&(second, _)| (index, second));
         let pairs = (0..columns.len()).flat_map(later).map(|(index, second)| [columns[index].0, second]);
         let pairs = pairs.filter(|pair| self.corpus.column(pair[0]).kind == self.corpus.column(pair[1]).kind);

@@ -148,7 +148,7 @@ impl Corpus {
     }
 
     /// The rows of the tables that have all of these columns.
-    pub fn rows_with<'a>(&'a self, columns: &'a [ColumnId]) -> impl Iterator<Item = (RowId, &'a Row)> + 'a {
+    pub fn rows_with<'a>(&'a self, columns: &[ColumnId]) -> impl Iterator<Item = (RowId, &'a Row)> {
         let tables = self.tables.iter().enumerate();
         let tables = tables.filter(|(_, table)| columns.iter().all(|column| table.columns.contains(column)));
         tables.flat_map(|(table, it)| it.rows.iter().enumerate().map(move |(index, row)| (RowId { table, index }, row)))

@@ -102,7 +102,8 @@ impl Corpus {
             }
         }
         for (column, formula) in computed.iter().filter(|_| !node.cells.is_empty()) {
-            row.values[column.0] = formula.evaluate(&row, &self.locale);
+            row.values[column.0] =
+                formula.evaluate(&row, &self.locale).map(|value| value.with_entities(&self.entities));
         }
         Ok(row)
     }

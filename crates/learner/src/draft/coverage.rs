@@ -7,9 +7,10 @@ use sentplan_rules::{Column, Kind, Omit, Value};
 use sentplan_tree::Dialect;
 
 use super::wording::Draft;
-use crate::analysis::Analysis;
+use crate::align::Term;
+use crate::analysis::{Analysis, Findings};
 use crate::choices::Derivations;
-use crate::conditions::Question;
+use crate::conditions::{Feature, Question};
 use crate::corpus::{ColumnId, Origin, RowSet};
 use crate::settings::LabelMode;
 
@@ -19,6 +20,8 @@ const RELIABLE: f64 = 0.8;
 const OPTIONAL: f64 = 0.35;
 /// A value only steers the wording if this share of its texts have several wordings that would each say it.
 const STEERING: f64 = 0.15;
+/// The doubt of a wording that is taken to say a column on one example's evidence.
+const UNSURE: f64 = 0.2;
 const MOST_CASES: usize = 4;
 /// A column with more values than this is not listed as closed.
 const MOST_VALUES: usize = 40;
@@ -53,7 +56,48 @@ pub(super) fn find_says(analysis: &Analysis, all: &Derivations, drafts: &mut [Dr
             draft.says.push(column);
         }
     }
+    if !analysis.alignment.is_nested {
+        find_rare_words(analysis, all, drafts, &mut said);
+    }
     said
+}
+
+/// Where many texts say a column and one seems not to, words that only occur with its value are taken to say it.
+fn find_rare_words(analysis: &Analysis, all: &Derivations, drafts: &mut [Draft], said: &mut Said) {
+    let mut claims = Vec::new();
+    for (index, draft) in drafts.iter().enumerate() {
+        let (table, Some(row)) = (draft.wording.location.table, draft.rows.iter().next()) else { continue };
+        let Findings { conditions, lexicon, .. } = &analysis.tables[table];
+        let words =
+            draft.wording.symbols.iter().map(|&symbol| all.term(symbol)).filter(|term| matches!(term, Term::Word(_)));
+        let words: Vec<_> =
+            words.flat_map(|word| Feature::all([word].into_iter())).filter_map(|it| lexicon.get(&it)).collect();
+        for &column in
+            analysis.corpus.tables[table].columns.iter().filter(|it| draft.rows.shared(&said[table][it.0]) == 0)
+        {
+            let Some(test) = conditions.equality(column, row) else { continue };
+            let is_usually_said = 4 * said[table][column.0].len() > lexicon.given(column).map_or(0, RowSet::len);
+            let own = words.iter().filter(|word| word.rows.is_within(&test.rows)).map(|word| word.rows.len()).max();
+            let is_telling = 2 * test.rows.len() <= analysis.corpus.tables[table].rows.len()
+                || !said[table][column.0].and(&test.rows).is_empty();
+            claims.extend(own.filter(|_| is_usually_said && is_telling).map(|examples| (examples, index, test)));
+        }
+    }
+    claims.sort_by_key(|(examples, ..)| std::cmp::Reverse(*examples));
+    for (examples, index, test) in claims {
+        let (draft, column) = (&mut drafts[index], test.columns[0]);
+        let said = &mut said[draft.wording.location.table][column.0];
+        if !draft.rows.is_within(said) {
+            said.add(&draft.rows);
+            draft.says.push(column);
+            let reason = format!(
+                "it is taken to say {}, as no other words of its example seem to",
+                analysis.corpus.name(column)
+            );
+            draft.risk = (UNSURE / examples as f64, Some(reason));
+        }
+        draft.condition.add(test);
+    }
 }
 
 /// A column as the file declares it.
@@ -77,8 +121,9 @@ pub(super) fn declare(analysis: &Analysis, said: &Said, drafts: &[Draft], column
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
     let values = corpus.tables.iter().flat_map(|table| table.values(column)).filter_map(Value::as_text);
     values.for_each(|value| *counts.entry(value).or_default() += 1);
+    let usage = &analysis.slots.usage[column.0];
     let is_said = said.iter().any(|table| !table[column.0].is_empty());
-    let is_worded = info.kind == Kind::Text && is_said && !analysis.slots.usage[column.0].is_copied;
+    let is_worded = info.kind == Kind::Text && is_said && !usage.is_copied && usage.is_worded;
     if is_worded && info.origin == Origin::Plan && declared.values.is_empty() && counts.len() <= MOST_VALUES {
         declared.values = counts.into_keys().map(str::to_owned).collect();
         declared.values.sort_unstable();

@@ -3,16 +3,20 @@
 use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::agreement::Unexplained;
 use super::wording::Draft;
 use crate::align::Term;
 use crate::analysis::Analysis;
 use crate::choices::Derivations;
+use crate::conditions::Test;
 use crate::corpus::RowSet;
 
 /// Wordings are grouped by whether they have 1, 2, 3 to 4, 5 to 8, or more examples.
 pub(crate) const SUPPORTS: usize = 5;
 /// A capitalised word in fewer examples than this may be a name that belongs to their rows.
 const RARE_NAME: usize = 5;
+/// With fewer rows than this, what nothing predicts has as likely an undiscovered cause as none.
+pub(super) const FEW_ROWS: usize = 32;
 /// English words that tell something of a person, as a name does.
 const PERSONAL: [&str; 5] = ["he", "she", "his", "her", "him"];
 /// A test with less log odds than this may have been fitted to a figure's few examples.
@@ -26,6 +30,11 @@ pub(crate) fn support(examples: usize) -> usize {
     (examples.next_power_of_two().trailing_zeros() as usize).min(SUPPORTS - 1)
 }
 
+/// Names a wording by its words, which is all that rules from different examples have in common.
+pub(crate) fn key<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    words.flat_map(UnicodeSegmentation::unicode_words).map(str::to_lowercase).collect::<Vec<_>>().join(" ")
+}
+
 /// What held-out examples have shown.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Calibration {
@@ -33,6 +42,8 @@ pub(crate) struct Calibration {
     pub regularity: f64,
     /// Whether the texts say much that no column holds.
     pub is_unfit: bool,
+    /// By [`key`]: how often a wording was used for held-out rows, and how often their texts lacked one of its words.
+    pub misses: FxHashMap<String, (usize, usize)>,
     /// By support: the rate at which such wordings were wrong for held-out rows.
     pub error_rates: [f64; SUPPORTS],
 }
@@ -66,10 +77,11 @@ pub(super) struct Doubter<'a> {
     /// By entry and in lower case, the texts that have each word.
     words: FxHashMap<String, RowSet>,
     has_capitalised_nouns: bool,
+    agreement: Unexplained,
 }
 
 impl<'a> Doubter<'a> {
-    pub fn new(analysis: &'a Analysis, calibration: &'a Calibration) -> Self {
+    pub fn new(analysis: &'a Analysis, calibration: &'a Calibration, agreement: Unexplained) -> Self {
         let entries = &analysis.corpus.entries;
         let mut words: FxHashMap<String, RowSet> = FxHashMap::default();
         for (index, (entry, tokens)) in entries.iter().zip(&analysis.slots.tokens).enumerate() {
@@ -82,6 +94,7 @@ impl<'a> Doubter<'a> {
             analysis,
             calibration,
             words,
+            agreement,
             has_capitalised_nouns: analysis.corpus.speaks("de") || analysis.corpus.speaks("lb"),
         }
     }
@@ -153,11 +166,30 @@ impl<'a> Doubter<'a> {
                 format!("no column explains {name}, which may be true only of the examples that have it"),
             ));
         }
+        let tests = &draft.condition.tests;
+        let is_comparison =
+            tests.iter().any(|test| findings.conditions.has_degrees(test)) && !tests.iter().any(Test::is_threshold);
+        if rows.len() < FEW_ROWS && is_comparison && doubt.is_unpredicted && all.is_choice(draft.wording.location.rule)
+        {
+            causes.push((
+                0.5,
+                "other words are used for the same case, and so few examples cannot show whether they go by its size"
+                    .into(),
+            ));
+        }
+        let words = key(draft.wording.symbols.iter().filter_map(|&symbol| all.word(symbol)));
+        if let Some(&(uses, misses)) = self.calibration.misses.get(&words).filter(|_| !is_form) {
+            let reason = format!("for {misses} of {uses} held-out rows that got these words, the example had others");
+            causes.push((self.calibration.unpredicted(misses as f64 / (uses + 1) as f64), reason));
+        }
+        if self.calibration.is_unfit && !words.is_empty() {
+            let reason = "the texts say much that no column holds, and few of the rows that fit have these very words";
+            causes.push((1.0 - (examples as f64 / (applicable.len() + 2) as f64).powi(2), reason.into()));
+        }
+        causes.extend(self.agreement.doubt(all, draft, rows.len()));
         let gravest = causes.into_iter().max_by(|first, second| first.0.total_cmp(&second.0));
         let mut causes: Vec<_> = gravest.into_iter().collect();
-        if let (risk, Some(test)) = &draft.risk {
-            causes.push((*risk, format!("all its examples have {test}, and it may depend on that")));
-        }
+        causes.extend(draft.risk.1.clone().map(|reason| (draft.risk.0, reason)));
         if draft.wording.symbols.iter().any(|&symbol| all.site(symbol).is_none()) {
             let count = if examples == 1 { "one example".into() } else { format!("{examples} examples") };
             let reason = format!("it rests on {count}, and such wordings were sometimes wrong for held-out rows");

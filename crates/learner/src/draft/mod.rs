@@ -1,5 +1,6 @@
 //! Writing the rule file: each wording gets its condition, its weight and its doubt, and each column its form.
 
+mod agreement;
 mod coverage;
 mod doubt;
 mod forms;
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 use sentplan_rules::{Omit, RuleFile, START, Wording};
 use sentplan_tree::Dialect;
 
-pub(crate) use self::doubt::{Calibration, SUPPORTS, support};
+pub(crate) use self::doubt::{Calibration, SUPPORTS, key, support};
 use self::doubt::{Doubt, Doubter};
 use self::guards::{Guards, passing_over};
 use self::names::{Part, Unnamed};
@@ -66,7 +67,7 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         before
     });
     let overridden: Vec<_> = overridden.collect();
-    let doubter = Doubter::new(analysis, calibration);
+    let doubter = Doubter::new(analysis, calibration, agreement::Unexplained::new(analysis, all, &drafts));
     let doubts: Vec<Doubt> =
         drafts.par_iter().zip(&overridden).map(|(draft, rows)| doubter.doubt(all, draft, rows)).collect();
 

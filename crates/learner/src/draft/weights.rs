@@ -38,6 +38,16 @@ fn settle(
         let cost: f64 = choices.into_iter().map(|choice| settle(all, choice, by_rule, drafts, usual)).product();
         drafts[index].weight /= cost;
     }
+    // Where nothing tells whether to put in some words, leaving them out claims least.
+    let is_empty =
+        |index: &&usize| drafts[**index].wording.symbols.is_empty() && drafts[**index].condition.tests.is_empty();
+    if let Some(empty) = own.iter().find(is_empty).map(|&index| drafts[index].weight) {
+        for &index in own {
+            if is_unpredicted_remark(all, &drafts[index]) {
+                drafts[index].weight = drafts[index].weight.min(empty / 2.0);
+            }
+        }
+    }
     let top = own.iter().map(|&index| drafts[index].weight).fold(f64::MIN_POSITIVE, f64::max);
     own.iter().for_each(|&index| drafts[index].weight /= top);
     if !all.is_choice(rule) {
@@ -50,4 +60,10 @@ fn settle(
     let logs: Vec<f64> =
         own.iter().flat_map(|&index| drafts[index].rows.iter().take(50)).map(|row| best(row).ln()).collect();
     *usual[rule.0].insert((logs.iter().sum::<f64>() / logs.len().max(1) as f64).exp())
+}
+
+fn is_unpredicted_remark(all: &Derivations, draft: &Draft) -> bool {
+    let has_words_only =
+        !draft.wording.symbols.is_empty() && draft.wording.pieces.iter().all(|&it| all.copied(it).next().is_none());
+    has_words_only && draft.condition.tests.is_empty() && 5 * draft.rows.len() < 4 * draft.able.len()
 }

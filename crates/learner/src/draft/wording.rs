@@ -30,7 +30,7 @@ pub(super) struct Draft {
     /// The rows in which it or a rival stands, and which have the values that it needs.
     pub able: RowSet,
     pub condition: Condition,
-    /// The chance that it depends on a test that its condition lacks, and the likeliest such test.
+    /// The chance that its condition is not the right one, and why.
     pub risk: (f64, Option<String>),
     pub weight: f64,
     pub says: Vec<ColumnId>,
@@ -264,7 +264,10 @@ impl Drafter<'_> {
             if test.odds > CAUTION {
                 draft.condition.add(test);
             } else if outside > 0.0 && draft.risk.1.is_none() {
-                draft.risk = (outside / (1.0 + (-test.odds).exp()), Some(test.text.to_string()));
+                draft.risk = (
+                    outside / (1.0 + (-test.odds).exp()),
+                    Some(format!("all its examples have {}, and it may depend on that", test.text)),
+                );
             }
         }
         Draft { condition: findings.conditions.simplify(draft.condition, &valued), ..draft }

@@ -1,6 +1,7 @@
 //! Measuring doubt: rules are learned from some examples, and say the plans of the others.
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{Derivation, Grammar, Options, Probability, RuleFile};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -9,13 +10,13 @@ use crate::align::Term;
 use crate::analysis::Analysis;
 use crate::conditions::Feature;
 use crate::corpus::Entry;
-use crate::draft::{Calibration, SUPPORTS, draft, support};
+use crate::draft::{Calibration, SUPPORTS, draft, key, support};
 
 const FOLDS: usize = 4;
 /// With fewer examples than this, those that are left would teach too little to tell anything.
 const LEAST_EXAMPLES: usize = 16;
 /// Up to this many examples, each fold is held out in turn. Beyond, one is.
-const FEW_EXAMPLES: usize = 100;
+const FEW_EXAMPLES: usize = 400;
 /// At most this many examples are learned from or held out.
 const MOST_EXAMPLES: usize = 800;
 /// Each rate of errors starts as if this many uses had been right.
@@ -39,6 +40,8 @@ struct Trial {
     is_exact: bool,
     /// For each wording with words that was used, its support and whether it was wrong.
     uses: Vec<(usize, bool)>,
+    /// For each of those, its words and whether the example's text lacks one.
+    words: Vec<(String, bool)>,
 }
 
 /// `analyse` learns from the entries that it is given.
@@ -48,7 +51,7 @@ pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis
     let folds = match entries.len() {
         _ if std::env::var("NOHOLD").is_ok() => 0,
         ..LEAST_EXAMPLES => 0,
-        LEAST_EXAMPLES..=FEW_EXAMPLES => FOLDS,
+        LEAST_EXAMPLES..=FEW_EXAMPLES if !whole.alignment.is_nested => FOLDS,
         _ => 1,
     };
     let run = |fold: usize| {
@@ -75,8 +78,13 @@ pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis
     for class in 1..SUPPORTS {
         error_rates[class] = error_rates[class].min(error_rates[class - 1]);
     }
+    let mut misses: FxHashMap<String, (usize, usize)> = FxHashMap::default();
+    for (words, is_missed) in trials.iter().flat_map(|trial| &trial.words) {
+        let (uses, missed) = misses.entry(words.clone()).or_default();
+        (*uses, *missed) = (*uses + 1, *missed + usize::from(*is_missed));
+    }
     let regularity = held_out.exact as f64 / held_out.count.max(1) as f64;
-    (held_out, Calibration { regularity, is_unfit: unfitness(whole).is_some(), error_rates })
+    (held_out, Calibration { regularity, is_unfit: unfitness(whole).is_some(), misses, error_rates })
 }
 
 fn try_out(whole: &Analysis, file: &RuleFile, grammar: &Grammar, entry: &Entry) -> Option<Trial> {
@@ -84,7 +92,7 @@ fn try_out(whole: &Analysis, file: &RuleFile, grammar: &Grammar, entry: &Entry) 
     let output = grammar.generate(&entry.example.plan, &entry.example.context, &options).ok()?.into_iter().next()?;
     let Some(text) = output.text else {
         let is_exact = output.logical_form == entry.example.logical_form;
-        return Some(Trial { is_right: true, is_exact, uses: Vec::new() });
+        return Some(Trial { is_right: true, is_exact, ..Trial::default() });
     };
     // With hindsight: all examples together know the conditions of words better than the part that was learned from.
     let is_ruled_out = |word: &str| {
@@ -97,14 +105,19 @@ fn try_out(whole: &Analysis, file: &RuleFile, grammar: &Grammar, entry: &Entry) 
         known.peek().is_some() && known.all(|(row, it)| !it.condition.rows.contains(row) && !it.rows.contains(row))
     };
     let mut trial = Trial { is_exact: text.split_whitespace().eq(entry.text().split_whitespace()), ..Trial::default() };
+    let pieces = entry.text().split(|letter: char| !letter.is_alphanumeric());
+    let reference: FxHashSet<_> = entry.text().unicode_words().chain(pieces).map(str::to_lowercase).collect();
     let mut pending: Vec<&Derivation> = output.derivation.iter().collect();
     while let Some(step) = pending.pop() {
         pending.extend(&step.children);
         let wording = &file.rules.get(&step.name)?[step.index];
         let outside = wording.say.split(['{', '}']).step_by(2);
+        let own = key(outside.clone());
         let mut words = outside.flat_map(UnicodeSegmentation::unicode_words).peekable();
         if words.peek().is_some() && !wording.examples.is_empty() {
             trial.uses.push((support(wording.examples.len()), words.any(is_ruled_out)));
+            let is_missed = own.split(' ').any(|word| !reference.contains(word));
+            trial.words.push((own, is_missed));
         }
     }
     trial.is_right = contradiction(entry.text(), &text).is_none() && trial.uses.iter().all(|(_, is_wrong)| !is_wrong);

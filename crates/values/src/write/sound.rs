@@ -29,6 +29,13 @@ pub enum Sound {
     Consonant,
 }
 
+/// What follows the h of French words that are said as if they began with a consonant: "le haricot", but "l'huile".
+const ASPIRATED: &[&str] = &[
+    "ac", "ai", "all", "alt", "am", "an", "arc", "ard", "are", "arg", "ari", "arn", "arp", "as", "au", "av", "ay",
+    "ât", "enn", "ern", "ers", "eurt", "ériss", "éron", "éros", "êtr", "ib", "id", "ié", "ip-", "iss", "it", "ob",
+    "oc", "old", "oll", "omard", "ong", "ont", "oq", "ord", "ors", "ot", "ou", "ub", "uée", "uit", "url", "ut",
+];
+
 /// Whether a letter is a vowel, whatever its case and accent.
 pub(super) fn is_vowel(letter: char) -> bool {
     let base = letter.to_lowercase().nfd().next();
@@ -43,7 +50,13 @@ impl Locale {
         if self.is_english() {
             return takes_an(written);
         }
-        self.read_start(written).as_deref().unwrap_or(written).starts_with(is_vowel)
+        let spoken = self.read_start(written);
+        let spoken = spoken.as_deref().unwrap_or(written);
+        match (self.language(), spoken.strip_prefix(['h', 'H'])) {
+            ("fr", Some(rest)) => !ASPIRATED.iter().any(|start| rest.to_lowercase().starts_with(start)),
+            ("it" | "ca", Some(rest)) => rest.starts_with(is_vowel),
+            _ => spoken.starts_with(is_vowel),
+        }
     }
 
     /// Words that start as the digits at the start of a text do when they are read aloud.

@@ -12,6 +12,7 @@ mod repeats;
 mod search;
 mod spelling;
 mod text;
+mod usage;
 mod vocabulary;
 
 use std::sync::{Arc, OnceLock};
@@ -79,16 +80,7 @@ impl Slots {
             }
         }
         slots.tokens = written.into_iter().zip(&search.texts).map(|(slots, text)| tokens(text.text, slots)).collect();
-        for column in corpus.column_ids() {
-            let copies = slots
-                .tokens
-                .iter()
-                .filter(|text| text.iter().filter_map(Token::slot).any(|it| it.columns.contains(&column)));
-            let values: Vec<_> = corpus.tables.iter().flat_map(|table| table.values(column)).collect();
-            let is_closed = 2 * values.iter().collect::<FxHashSet<_>>().len() <= values.len();
-            let (copies, usage) = (copies.count(), &mut slots.usage[column.0]);
-            usage.is_worded = copies == 0 || (is_closed && 10 * copies <= 9 * values.len());
-        }
+        corpus.column_ids().for_each(|column| slots.find_usage(corpus, column));
         slots.name_repeats(corpus);
         super::sentences::restore_full_stops(corpus, &mut slots.tokens);
         slots

@@ -65,9 +65,7 @@ impl Slots {
             if !agrees || pluralize.on_text(&singular, locale).as_deref() != Some(plural) {
                 continue;
             }
-            let name = unused(&rule_name([plural]), |name| {
-                self.rules.contains_key(name) || corpus.columns.contains_key(&name.to_lowercase())
-            });
+            let name = unused(&rule_name([&singular, "or", plural]), |name| self.rules.contains_key(name));
             let reason = (!is_seen).then(|| format!("no example has {singular:?} after a count of one"));
             let one = Wording {
                 when: Some(format!("{value} == 1")),

@@ -103,7 +103,14 @@ impl<'a> Search<'a> {
         }
         let found = count_rows(&self.without_fused(sightings.clone(), &columns));
         let is_column = candidate.cost == 0.0 && self.is_plainly_copied(&columns, &trial, found, given);
+        // "55 minutes" is no sign that 75 would be written "1 hour 15 minutes".
+        let is_plain = |(it, _): &(Sighting, &str)| {
+            let row = self.corpus.row(it.row);
+            row.value(columns[0])
+                .is_some_and(|value| self.texts[row.entry].text[it.bytes.clone()].starts_with(&format!("{value} ")))
+        };
         if found == 0
+            || (candidate.forms[0].starts_with("duration") && sightings.iter().all(is_plain))
             || !(is_column || surprise((found, given), (chance, tried)) > NEEDED.0 + NEEDED.1 * candidate.cost)
         {
             return None;

@@ -53,7 +53,7 @@ impl<'a> Haystack<'a> {
             };
             let is_inside = (first.is_ascii_digit() && goes_on(before))
                 || (last.is_ascii_digit() && goes_on(after))
-                || (first == ':' && is_digit(before[0]))
+                || (matches!(first, ':' | '-' | '−') && before[0].is_some_and(char::is_alphanumeric))
                 || (is_spaced_letter(first) && before[0].is_some_and(is_spaced_letter));
             let has_ending = is_spaced_letter(last) && after[0].is_some_and(is_spaced_letter);
             (!is_inside).then(|| (start..end, if has_ending { rest_of_word(text, end) } else { "" }))
