@@ -75,7 +75,11 @@ impl Model {
             Some(Segment::Site { .. }) => roles.role(&line, line.segments.len() - 1) != Role::Unit,
             _ => !ends_sentence(&line.say()),
         };
-        let say = line.say() + &String::from_iter(stop.filter(|_| is_open));
+        let mut say = line.say() + &String::from_iter(stop.filter(|_| is_open));
+        // A clause of a nested plan gets its full stop from the wording around it.
+        if stop.is_none() && host.head.plan.is_some() && say.ends_with('.') {
+            say.pop();
+        }
         let weight = OWN_WORDS + base.map_or(1.0, |base| base.head.weight % OWN_WORDS);
         line = Line::new(
             side,

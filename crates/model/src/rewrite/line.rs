@@ -80,6 +80,18 @@ impl Line {
         })
     }
 
+    /// Whether a wording at the same place can be put into this line, because one pattern can stand for both of theirs.
+    pub fn can_take(&self, filler: &Self) -> bool {
+        let is_open = |plan: &str| node_pattern(plan).is_some_and(|(_, children)| children.ends_with("...") && !children.contains(['(', '[', '{']));
+        filler.head.plan.as_deref().is_none_or(|plan| is_open(plan) && self.head.plan.as_deref().is_none_or(|own| node_pattern(own).is_some()))
+    }
+
+    /// Whether some node can match both lines' patterns.
+    pub fn fits(&self, filler: &Self) -> bool {
+        let labels = [self, filler].map(|line| line.head.plan.as_deref().and_then(node_pattern).map_or("_", |it| it.0));
+        labels.contains(&"_") || labels[0] == labels[1]
+    }
+
     /// The line with a site replaced. That site has no argument, and no filter but `cap`. Segments before it keep their
     /// positions.
     pub fn inline(&self, site: usize, filler: &Self, locale: &Locale) -> Self {
@@ -98,6 +110,7 @@ impl Line {
         line.segments.splice(site..=site, inner);
 
         let (head, other) = (&mut line.head, &filler.head);
+        head.plan = both_patterns(head.plan.take(), other.plan.as_deref());
         head.when = all_of(self.clauses().into_iter().chain(filler.clauses()));
         head.says.extend(other.says.iter().filter(|column| !self.head.says.contains(column)).cloned());
         head.weight *= other.weight;
@@ -125,6 +138,22 @@ impl Line {
             _ => {}
         }
     }
+}
+
+/// The label and the children of a pattern such as `price(place, ...)`.
+fn node_pattern(pattern: &str) -> Option<(&str, &str)> {
+    pattern.trim().strip_suffix(')')?.split_once('(').filter(|(label, _)| !label.contains(['[', '{', '@']))
+}
+
+/// `sail(ship, ...)` for `_(ship, ...)` and `sail(...)`.
+fn both_patterns(outer: Option<String>, inner: Option<&str>) -> Option<String> {
+    let Some(((label, own), (inner_label, more))) = outer.as_deref().and_then(node_pattern).zip(inner.and_then(node_pattern)) else {
+        return outer.or(inner.map(str::to_owned));
+    };
+    let held = Vec::from_iter(own.split(',').map(str::trim));
+    let new = more.split(',').map(str::trim).filter(|child| *child != "..." && !held.contains(child));
+    let children = String::from_iter(new.map(|child| format!("{child}, "))) + own;
+    Some(format!("{}({children})", if label == "_" { inner_label } else { label }))
 }
 
 fn is_empty(segment: &Segment) -> bool {

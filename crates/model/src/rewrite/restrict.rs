@@ -86,7 +86,7 @@ impl Pattern {
                 let is_entered =
                     (role == Role::Choice && open(at)) || (role == Role::Agreement && self.scope == Scope::Sentence);
                 let begun = States::from_iter(states.iter().copied().filter(|&state| !restarts || state > 0));
-                for filler in roles.of(rule).iter().filter(|_| is_entered) {
+                for filler in roles.of(rule).iter().filter(|it| is_entered && line.fits(it)) {
                     next.extend(self.run(roles, filler, begun.clone(), false, &|_| true));
                     // A match that lies wholly inside the filler is dealt with in the filler's own rule.
                     let inside = restarts.then(|| self.run(roles, filler, States::from([0]), true, &|_| true));
@@ -119,7 +119,7 @@ impl Pattern {
             let needed = choices().find(|&(at, _)| !self.matches(roles, &line, &|other| other != at));
             match needed.or_else(|| choices().next()) {
                 Some((at, rule)) => {
-                    pending.extend(roles.of(rule).iter().rev().map(|it| line.inline(at, it, &roles.locale)))
+                    pending.extend(roles.of(rule).iter().rev().filter(|it| line.fits(it)).map(|it| line.inline(at, it, &roles.locale)))
                 }
                 None => divided.push((line, may_match)),
             }

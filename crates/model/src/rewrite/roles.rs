@@ -122,7 +122,7 @@ impl Roles {
         let Segment::Site { rule, argument, filters } = &line.segments[site] else { return Role::Agreement };
         if self.agreeing.contains(rule) && !self.recursive.contains(rule) {
             Role::Agreement
-        } else if argument.is_some() || self.has_patterns(rule) || self.recursive.contains(rule) {
+        } else if argument.is_some() || self.recursive.contains(rule) || !self.of(rule).iter().all(|it| line.can_take(it)) {
             Role::Unit
         } else if filters.as_ref().is_some_and(|filters| filters != "cap") {
             // The filters work on the text of the whole rule, so no wording can be put in its place.

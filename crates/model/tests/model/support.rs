@@ -25,7 +25,7 @@ pub fn say(plan: &str, text: &str) -> Correction {
 
 /// The rows of a CSV file, by its path from this crate.
 pub fn rows(path: &str) -> Vec<Example> {
-    let corpus = Layout::default().read_corpus(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let corpus = Layout::default().or_every_column().read_corpus(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     corpus.into_records().unwrap().into_iter().map(|record| record.example).collect()
 }
 
