@@ -20,18 +20,19 @@ struct Copier<'a, 'm> {
 
 impl Draft<'_> {
     /// Adds a sentence, the rules that agree with its values, and the frames that join it to other sentences.
-    pub fn approve(&mut self, line: &Line) {
+    /// It also takes the places of the learned sentences in `also`.
+    pub fn approve(&mut self, line: &Line, also: &[Line]) {
         let wording = Wording { weight: rounded(line.head.weight), say: line.say(), ..line.head.clone() };
         if line.side == Side::User {
             return self.add_wording(&line.rule, wording);
         }
         let model = self.model;
-        let (learned, units) = (&model.0.learned.roles, model.0.learned.roles.unit_rules());
+        let (learned, units) = (&model.0.learned.roles, &model.0.learned.roles.units);
         let import = self.import(model.learned());
         let own = Roles::new(Side::User, &self.file);
         let mut copier = Copier { draft: self, learned, import, names: HashMap::new() };
-        for &rule in &units {
-            let is_free = |name: &&str| *name == rule || !units.contains(name);
+        for rule in units.iter().map(String::as_str) {
+            let is_free = |name: &&str| *name == rule || !units.contains(*name);
             let is_taken = |name: &str| own.lines.get(name).is_some_and(|lines| !lines.is_empty()) || !is_free(&name);
             let name = counterpart(learned, rule, &own)
                 .filter(is_free)
@@ -40,9 +41,13 @@ impl Draft<'_> {
             copier.names.insert(rule.to_owned(), name);
         }
         let rule = copier.name(&line.rule);
-        copier.add_first(&rule, &wording, "");
-        for frame in units.iter().flat_map(|rule| learned.of(rule)).filter(|it| learned.is_frame(it) && is_trusted(it))
-        {
+        let added = copier.add_first(&rule, &wording, "");
+        for twin in also {
+            let weight = if line.head.doubt.is_some() { rounded(twin.head.weight) } else { added.weight };
+            let rule = copier.name(&twin.rule);
+            copier.draft.add_wording(&rule, Wording { weight, ..added.clone() });
+        }
+        for frame in learned.unit_lines().filter(|it| learned.is_frame(it) && is_trusted(it)) {
             let (rule, wording) = (copier.name(&frame.rule), copier.translated(&frame.head));
             copier.draft.add_wording(&rule, wording);
         }

@@ -39,7 +39,7 @@ impl Model {
                 if let Some(held) = self.corrections().iter().find(is_opposed) {
                     return Err(CorrectionError::Contradiction(held.id));
                 }
-                draft.add_item(list, &line.head.say);
+                draft.add_item(list, &self.roles(line.side).plain(line));
                 line.template()
             }
             Correction::Say(example) | Correction::SayOnly(example) => {

@@ -61,7 +61,7 @@ impl StoredCorrection {
 
     /// Whether a line is its own wording, and not one that this needs around it.
     pub(crate) fn made(&self, line: &Line) -> bool {
-        let is_it = |entry: &Entry| entry.list == line.rule && entry.item == line.root.to_string();
+        let is_it = |entry: &Entry| entry.item == line.root.to_string();
         line.side == Side::User && self.entries.first().is_some_and(is_it)
     }
 }

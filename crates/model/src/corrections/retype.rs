@@ -7,6 +7,7 @@ use super::{Correction, CorrectionError, CorrectionId, Draft, List};
 use crate::Model;
 use crate::reading::Reading;
 use crate::rewrite::expressions::all_of;
+use crate::rewrite::strongest;
 use crate::rewrite::{Line, Pattern, RETYPED, Side};
 
 /// The weight of a retyped wording, times its correction's id, so that it beats approved sentences and earlier retypes.
@@ -89,7 +90,7 @@ impl Model {
             plan: reading.pattern.clone(),
             say: reading.segments.iter().map(Segment::to_string).collect(),
             is_form: self.reader().writes_forms,
-            when: all_of(&reading.conditions),
+            when: all_of(strongest(reading.conditions.iter().map(String::as_str))),
             says: reading.says.clone(),
             ..Wording::default()
         }

@@ -44,7 +44,6 @@ impl Text<'_> {
             );
         }
         conditions.extend(facts.all.iter().filter(|fact| fact.is_context).map(super::Fact::equality));
-        drop_implied(conditions);
     }
 
     /// How two columns compare, or the sign of a number that is compared with one that is not positive.
@@ -77,29 +76,5 @@ impl Text<'_> {
 
     fn holds(&self, test: &str) -> Option<bool> {
         self.facts.evaluate(test, &self.reader.locale).as_ref().map(Value::is_true)
-    }
-}
-
-/// Drops `x >= 0` beside `x > 0`, and `b < a` beside `a > b`.
-fn drop_implied(conditions: &mut IndexSet<String>) {
-    let mirrored = |operator: &str| operator.replace('<', "\0").replace('>', "<").replace('\0', ">");
-    let implies = |strong: &str, weak: &str| match (&comparisons(strong)[..], &comparisons(weak)[..]) {
-        ([a], [b]) => {
-            let operator = match (a.left, a.right) {
-                sides if sides == (b.left, b.right) => a.operator.to_owned(),
-                sides if sides == (b.right, b.left) => mirrored(a.operator),
-                _ => return false,
-            };
-            let is_strict = matches!(&*operator, "<" | ">");
-            b.operator.contains(&operator)
-                || (is_strict && b.operator == "!=")
-                || (operator == "==" && matches!(b.operator, "<=" | ">="))
-        }
-        _ => false,
-    };
-    for at in (0..conditions.len()).rev() {
-        if conditions.iter().enumerate().any(|(other, strong)| other != at && implies(strong, &conditions[at])) {
-            conditions.shift_remove_index(at);
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use sentplan_rules::{Column, Expression, GenerateError, Locale, Omit, RuleFile, Value, column_name};
+use sentplan_rules::{Column, Expression, GenerateError, Locale, Omit, RuleFile, Value, column_name, pattern_label};
 use sentplan_tree::{Example, Kind, Tree};
 
 use super::Reader;
@@ -63,11 +63,6 @@ fn is_row(node: &Tree) -> bool {
     node.children.iter().all(|it| is_cell(it) && it.key.is_some()) && node.children.iter().enumerate().all(is_first)
 }
 
-/// A label or a key as a pattern writes it.
-fn quoted(label: &str) -> String {
-    if column_name(label) == label { label.to_owned() } else { Value::text(label).literal() }
-}
-
 impl Facts {
     pub fn new(reader: &Reader, example: &Example) -> Result<Self, GenerateError> {
         let sole = if let [node] = &example.plan.children[..] { Some(node) } else { None };
@@ -76,7 +71,7 @@ impl Facts {
         let mut facts = Self { is_one_node: one_node.is_some(), ..Self::default() };
         let pattern = facts.add_node(reader, one_node.unwrap_or(&example.plan))?;
         facts.pattern = match one_node {
-            Some(node) if node.kind == Kind::Node => Some(format!("{}(...)", quoted(&node.label))),
+            Some(node) if node.kind == Kind::Node => Some(format!("{}(...)", pattern_label(&node.label))),
             Some(_) => None,
             None => Some(pattern),
         };
@@ -111,14 +106,15 @@ impl Facts {
             } else {
                 self.add_node(reader, child)?
             };
-            children.push(child.key.as_ref().map_or(pattern.clone(), |key| format!("{}={pattern}", quoted(key))));
+            children
+                .push(child.key.as_ref().map_or(pattern.clone(), |key| format!("{}={pattern}", pattern_label(key))));
         }
         self.scopes.push(Scope { label: node.label.clone(), binding });
         let children = children.join(", ");
         Ok(match node.kind {
             Kind::List => format!("[{children}]"),
             Kind::Group => format!("{{{children}}}"),
-            _ => format!("{}({children})", quoted(&node.label)),
+            _ => format!("{}({children})", pattern_label(&node.label)),
         })
     }
 

@@ -2,6 +2,7 @@
 //! have changed places.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use indexmap::IndexSet;
 use sentplan_tree::Example;
@@ -11,6 +12,10 @@ use crate::rewrite::{Term, words};
 
 /// How much better two values must fit each other's places to count as swapped. A word beside a value counts 1.
 const CLEAR_SWAP: usize = 2;
+/// How many words a slot or a site may have become.
+const LONGEST_GAP: usize = 6;
+/// How many places of one run of words are followed up.
+const MOST_STARTS: usize = 16;
 
 /// What stands beside a mention.
 enum Neighbour {
@@ -19,10 +24,28 @@ enum Neighbour {
 }
 
 impl Text<'_> {
-    /// Whether the text has all of a wording's words, run by run, and not only inside its values.
+    /// Whether the text has all of a wording's words, run after run, and not only inside its values.
     fn has_all(&self, it: &Use) -> bool {
+        let ends = |run: &[String], starts: Range<usize>| {
+            Vec::from_iter(
+                starts
+                    .filter(|&at| self.words.get(at..).is_some_and(|it| it.starts_with(run)))
+                    .map(|at| at + run.len()),
+            )
+        };
+        let Some((first, rest)) = it.known.runs.split_first() else { return false };
+        let later = |before: Vec<usize>, run: &Vec<String>| {
+            before.into_iter().take(MOST_STARTS).flat_map(|end| ends(run, end..end + LONGEST_GAP)).collect()
+        };
         it.known.words().any(|word| self.own_words.contains(word))
-            && it.known.runs.iter().all(|run| self.words.windows(run.len()).any(|words| words == run))
+            && !rest.iter().fold(ends(first, 0..self.words.len()), later).is_empty()
+    }
+
+    /// Whether the text has those words of a wording that tell it from others, one of them beside the same word as there.
+    fn has_telling(&self, it: &Use, is_shared: impl Fn(&String) -> bool) -> bool {
+        let mut pairs = it.known.runs.iter().flat_map(|run| run.windows(2)).filter(|pair| !pair.iter().all(&is_shared));
+        it.known.words().all(|word| is_shared(word) || self.own_words.contains(word))
+            && pairs.any(|pair| self.words.windows(2).any(|words| words == pair))
     }
 
     /// The wordings that are true of the plan, and that the text has, or has the telling words of: those that no false
@@ -33,9 +56,7 @@ impl Text<'_> {
             false_words.entry(&it.known.rule).or_default().extend(it.known.words());
         }
         let has_telling = |it: &Use| {
-            let shared = false_words.get(&*it.known.rule);
-            let mut telling = it.known.words().filter(|word| shared.is_none_or(|all| !all.contains(word))).peekable();
-            telling.peek().is_some() && telling.all(|word| self.own_words.contains(word))
+            self.has_telling(it, |word| false_words.get(&*it.known.rule).is_some_and(|all| all.contains(word)))
         };
         self.uses.iter().filter(|it| it.holds && (self.has_all(it) || has_telling(it))).collect()
     }
@@ -90,12 +111,7 @@ impl Text<'_> {
         let true_words: HashSet<&String> =
             self.uses.iter().filter(|it| it.holds).flat_map(|it| it.known.words()).collect();
         let echoes = Vec::from_iter(self.uses.iter().filter(|it| it.holds && self.has_all(it)));
-        let is_heard = |it: &Use| {
-            let telling = Vec::from_iter(it.known.words().filter(|word| !true_words.contains(word)));
-            let present = it.known.words().filter(|word| self.own_words.contains(*word)).count();
-            let has_telling = !telling.is_empty() && telling.iter().all(|word| self.own_words.contains(*word));
-            self.has_all(it) || (has_telling && 2 * present >= it.known.words().count())
-        };
+        let is_heard = |it: &Use| self.has_all(it) || self.has_telling(it, |word| true_words.contains(word));
         let is_excused = |it: &Use| {
             let covers = |other: &&Use| it.known.words().all(|word| other.known.words().any(|it| it == word));
             let is_rival = |other: &&Use| {
@@ -187,9 +203,8 @@ impl Text<'_> {
         );
         let pairs = single.iter().enumerate().flat_map(|(next, a)| single[next + 1..].iter().map(move |b| (*a, *b)));
         let facts = &self.facts.all;
-        let mut pairs = pairs.filter(|&((_, a), (_, b))| {
-            facts[a].value != facts[b].value && facts[a].value.kind() == facts[b].value.kind()
-        });
+        let sort = |fact: usize| (facts[fact].value.kind(), facts[fact].given.1.starts_with(char::is_uppercase));
+        let mut pairs = pairs.filter(|&((_, a), (_, b))| facts[a].value != facts[b].value && sort(a) == sort(b));
         let ((_, a), (_, b)) = pairs.find(|&((here, a), (there, b))| {
             let fit = |a, b| self.fit(here, a, Some(there)) + self.fit(there, b, Some(here));
             fit(b, a) >= fit(a, b) + CLEAR_SWAP

@@ -99,7 +99,7 @@ impl Model {
             return wording.clone();
         }
         let pattern = Pattern::sentence(replaces.unwrap_or(&wording.say));
-        let sentences = roles.unit_rules().into_iter().flat_map(|rule| roles.of(rule));
+        let sentences = roles.unit_lines();
         let twin =
             sentences.flat_map(|it| pattern.divide(roles, it.clone())).find_map(|(line, is_it)| is_it.then_some(line));
         let Some(twin) = twin else {

@@ -2,7 +2,7 @@
 
 use sentplan_rules::{RuleId, Wording};
 
-use crate::rewrite::{Line, Roles};
+use crate::rewrite::{Line, Pattern, Roles};
 
 /// How many hexadecimal digits name one choice.
 const DIGITS: usize = 5;
@@ -32,4 +32,14 @@ pub fn line_of(learned: &Roles, id: &str) -> Option<Line> {
     };
     let is_named = |line: &&Line| id.get(1 + DIGITS..1 + 2 * DIGITS) == Some(&short(line.root));
     learned.lines.values().flatten().filter(is_named).find_map(spelled_out)
+}
+
+/// The same sentence in the other rules that have it, as several places in a text may.
+pub fn twins_of(learned: &Roles, line: &Line) -> Vec<Line> {
+    let (say, pattern) = (line.say(), Pattern::sentence(&line.say()));
+    let others = learned.unit_lines().filter(|other| other.rule != line.rule && other.head.plan == line.head.plan);
+    let lines = others.flat_map(|other| pattern.divide(learned, other.clone())).map(|(other, _)| other);
+    lines
+        .filter(|other| other.say() == say && other.head.when == line.head.when && other.head.says == line.head.says)
+        .collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use sentplan_rules::{Segment, Wording};
 
-use super::ids::line_of;
+use super::ids::{line_of, twins_of};
 use super::{Judgement, Verdict};
 use crate::corrections::{Draft, List};
 use crate::rewrite::{Line, Side, Term, terms};
@@ -15,6 +15,8 @@ struct Ruling {
     verdict: Verdict,
     sentence: Sentence,
     line: Line,
+    /// The learned sentences in other rules that the verdict is on too.
+    twins: Vec<Line>,
     /// The model's own words, if the reviewer changed them or their condition.
     replaces: Option<String>,
     /// What an earlier verdict needed around the sentence, if that was learned by an earlier training.
@@ -128,7 +130,7 @@ impl Model {
             return Err(format!("correction {} bans some of its words; undo that first", ban.0));
         }
         let replaces = match (&learned, unchanged) {
-            (Some(learned), None) => Some(learned.say()),
+            (Some(learned), None) => Some(self.0.learned.roles.plain(learned)),
             (None, _) => held
                 .filter(|held| verdict_of(held) == Verdict::Approve)
                 .and_then(|held| held.items(List::Sentences).next())
@@ -136,12 +138,13 @@ impl Model {
             _ => None,
         };
         let kept = held.filter(|_| line.side == Side::User).map(|held| held.entries[1..].to_vec()).unwrap_or_default();
-        Ok((sentence.clone(), Some(Ruling { verdict: *verdict, sentence, line, replaces, kept })))
+        let twins = learned.map(|learned| twins_of(&self.0.learned.roles, &learned)).unwrap_or_default();
+        Ok((sentence.clone(), Some(Ruling { verdict: *verdict, sentence, line, twins, replaces, kept })))
     }
 }
 
 impl Draft<'_> {
-    fn carry_out(&mut self, Ruling { verdict, sentence, line, replaces, kept }: &Ruling) {
+    fn carry_out(&mut self, Ruling { verdict, sentence, line, twins, replaces, kept }: &Ruling) {
         let words = words_of(&sentence.pattern);
         self.entries.clone_from(kept);
         self.undo(|held| {
@@ -150,8 +153,8 @@ impl Draft<'_> {
         });
         self.entries.clear();
         match verdict {
-            Verdict::Approve => self.approve(line),
-            Verdict::Reject => self.add_item(List::Sentences, &line.say()),
+            Verdict::Approve => self.approve(line, twins),
+            Verdict::Reject => self.add_item(List::Sentences, &self.model.roles(line.side).plain(line)),
         }
         self.entries.extend(kept.iter().cloned());
         replaces.iter().for_each(|own| self.add_item(List::Sentences, own));

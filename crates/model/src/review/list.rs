@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use sentplan_rules::{Derivation, Options, Output, Probability, Trust};
 use sentplan_tree::{Context, Dialect, Tree};
 
-use super::ids::id_of;
+use super::ids::{id_of, line_of, twins_of};
 use super::{Review, ReviewLine, Verdict};
 use crate::corrections::Draft;
 use crate::model::Compiled;
@@ -29,13 +29,20 @@ impl Model {
             Correction::Reject(sentence) => Some((held, listed(sentence, Verdict::Reject))),
             _ => None,
         });
-        let judged = Vec::from_iter(judged);
+        let (judged, learned) = (Vec::from_iter(judged), &self.0.learned.roles);
         let (mut lines, mut all_approved) = (IndexMap::<String, ReviewLine>::new(), Draft::new(self));
         for (line, example, seen) in self.distinct_sentences(plans) {
             let known = match line.side {
                 Side::User => judged.iter().find(|(held, _)| held.made(&line)).map(|(_, listed)| listed.clone()),
                 Side::Learned => {
-                    all_approved.approve(&line);
+                    // A ban may have spelled out its choices in another order, and so reordered its condition.
+                    let line = line_of(learned, &id_of(&line)).unwrap_or(line);
+                    let twins = twins_of(learned, &line);
+                    if let Some(listed) = twins.iter().find_map(|twin| lines.get_index_of(&id_of(twin))) {
+                        lines[listed].seen += seen;
+                        continue;
+                    }
+                    all_approved.approve(&line, &twins);
                     let (pattern, when) = (line.say(), line.head.when.clone().unwrap_or_default());
                     let sentence = Sentence { id: id_of(&line), pattern, when, example: String::new() };
                     Some(ReviewLine { sentence, seen: 0, verdict: None })

@@ -25,7 +25,8 @@ impl Model {
         let when = when.map(|when| self.current_condition(when));
         let mut line =
             Line::new(side, "", &Wording { when, ..Wording::new(self.current_pattern(&sentence.pattern, side)?) });
-        if !line.has_words() {
+        if line.segments.iter().all(|it| matches!(it, Segment::Words(words) if !words.contains(char::is_alphanumeric)))
+        {
             return Err("the pattern has no words".to_owned());
         }
         let roles = self.roles(side);

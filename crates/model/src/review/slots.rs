@@ -30,7 +30,7 @@ impl Model {
         if side == Side::User { &self.0.own.file } else { self.learned() }
     }
 
-    /// A pattern in the rule file's own notation.
+    /// A pattern in the rule file's own notation. Where a rule chooses a column's form, it stands for the plain slot.
     pub(super) fn current_pattern(&self, pattern: &str, side: Side) -> Result<String, String> {
         let mut segments = segments(pattern).map_err(|cause| format!("the pattern cannot be read: {cause}"))?;
         for segment in &mut segments {
@@ -40,6 +40,17 @@ impl Model {
         }
         if self.file(side).language.as_ref().is_none_or(|tag| tag.starts_with("en")) {
             (1..segments.len()).for_each(|at| segments.get_disjoint_mut([at - 1, at]).into_iter().for_each(absorb));
+        }
+        let roles = self.roles(side);
+        for segment in &mut segments {
+            let Segment::Slot(slot) = segment else { continue };
+            let (name, filters) = slot.split_once('|').map_or((&**slot, None), |(name, filters)| (name, Some(filters)));
+            let is_plain = filters.is_none_or(|filters| ["a", "cap", "a|cap", "possessive"].contains(&filters));
+            if let Some(rule) =
+                roles.agreeing().find(|rule| is_plain && roles.form_of(rule).is_some_and(|it| it == name))
+            {
+                *segment = Segment::Site { rule: rule.to_owned(), argument: None, filters: filters.map(str::to_owned) };
+            }
         }
         Ok(segments.iter().map(Segment::to_string).collect())
     }

@@ -42,7 +42,7 @@ pub fn counterpart<'a>(roles: &Roles, rule: &str, other: &'a Roles) -> Option<&'
             _ => None,
         }
     };
-    let candidates = other.unit_rules().into_iter().rev().filter(|&it| it != RETYPED && rule != RETYPED);
+    let candidates = other.units.iter().map(String::as_str).rev().filter(|&it| it != RETYPED && rule != RETYPED);
     candidates.filter_map(|it| Some((it, likeness(it)?))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(it, _)| it)
 }
 
@@ -94,7 +94,7 @@ pub fn combine((user, user_roles, user_lines): Source, (learned, roles, learned_
 /// The user's sentences, each with the learned rule in whose place it may stand.
 fn guests<'a>(user: &Roles, lines: &'a Lines, learned: &'a Roles) -> Vec<(&'a Line, &'a str)> {
     let mut guests = Vec::new();
-    for rule in user.unit_rules().into_iter().filter(|&rule| rule != RETYPED) {
+    for rule in user.units.iter().filter(|&rule| rule != RETYPED) {
         let host = counterpart(user, rule, learned);
         let by_columns = |line: &Line| {
             let like =

@@ -82,8 +82,15 @@ impl Line {
 
     /// Whether a wording at the same place can be put into this line, because one pattern can stand for both of theirs.
     pub fn can_take(&self, filler: &Self) -> bool {
-        let is_open = |plan: &str| node_pattern(plan).is_some_and(|(_, children)| children.ends_with("...") && !children.contains(['(', '[', '{']));
-        filler.head.plan.as_deref().is_none_or(|plan| is_open(plan) && self.head.plan.as_deref().is_none_or(|own| node_pattern(own).is_some()))
+        let is_open = |plan: &str| {
+            node_pattern(plan)
+                .is_some_and(|(_, children)| children.ends_with("...") && !children.contains(['(', '[', '{']))
+        };
+        filler
+            .head
+            .plan
+            .as_deref()
+            .is_none_or(|plan| is_open(plan) && self.head.plan.as_deref().is_none_or(|own| node_pattern(own).is_some()))
     }
 
     /// Whether some node can match both lines' patterns.
@@ -111,7 +118,7 @@ impl Line {
 
         let (head, other) = (&mut line.head, &filler.head);
         head.plan = both_patterns(head.plan.take(), other.plan.as_deref());
-        head.when = all_of(self.clauses().into_iter().chain(filler.clauses()));
+        head.when = all_of(super::strongest(self.clauses().into_iter().chain(filler.clauses())));
         head.says.extend(other.says.iter().filter(|column| !self.head.says.contains(column)).cloned());
         head.weight *= other.weight;
         head.back_off = head.back_off.max(other.back_off);
@@ -147,7 +154,9 @@ fn node_pattern(pattern: &str) -> Option<(&str, &str)> {
 
 /// `sail(ship, ...)` for `_(ship, ...)` and `sail(...)`.
 fn both_patterns(outer: Option<String>, inner: Option<&str>) -> Option<String> {
-    let Some(((label, own), (inner_label, more))) = outer.as_deref().and_then(node_pattern).zip(inner.and_then(node_pattern)) else {
+    let Some(((label, own), (inner_label, more))) =
+        outer.as_deref().and_then(node_pattern).zip(inner.and_then(node_pattern))
+    else {
         return outer.or(inner.map(str::to_owned));
     };
     let held = Vec::from_iter(own.split(',').map(str::trim));

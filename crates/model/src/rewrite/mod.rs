@@ -4,6 +4,7 @@
 
 mod combine;
 pub(crate) mod expressions;
+mod implication;
 mod import;
 mod line;
 mod restrict;
@@ -11,6 +12,7 @@ mod roles;
 mod terms;
 
 pub(crate) use combine::{RETYPED, combine, counterpart, unused_name};
+pub(crate) use implication::strongest;
 pub(crate) use import::Import;
 pub(crate) use line::{Line, Lines, Side};
 pub(crate) use restrict::{Pattern, restrict};

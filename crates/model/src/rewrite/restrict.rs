@@ -83,8 +83,8 @@ impl Pattern {
                 && let Segment::Site { rule, .. } = &line.segments[at]
             {
                 let role = roles.role(line, at);
-                let is_entered =
-                    (role == Role::Choice && open(at)) || (role == Role::Agreement && self.scope == Scope::Sentence);
+                let is_entered = (role == Role::Choice && open(at))
+                    || (role == Role::Agreement && (self.scope == Scope::Sentence || roles.form_of(rule).is_some()));
                 let begun = States::from_iter(states.iter().copied().filter(|&state| !restarts || state > 0));
                 for filler in roles.of(rule).iter().filter(|it| is_entered && line.fits(it)) {
                     next.extend(self.run(roles, filler, begun.clone(), false, &|_| true));
@@ -118,9 +118,9 @@ impl Pattern {
             let choices = || line.sites().filter(|&(at, _)| !is_decided && roles.role(&line, at) == Role::Choice);
             let needed = choices().find(|&(at, _)| !self.matches(roles, &line, &|other| other != at));
             match needed.or_else(|| choices().next()) {
-                Some((at, rule)) => {
-                    pending.extend(roles.of(rule).iter().rev().filter(|it| line.fits(it)).map(|it| line.inline(at, it, &roles.locale)))
-                }
+                Some((at, rule)) => pending.extend(
+                    roles.of(rule).iter().rev().filter(|it| line.fits(it)).map(|it| line.inline(at, it, &roles.locale)),
+                ),
                 None => divided.push((line, may_match)),
             }
         }
@@ -132,7 +132,7 @@ impl Pattern {
 /// as the user may have approved the same words under another condition.
 pub fn restrict(roles: &Roles, user: &RuleFile) -> Lines {
     let mut rules = roles.lines.clone();
-    let units = roles.unit_rules();
+
     let preferences = user.preferred.iter().map(|say| (Pattern::wording(say), Some(PREFERENCE)));
     let bans = user.banned_wordings.iter().map(|say| (Pattern::wording(say), None));
     let rejections = user.banned_sentences.iter().map(|say| (Pattern::sentence(say), None));
@@ -148,7 +148,7 @@ pub fn restrict(roles: &Roles, user: &RuleFile) -> Lines {
                 lines.extend((!is_banned).then_some(line));
                 continue;
             };
-            if pattern.scope == Scope::Sentence && (line.head.doubt.is_none() || !units.contains(&**rule)) {
+            if pattern.scope == Scope::Sentence && (line.head.doubt.is_none() || !roles.units.contains(rule)) {
                 pending.push((line, done + 1));
                 continue;
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexSet;
-use sentplan_rules::{Locale, RuleFile, START, Segment};
+use sentplan_rules::{Kind, Locale, RuleFile, START, Segment};
 
 use super::expressions::{is_grammatical, names};
 use super::{Line, Lines, Side};
@@ -31,6 +31,8 @@ pub struct Roles {
     agreeing: HashSet<String>,
     /// The columns and labels that each rule can say.
     said: HashMap<String, BTreeSet<String>>,
+    /// `Text` and the rules that stand as units somewhere below it.
+    pub units: IndexSet<String>,
 }
 
 pub fn ends_sentence(words: &str) -> bool {
@@ -54,8 +56,8 @@ fn matches_one_value(line: &Line) -> bool {
 impl Roles {
     pub fn new(side: Side, file: &RuleFile) -> Self {
         let locale = Locale::new(file.language.as_deref()).unwrap_or_default();
-        let (closed, recursive, agreeing, said) = Default::default();
-        let mut roles = Self { lines: Line::all(side, file), locale, closed, recursive, agreeing, said };
+        let (closed, recursive, agreeing, said, units) = Default::default();
+        let mut roles = Self { lines: Line::all(side, file), locale, closed, recursive, agreeing, said, units };
         let used: HashMap<&str, IndexSet<&str>> = (roles.lines.iter())
             .map(|(rule, lines)| (&**rule, lines.iter().flat_map(Line::sites).map(|(_, site)| site).collect()))
             .collect();
@@ -72,7 +74,13 @@ impl Roles {
             roles.said.insert(rule.to_owned(), said.cloned().collect());
         }
         roles.closed = roles.largest_set(|lines, closed| lines.iter().all(|line| closes(line, closed)));
-        roles.agreeing = roles.largest_set(only_agrees);
+        let copied: HashSet<String> = roles.lines.values().flatten().flat_map(Line::slots).flat_map(names).collect();
+        let is_noun = |name: &String| {
+            copied.contains(name) && file.columns.get(name).is_some_and(|it| it.kind == Some(Kind::Text))
+        };
+        roles.agreeing = roles.largest_set(|lines, agreeing| only_agrees(lines, agreeing, is_noun));
+        roles.agreeing.remove(START);
+        roles.units = roles.find_units();
         roles
     }
 
@@ -122,7 +130,10 @@ impl Roles {
         let Segment::Site { rule, argument, filters } = &line.segments[site] else { return Role::Agreement };
         if self.agreeing.contains(rule) && !self.recursive.contains(rule) {
             Role::Agreement
-        } else if argument.is_some() || self.recursive.contains(rule) || !self.of(rule).iter().all(|it| line.can_take(it)) {
+        } else if argument.is_some()
+            || self.recursive.contains(rule)
+            || !self.of(rule).iter().all(|it| line.can_take(it))
+        {
             Role::Unit
         } else if filters.as_ref().is_some_and(|filters| filters != "cap") {
             // The filters work on the text of the whole rule, so no wording can be put in its place.
@@ -161,13 +172,31 @@ impl Roles {
 
     /// The sentence whose columns are most like these.
     pub fn closest(&self, columns: &BTreeSet<String>) -> Option<&Line> {
-        let lines = self.unit_rules().into_iter().flat_map(|rule| self.of(rule)).filter(|line| !self.is_frame(line));
+        let lines = self.unit_lines().filter(|line| !self.is_frame(line));
         let scored = lines.rev().map(|line| (line, overlap(columns, &self.said_by(line)))).filter(|it| it.1 > 0.0);
         scored.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| line)
     }
 
-    /// `Text` and the rules that stand as units somewhere below it.
-    pub fn unit_rules(&self) -> IndexSet<&str> {
+    /// The wordings of all the rules that stand as units.
+    pub fn unit_lines(&self) -> impl DoubleEndedIterator<Item = &Line> {
+        self.units.iter().flat_map(|rule| self.of(rule))
+    }
+
+    /// The column that a rule writes, if its wordings are nothing but forms of that column.
+    pub fn form_of(&self, rule: &str) -> Option<&String> {
+        self.said.get(rule)?.first().filter(|_| are_forms(self.of(rule)))
+    }
+
+    /// A line's words, with a plain slot for each site that only chooses a column's form.
+    pub fn plain(&self, line: &Line) -> String {
+        let plain = |segment: &Segment| match segment {
+            Segment::Site { rule, argument: None, .. } => self.form_of(rule).map(|column| format!("{{{column}}}")),
+            _ => None,
+        };
+        line.segments.iter().map(|segment| plain(segment).unwrap_or_else(|| segment.to_string())).collect()
+    }
+
+    fn find_units(&self) -> IndexSet<String> {
         let mut reached = IndexSet::from([(START, true)]);
         let mut next = 0;
         while let Some(&(rule, is_unit)) = reached.get_index(next) {
@@ -178,7 +207,11 @@ impl Roles {
             }
             next += 1;
         }
-        reached.into_iter().filter(|&(rule, is_unit)| is_unit && self.lines.contains_key(rule)).map(|it| it.0).collect()
+        reached
+            .into_iter()
+            .filter(|&(rule, is_unit)| is_unit && self.lines.contains_key(rule))
+            .map(|it| it.0.to_owned())
+            .collect()
     }
 }
 
@@ -201,11 +234,30 @@ fn closes(line: &Line, closed: &HashSet<String>) -> bool {
         }
 }
 
-/// Whether a rule names one value in its several ways, or grammar alone chooses among its wordings.
-fn only_agrees(lines: &[Line], agreeing: &HashSet<String>) -> bool {
+/// Whether each wording is one slot, and all are of the same column.
+fn are_forms(lines: &[Line]) -> bool {
+    let column = |line: &Line| match &line.segments[..] {
+        [Segment::Slot(slot)] if line.head.plan.is_none() && line.head.says.is_empty() => Some(names(slot)),
+        _ => None,
+    };
+    let first = lines.first().and_then(column).filter(|names| names.len() == 1);
+    first.is_some() && lines.iter().all(|line| column(line) == first)
+}
+
+/// Whether a rule names one value in its several ways, or grammar alone chooses among its wordings. Single words that go by
+/// which noun a column holds, as "er", "sie" and "es" may, count as grammar.
+fn only_agrees(lines: &[Line], agreeing: &HashSet<String>, is_noun: impl Fn(&String) -> bool) -> bool {
     let is_leaf = |line: &Line| line.sites().all(|(_, rule)| agreeing.contains(rule));
     let is_short = |line: &Line| line.head.plan.is_none() && !ends_sentence(&line.head.say);
+    let is_word = |line: &Line| own_columns(line).next().is_none() && !line.head.say.trim().contains(' ');
     let tests = Vec::from_iter(lines.iter().flat_map(Line::clauses));
-    let inflects = lines.iter().all(is_short) && !tests.is_empty() && tests.into_iter().all(is_grammatical);
-    !lines.is_empty() && lines.iter().all(is_leaf) && (inflects || lines.iter().all(matches_one_value))
+    let is_about_nouns = |test: &&str| !test.ends_with("given") && names(test).iter().all(&is_noun);
+    let inflects = match lines.iter().all(is_word) {
+        true => tests.iter().any(|test| is_grammatical(test)) || tests.iter().all(is_about_nouns),
+        false => tests.iter().all(|test| is_grammatical(test)),
+    };
+    let inflects = inflects && !tests.is_empty() && lines.iter().all(is_short);
+    !lines.is_empty()
+        && lines.iter().all(is_leaf)
+        && (inflects || are_forms(lines) || lines.iter().all(matches_one_value))
 }

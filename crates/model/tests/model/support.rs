@@ -1,6 +1,7 @@
 //! Models to try things on.
 
 use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 use sentplan_formats::Layout;
 use sentplan_learner::{ExampleId, Learner, Settings};
@@ -25,7 +26,8 @@ pub fn say(plan: &str, text: &str) -> Correction {
 
 /// The rows of a CSV file, by its path from this crate.
 pub fn rows(path: &str) -> Vec<Example> {
-    let corpus = Layout::default().or_every_column().read_corpus(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let corpus =
+        Layout::default().or_every_column().read_corpus(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     corpus.into_records().unwrap().into_iter().map(|record| record.example).collect()
 }
 
@@ -60,21 +62,29 @@ pub struct Trained {
 
 impl Trained {
     pub fn new(language: &str, examples: Vec<Example>) -> Self {
+        Self::shared(&OnceLock::new(), language, examples)
+    }
+
+    /// The first test that needs a model learns it for the others.
+    fn shared(learned: &OnceLock<Model>, language: &str, examples: Vec<Example>) -> Self {
         let settings = Settings { language: Some(language.to_owned()), ..Settings::default() };
-        let learner = Learner::new(settings, Entities::new()).unwrap();
-        let model = Model::learned_by(&learner, UserRules::default()).unwrap();
-        let mut trained = Self { learner, model, last_id: 0 };
-        trained.add(examples);
-        trained.train();
-        trained
+        let (mut learner, last_id) = (Learner::new(settings, Entities::new()).unwrap(), examples.len() as u64);
+        learner.add((1..).map(ExampleId).zip(examples).collect());
+        let model = learned.get_or_init(|| {
+            learner.train(Some(3), |_| {});
+            Model::learned_by(&learner, UserRules::default()).unwrap()
+        });
+        Self { model: model.clone(), learner, last_id }
     }
 
     pub fn earnings() -> Self {
-        Self::new("en-US", sheet("earnings", "train"))
+        static LEARNED: OnceLock<Model> = OnceLock::new();
+        Self::shared(&LEARNED, "en-US", sheet("earnings", "train"))
     }
 
     pub fn moebel() -> Self {
-        Self::new("de-DE", sheet("moebel", "train"))
+        static LEARNED: OnceLock<Model> = OnceLock::new();
+        Self::shared(&LEARNED, "de-DE", sheet("moebel", "train"))
     }
 
     /// Nested plans, with a choice of verbs and a pronoun.
@@ -90,7 +100,8 @@ impl Trained {
                 example(&format!("{sail}, {delay}"), &format!("{ship} {verb} {port}. It is {hours} hours late.")),
             ]
         });
-        Self::new("en", examples.collect())
+        static LEARNED: OnceLock<Model> = OnceLock::new();
+        Self::shared(&LEARNED, "en", examples.collect())
     }
 
     /// Rows whose verbs depend on the score, and whose last word says a column.
@@ -106,7 +117,8 @@ impl Trained {
             let text = format!("{team} {verb} {opponent} {scored}-{conceded}. The crowd of {crowd} was {said}.");
             example(&result(team, opponent, [scored, conceded], crowd, mood), &text)
         });
-        Self::new("en", examples.collect())
+        static LEARNED: OnceLock<Model> = OnceLock::new();
+        Self::shared(&LEARNED, "en", examples.collect())
     }
 
     pub fn add(&mut self, examples: Vec<Example>) {
