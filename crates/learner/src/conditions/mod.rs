@@ -63,6 +63,8 @@ pub(crate) struct Test {
     pub is_presence: bool,
     /// Whether it is on a gender, a number or a sound.
     pub is_agreement: bool,
+    /// Whether it asks that a value be zero, or equal to another.
+    pub is_tie: bool,
     quantity: usize,
     selection: Selection,
 }
@@ -189,21 +191,43 @@ impl Conditions {
         Condition { rows: tests.iter().fold(RowSet::all(self.size), |rows, test| rows.and(&test.rows)), tests }
     }
 
-    /// The quantities that short words beside these columns may agree with, each with the chance of that.
-    pub fn agreement(&self, near: &[ColumnId]) -> impl Iterator<Item = (usize, f64)> {
+    /// The quantities that a choice of words beside these columns is presumed to go by, each with the chance of that.
+    pub fn agreement(&self, near: &[ColumnId]) -> Vec<(usize, f64)> {
         let agrees = |index: &usize| {
             self.agrees(*index)
                 && (self.is_near(*index, near)
                     || (self.quantities[*index].is_column && !self.classes[*index].is_empty()))
         };
-        (0..self.quantities.len()).filter(agrees).map(|index| (index, AGREEING))
+        let compares = |index: &usize| {
+            self.quantities[*index].is_presumed
+                && matches!(self.quantities[*index].shape, Shape::Order(..))
+                && self.is_near(*index, near)
+        };
+        let comparisons =
+            (0..self.quantities.len()).filter(compares).map(|index| (index, AGREEING / (1.0 + self.size as f64 / 4.0)));
+        (0..self.quantities.len()).filter(agrees).map(|index| (index, AGREEING)).chain(comparisons).collect()
     }
 
     /// Whether a quantity is a gender, a number, a sound or a class of nouns.
     fn agrees(&self, index: usize) -> bool {
         let quantity = &self.quantities[index];
         let has_classes = quantity.is_column && !self.classes[index].is_empty();
-        matches!(quantity.shape, Shape::Category(_)) && !quantity.is_worded && (quantity.is_presumed || has_classes)
+        matches!(quantity.shape, Shape::Category(_))
+            && !quantity.is_worded
+            && self.has_genders
+            && (quantity.is_presumed || has_classes)
+            || quantity.is_presumed && quantity.is_field()
+    }
+
+    /// A strict comparison made to admit equality, if no row has that.
+    pub fn or_equal(&self, test: Test) -> Test {
+        let quantity = &self.quantities[test.quantity];
+        match (&quantity.shape, &test.selection) {
+            (Shape::Order(..), Selection::Among(level)) if *level != [1] && !quantity.level_of.contains(&1) => {
+                self.test(test.quantity, Selection::Except(vec![2 - level[0]]), &BTreeSet::new(), test.odds)
+            }
+            _ => test,
+        }
     }
 
     /// The test that a worded column has the value that it has in this row.
@@ -249,6 +273,7 @@ impl Conditions {
             tells_value,
             is_presence: matches!(quantity.shape, Shape::Given(_)) && selection.admits(1),
             is_agreement: self.agrees(index),
+            is_tie: matches!(quantity.shape, Shape::Order(..)) && selection == Selection::Among(vec![1]),
             quantity: index,
             selection,
         }

@@ -50,8 +50,12 @@ impl Lexicon {
             let levels = quantity.levels.len() as u32;
             conditions.classes[index] = match quantity.shape {
                 Shape::Category(_) if quantity.is_column && !quantity.is_worded => {
-                    let is_closed_text =
-                        conditions.has_genders && !conditions.is_open(index) && quantity.levels[0].as_text().is_some();
+                    let has_fields =
+                        conditions.quantities.iter().any(|it| it.is_field() && it.columns == quantity.columns);
+                    let is_closed_text = conditions.has_genders
+                        && !has_fields
+                        && !conditions.is_open(index)
+                        && quantity.levels[0].as_text().is_some();
                     if is_closed_text { with_opposites(partition(selections, levels), levels) } else { Vec::new() }
                 }
                 Shape::Category(_) if !conditions.is_open(index) && quantity.cost < EXOTIC => {

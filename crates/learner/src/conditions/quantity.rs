@@ -82,7 +82,8 @@ impl Quantity {
             }
             Shape::Order(left, right) => {
                 let level =
-                    |(left, right): (Option<Value>, Option<Value>)| match left.zip(right).map(|(a, b)| a.cmp(&b)) {
+                    |(left, right): (Option<Value>, Option<Value>)| match left.zip(right).map(|(a, b)| compare(&a, &b))
+                    {
                         Some(Ordering::Less) => 0,
                         Some(Ordering::Equal) => 1,
                         Some(Ordering::Greater) => 2,
@@ -189,6 +190,13 @@ impl Quantity {
             _ => format!("{text} {} [{}]", if is_among { "in" } else { "not in" }, literals.join(", ")),
         }
     }
+}
+
+/// A number with fields, such as the text to show for it, is held as a text.
+fn compare(first: &Value, second: &Value) -> Ordering {
+    let number = |value: &Value| value.to_f64().or_else(|| value.as_text()?.parse().ok());
+    let is_text = first.as_text().is_some() || second.as_text().is_some();
+    number(first).zip(number(second)).filter(|_| is_text).map_or_else(|| first.cmp(second), |(a, b)| a.total_cmp(&b))
 }
 
 /// The opposite of one test of the vocabulary.

@@ -31,6 +31,8 @@ pub(crate) struct Usage {
     pub is_identifier: bool,
     /// Whether texts write it without its sign.
     pub drops_sign: bool,
+    /// The filter that rounds it, if its form starts with one. "Nearly" and "just over" go by which way that goes.
+    pub rounding: Option<String>,
     /// Whether texts write it without its first word, as "du Havre" does with "Le Havre".
     pub loses_first_word: bool,
 }
@@ -131,6 +133,9 @@ impl Vocabulary<'_> {
         }
         self.order(self.as_written(column), "0", 0.0);
         self.presume(self.usage.get(column.0).is_some_and(|usage| usage.drops_sign));
+        if let Some(rounding) = self.usage.get(column.0).and_then(|usage| usage.rounding.as_ref()) {
+            self.order(name, format!("{name}|{rounding}"), 0.5);
+        }
         self.amount(name, 0.5);
         if numbers().any(|number| number < 0.0) {
             self.amount(format!("{name}|abs"), 1.0);
@@ -145,6 +150,9 @@ impl Vocabulary<'_> {
         }
         if numbers().all(|number| number.fract() == 0.0) {
             self.category(format!("{name} == 1"), 0.3);
+            self.presume(
+                self.corpus.is_english() && self.is_copied(column) && numbers().filter(|&it| it == 1.0).count() > 1,
+            );
             self.category(name, 1.5);
         }
         self.category(format!("{name} % 1 == 0"), 2.0);
@@ -230,6 +238,10 @@ impl Vocabulary<'_> {
         self.amount(format!("{name}.month"), 2.0);
         self.category(format!("{name}.month"), 2.0);
         self.category(format!("{name}.day == 1"), 2.0);
+        if self.elides {
+            self.category(format!("{name}.day|vowel_first"), 0.5);
+            self.presume(self.corpus.speaks("it"));
+        }
         self.category(format!("{name}.weekday()"), 2.5);
     }
 
@@ -272,6 +284,9 @@ impl Vocabulary<'_> {
             let [a, b] = names(pair);
             found.order(self.as_written(pair[0]), self.as_written(pair[1]), 0.5 + cost);
             found.presume(self.unlikeness(pair) < ALIKE && pair.iter().all(|&column| self.is_copied(column)));
+            if rank < MOST_PAIRS / 10 && !pair.iter().any(|&column| self.is_positive(column)) {
+                found.order(format!("{a} * {b}"), "0", 1.0);
+            }
             if rank < MOST_PAIRS / 10 && self.unlikeness(pair) < 2.0 * ALIKE {
                 found.amount(format!("abs({a} - {b})"), 1.5 + cost);
                 found.amount(format!("{a} - {b}"), 2.5 + cost);

@@ -16,9 +16,9 @@ use crate::choices::{Derivations, Location};
 const LONGEST_WORD: usize = 4;
 const CHANCE: f64 = 0.55;
 
-/// The words of such choices, in lower case, by table.
+/// The words of such choices, in lower case.
 #[derive(Debug, Default)]
-pub(super) struct Unexplained(FxHashSet<(usize, String)>);
+pub(super) struct Unexplained(FxHashSet<(Location, String)>);
 
 impl Unexplained {
     pub fn new(analysis: &Analysis, all: &Derivations, drafts: &[Draft]) -> Self {
@@ -40,7 +40,7 @@ impl Unexplained {
             let open: Vec<&Draft> =
                 rivals.into_iter().filter(|draft| !is_explained(draft) && short_word(draft).is_some()).collect();
             if open.len() > 1 && open.iter().map(|draft| draft.rows.len()).sum::<usize>() >= 4 {
-                words.extend(open.iter().filter_map(short_word).map(|word| (location.table, word.to_lowercase())));
+                words.extend(open.iter().filter_map(short_word).map(|word| (location, word.to_lowercase())));
             }
         }
         Self(words)
@@ -56,9 +56,11 @@ impl Unexplained {
         let mut words = words.filter(|_| !draft.condition.tests.iter().any(|test| test.is_agreement));
         let table = draft.wording.location.table;
         // Few rows do not show all the words that take turns.
-        let is_any = rows < FEW_ROWS && self.0.iter().any(|(known, _)| *known == table);
+        let is_any = rows < FEW_ROWS && self.0.iter().any(|(known, _)| known.table == table);
         let is_short = |word: &str| word.chars().count() < LONGEST_WORD && word.chars().all(char::is_alphabetic);
-        let word = words.find(|word| (is_any && is_short(word)) || self.0.contains(&(table, word.to_lowercase())))?;
+        let word = words.find(|word| {
+            (is_any && is_short(word)) || self.0.contains(&(draft.wording.location, word.to_lowercase()))
+        })?;
         Some((
             CHANCE,
             format!(

@@ -1,6 +1,7 @@
 //! How likely each wording is to be wrong, from how often it would have been in the examples.
 
 use rustc_hash::FxHashMap;
+use sentplan_rules::Value;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::agreement::Unexplained;
@@ -134,6 +135,17 @@ impl<'a> Doubter<'a> {
                 format!("{absent} of the {} examples that this wording fits do not say {name}", applicable.len());
             causes.push((self.calibration.unpredicted(rate), lacking));
             let Some((word, texts)) = word else { continue };
+            // A member of a list that no slot was found for.
+            let is_cell = |word: &str| {
+                let lists = draft
+                    .rows
+                    .iter()
+                    .take(1)
+                    .flat_map(|row| rows[row].cells.iter().filter_map(move |(it, _)| rows[row].value(*it)));
+                let mut members = lists.flat_map(|it| if let Value::List(members) = it { &members[..] } else { &[] });
+                word.len() > 3
+                    && members.any(|member| member.as_text().is_some_and(|it| it.split(' ').any(|part| part == word)))
+            };
             let follows_word = at > 0
                 && all
                     .word(draft.wording.symbols[at - 1])
@@ -146,7 +158,9 @@ impl<'a> Doubter<'a> {
             let chance = match word.contains(|letter: char| letter.is_ascii_digit()) {
                 true => 0.9,
                 false
-                    if is_name || (self.analysis.corpus.is_english() && PERSONAL.contains(&&*word.to_lowercase())) =>
+                    if is_name
+                        || is_cell(word)
+                        || (self.analysis.corpus.is_english() && PERSONAL.contains(&&*word.to_lowercase())) =>
                 {
                     0.3
                 }

@@ -88,7 +88,7 @@ impl<'a> Guards<'a> {
     }
 }
 
-/// An empty wording for a later sentence of a text, for rows that lack what all its examples say.
+/// An empty wording for a later sentence of a text, for rows that lack what all its examples say, or that fit none of its remarks.
 pub(super) fn passing_over(corpus: &Corpus, all: &Derivations, rivals: &[&Draft]) -> Option<Wording> {
     let location = rivals.first()?.wording.location;
     let is_free = |draft: &&Draft| draft.wording.symbols.is_empty() && draft.condition.tests.is_empty();
@@ -104,6 +104,12 @@ pub(super) fn passing_over(corpus: &Corpus, all: &Derivations, rivals: &[&Draft]
         let mut sentences = rivals.iter().filter(|draft| !draft.wording.symbols.is_empty());
         table.values(column).count() == table.rows.len() && sentences.all(|draft| says(draft, column))
     };
+    if rivals.iter().any(|it| it.wording.symbols.is_empty())
+        && rivals.iter().all(|it| table.columns.iter().all(|&column| !says(it, column)))
+    {
+        let reason = "no example shows whether a row like this gets a remark, so it gets none".to_owned();
+        return Some(Wording { doubt: Some(PASSED_OVER), reason: Some(reason), weight: 0.001, ..Wording::default() });
+    }
     let name = corpus.name(*table.columns.iter().find(is_always_said)?);
     Some(Wording {
         when: Some(format!("{name} is not given")),

@@ -112,7 +112,8 @@ impl Drafter<'_> {
                 let Findings { conditions, copied, .. } = &self.analysis.tables[start.draft.wording.location.table];
                 let beside: Vec<_> =
                     start.near.iter().copied().filter(|it| start.draft.rows.shared(&copied[it.0]) > 0).collect();
-                favoured.extend(conditions.agreement(&beside).map(|(it, share)| (it, chance(&(share, false)))));
+                favoured
+                    .extend(conditions.agreement(&beside).into_iter().map(|(it, share)| (it, chance(&(share, false)))));
             }
             let wary = if favoured.is_empty() || start.features.is_empty() {
                 own.clone()
@@ -191,6 +192,18 @@ impl Drafter<'_> {
         let given = needed.iter().filter_map(|&column| findings.lexicon.given(column));
         let valued =
             given.filter(|given| rows.is_within(given)).fold(RowSet::all(size), |valued, given| valued.and(given));
+        // A part of a value, or the value with another ending, may be lacking although the value is not.
+        let slots = wording
+            .symbols
+            .iter()
+            .filter_map(|&it| if let Term::Slot(slot) = all.term(it) { Some(slot) } else { None });
+        let corpus = &self.analysis.corpus;
+        let partial = slots
+            .filter(|slot| slot.expression.contains("|ending("))
+            .filter_map(|slot| corpus.formula(&slot.expression));
+        let valued = partial.fold(valued, |valued, it| {
+            valued.and(&corpus.tables[table].rows_where(|row| it.evaluate(row, &corpus.locale).is_some()))
+        });
         let (able, mut near) = (reached.and(&valued), self.near(&wording));
 
         let is_form = all.head(wording.location).is_form;
@@ -254,6 +267,11 @@ impl Drafter<'_> {
         draft.weight = if own.tests.is_empty() { (weight(&wary) * rate(without.len())).sqrt() } else { weight(&wary) };
         draft.weight *= all.head(draft.wording.location).preference.map_or(1.0, |it| f64::from(it) / 100.0);
         wary.tests.into_iter().for_each(|test| draft.condition.add(test));
+        if draft.wording.symbols.is_empty() {
+            // To say nothing claims nothing, so it also serves a tie.
+            draft.condition.tests =
+                draft.condition.tests.into_iter().map(|test| findings.conditions.or_equal(test)).collect();
+        }
 
         let unsigned = draft.slots(all).filter(|slot| slot.drops_sign).flat_map(|slot| &slot.columns);
         let signs: Vec<_> = unsigned.filter_map(|&it| findings.lexicon.sign(&findings.conditions, it, &with)).collect();

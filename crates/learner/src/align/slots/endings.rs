@@ -1,6 +1,8 @@
-//! Endings that texts give to values. One counts only if several values take it, so "LAB" is not found in "Labour".
+//! Endings and prepositions that texts give to values. One counts only if several values take it, so "LAB" is not found in "Labour".
 
 use std::collections::{BTreeMap, BTreeSet};
+
+use sentplan_rules::Value;
 
 use crate::corpus::{ColumnId, Corpus};
 
@@ -35,4 +37,22 @@ pub(super) fn changes(corpus: &Corpus, column: ColumnId) -> Vec<String> {
     }
     let shared = changes.into_iter().filter(|(_, values)| values.len() > 1);
     shared.map(|((old, new), _)| format!("ending('{old}', '{new}')")).collect()
+}
+
+/// The arguments of `preceded`, if texts repeat a word before the members of a list: "de bronze et d'étain".
+pub(super) fn repeated_preposition(corpus: &Corpus, column: ColumnId) -> Option<String> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for (_, row) in corpus.rows_with(&[column]) {
+        let (Some(Value::List(members)), text) = (row.value(column), corpus.entries[row.entry].text()) else {
+            continue;
+        };
+        let before = |member: &Value| text[..text.find(member.as_text()?)?].strip_suffix(' ')?.rsplit(' ').next();
+        let words: Vec<_> = members.iter().filter_map(before).collect();
+        if words.len() > 1 && words.iter().all(|word| *word == words[0] && word.chars().all(char::is_alphabetic)) {
+            *counts.entry(words[0]).or_default() += 1;
+        }
+    }
+    let (word, _) = counts.into_iter().filter(|(_, count)| *count > 1).max_by_key(|(_, count)| *count)?;
+    let elided = word.strip_suffix(['e', 'a']).filter(|_| corpus.elides());
+    Some(elided.map_or_else(|| format!("'{word} '"), |stem| format!("'{word} ', \"{stem}'\"")))
 }

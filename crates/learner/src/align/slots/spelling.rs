@@ -41,6 +41,10 @@ impl Slots {
             let is_own_value = candidate.cost == 0.0 || corpus.columns[column].kind != Kind::Text;
             if is_own_value && self.forms[column].is_none() {
                 self.forms[column] = Some(usual_form.clone());
+                let first =
+                    usual_form.split('|').next().filter(|it| it.starts_with("round") || it.starts_with("significant"));
+                self.usage[column].rounding =
+                    first.or((usual_form == "fixed(0)").then_some("round")).map(str::to_owned);
                 self.usage[column].places = places_of(usual_form).filter(|_| style.conditional.is_empty());
             }
             declared_form = self.forms[column].clone().filter(|_| is_own_value);

@@ -144,7 +144,7 @@ pub(super) fn candidates(corpus: &Corpus) -> Vec<Candidate> {
             Kind::Number => number(name, &values, &mut all),
             Kind::Text => text(corpus, column, &values, &mut all),
             Kind::Flag => all.push(Candidate::new(name, ["", "cap"], 1.0)),
-            Kind::List => list(name, &mut all),
+            Kind::List => list(corpus, column, &mut all),
             Kind::Duration => all.push(Candidate::new(name, ["", "duration", "duration(short=true)"], 0.0)),
             kind => calendar::candidates(name, kind, &mut all),
         }
@@ -215,10 +215,18 @@ fn text(corpus: &Corpus, column: ColumnId, values: &[&Value], all: &mut Vec<Cand
     }
 }
 
-fn list(name: &str, all: &mut Vec<Candidate>) {
+fn list(corpus: &Corpus, column: ColumnId, all: &mut Vec<Candidate>) {
+    let name = corpus.name(column);
     let members = ["", "map('lower')|", "map('a')|", "map('cap')|"];
     let forms = members.iter().flat_map(|each| LIST_FORMS.iter().map(move |form| format!("{each}{form}")));
     all.push(Candidate::new(name, forms, 0.0));
+    if let Some(words) = endings::repeated_preposition(corpus, column) {
+        all.push(Candidate::new(
+            name,
+            ["list", "list(true)"].map(|list| format!("map('preceded', {words})|{list}")),
+            0.5,
+        ));
+    }
     all.push(Candidate::new(format!("{name}|length"), ["fixed", "words"], 1.0));
     for shown in 1..=3 {
         all.push(Candidate::new(format!("{name}[:{shown}]"), ["join(', ')", "list"], 2.0));

@@ -44,6 +44,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         append(it.text(1)?, out)
     })
     .with(2, &[("old", Takes::Text), ("new", Takes::Text)]),
+    Function::writes("preceded", ANY, |it, out| {
+        let (word, before_consonant) = (it.written()?, it.text(0)?);
+        out.push_str(it.text(1).filter(|_| it.locale.vowel_first(&word)).unwrap_or(before_consonant));
+        append(&word, out)
+    })
+    .with(1, &[("words", Takes::Text), ("before_vowel", Takes::Text)]),
     Function::writes("particle", ANY, |it, out| {
         let (word, after_consonant, after_vowel) = (it.written()?, it.text(0)?, it.text(1)?);
         out.push_str(&word);
