@@ -9,7 +9,7 @@ use sentplan_tree::{Context, Dialect, Tree};
 
 use crate::corrections::{StoredCorrection, UserRules};
 use crate::reading::Reader;
-use crate::rewrite::{Line, Lines, Roles, Side, combine, restrict};
+use crate::rewrite::{Line, Lines, Roles, Side, combine, end_all_rules, restrict};
 
 /// Two rule files, ready to generate: the learned one, which training replaces, and the user's, which only the user changes.
 ///
@@ -55,7 +55,10 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
-    fn new((file, origins): (RuleFile, Lines), silent: &[String]) -> Result<Self, Faults> {
+    fn new((mut file, origins): (RuleFile, Lines), silent: &[String]) -> Result<Self, Faults> {
+        if !file.banned_wordings.is_empty() || !file.banned_sentences.is_empty() {
+            end_all_rules(&mut file);
+        }
         let grammar = Grammar::compile(&file)?;
         // In a file that a person wrote, `omit = true` is the declaration.
         let is_learned = origins.values().flatten().any(|line| line.side == Side::Learned);

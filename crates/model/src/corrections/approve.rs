@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use sentplan_rules::Wording;
+use sentplan_rules::{Column, Omit, Segment, Wording};
 
 use super::Draft;
+use crate::rewrite::expressions::rename;
 use crate::rewrite::{Import, Line, Roles, Side, counterpart, unused_name};
 
 /// What is copied along with a sentence is approved unseen, so it must be likelier right than wrong.
@@ -19,38 +20,69 @@ struct Copier<'a, 'm> {
 }
 
 impl Draft<'_> {
-    /// Adds a sentence, the rules that agree with its values, and the frames that join it to other sentences.
-    /// It also takes the places of the learned sentences in `also`.
-    pub fn approve(&mut self, line: &Line, also: &[Line]) {
+    /// Adds a sentence, the rules that agree with its values, and the frames that join it to other sentences. It also takes
+    /// the places of the learned sentences in `twins`. Returns it as it was added to each rule.
+    pub fn approve(&mut self, line: &Line, twins: &[Line]) -> Vec<(String, Wording)> {
         let wording = Wording { weight: rounded(line.head.weight), say: line.say(), ..line.head.clone() };
         if line.side == Side::User {
-            return self.add_wording(&line.rule, wording);
+            self.add_wording(&line.rule, wording.clone());
+            return vec![(line.rule.clone(), wording)];
         }
         let model = self.model;
-        let (learned, units) = (&model.0.learned.roles, &model.0.learned.roles.units);
-        let import = self.import(model.learned());
-        let own = Roles::new(Side::User, &self.file);
-        let mut copier = Copier { draft: self, learned, import, names: HashMap::new() };
-        for rule in units.iter().map(String::as_str) {
-            let is_free = |name: &&str| *name == rule || !units.contains(*name);
-            let is_taken = |name: &str| own.lines.get(name).is_some_and(|lines| !lines.is_empty()) || !is_free(&name);
-            let name = counterpart(learned, rule, &own)
-                .filter(is_free)
-                .map_or_else(|| unused_name(rule, is_taken), str::to_owned);
-            copier.draft.file.rules.entry(name.clone()).or_default();
-            copier.names.insert(rule.to_owned(), name);
-        }
+        let (learned, import, names) = (&model.0.learned.roles, self.import(model.learned()), self.unit_names());
+        let mut copier = Copier { draft: self, learned, import, names };
         let rule = copier.name(&line.rule);
-        let added = copier.add_first(&rule, &wording, "");
-        for twin in also {
-            let weight = if line.head.doubt.is_some() { rounded(twin.head.weight) } else { added.weight };
-            let rule = copier.name(&twin.rule);
-            copier.draft.add_wording(&rule, Wording { weight, ..added.clone() });
+        let mut added = vec![(rule.clone(), copier.add_first(&rule, &wording, ""))];
+        for twin in twins {
+            let weight = if line.head.doubt.is_some() { rounded(twin.head.weight) } else { wording.weight };
+            let (rule, wording) = (copier.name(&twin.rule), Wording { weight, ..added[0].1.clone() });
+            copier.draft.add_wording(&rule, wording.clone());
+            added.push((rule, wording));
         }
         for frame in learned.unit_lines().filter(|it| learned.is_frame(it) && is_trusted(it)) {
             let (rule, wording) = (copier.name(&frame.rule), copier.translated(&frame.head));
             copier.draft.add_wording(&rule, wording);
         }
+        added
+    }
+
+    /// The name in the user's file of each learned rule of units.
+    fn unit_names(&mut self) -> HashMap<String, String> {
+        let (learned, own) = (&self.model.0.learned.roles, &self.model.0.own.roles);
+        if self.unit_names.is_empty() {
+            for rule in learned.units.iter().map(String::as_str) {
+                let is_free = |name: &&str| *name == rule || !learned.units.contains(*name);
+                let is_taken = |name: &str| !own.of(name).is_empty() || !is_free(&name);
+                let name = counterpart(learned, rule, own)
+                    .filter(is_free)
+                    .map_or_else(|| unused_name(rule, is_taken), str::to_owned);
+                self.file.rules.entry(name.clone()).or_default();
+                self.unit_names.insert(rule.to_owned(), name);
+            }
+        }
+        self.unit_names.clone()
+    }
+
+    /// Lets a wording repeat some columns that other sentences say. A text says a column twice only if it must, so a
+    /// lighter copy of the wording writes them through columns that nothing owes.
+    pub fn allow_repeating(&mut self, rule: &str, wording: &Wording, columns: &[String]) {
+        let mut again = HashMap::new();
+        for (name, form) in
+            Vec::from_iter(columns.iter().filter_map(|it| Some((it, self.file.columns.get(it)?.form.clone()))))
+        {
+            let copy = Column { value: Some(name.clone()), form, omit: Omit::Always, ..Column::default() };
+            let there =
+                unused_name(&format!("{name}_again"), |it| self.file.columns.get(it).is_some_and(|it| *it != copy));
+            self.file.columns.insert(there.clone(), copy);
+            again.insert(&**name, there);
+        }
+        let mut line = Line::new(Side::User, rule, wording);
+        for segment in &mut line.segments {
+            if let Segment::Slot(slot) = segment {
+                *slot = rename(slot, |name| again.get(name).cloned(), |_| None);
+            }
+        }
+        self.add_wording(rule, Wording { say: line.say(), weight: wording.weight / 2.0, ..wording.clone() });
     }
 
     /// Adds a wording in the learned file's names to a rule of the user's, with no frames. `ending` is in the user's names.

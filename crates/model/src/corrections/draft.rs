@@ -1,12 +1,12 @@
 //! The user's file while corrections edit it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use sentplan_rules::{Faults, Omit, RuleFile, Wording};
 
 use super::{Correction, CorrectionId, Entry, StoredCorrection, UserRules, source};
 use crate::Model;
-use crate::rewrite::{Import, Line, Side};
+use crate::rewrite::{Import, Line, Side, end_all_rules, is_stand_in};
 
 /// A list of the file that is no rule.
 #[derive(Clone, Copy)]
@@ -66,7 +66,6 @@ impl StoredCorrection {
     }
 }
 
-#[derive(Clone)]
 pub struct Draft<'a> {
     pub model: &'a Model,
     pub file: RuleFile,
@@ -76,6 +75,8 @@ pub struct Draft<'a> {
     pub entries: Vec<Entry>,
     /// What corrections put in the file. The user wrote the rest, so undoing leaves that.
     made: HashSet<Entry>,
+    /// The user's name for each learned rule of units, once a sentence has been approved.
+    pub(super) unit_names: HashMap<String, String>,
 }
 
 impl<'a> Draft<'a> {
@@ -83,7 +84,15 @@ impl<'a> Draft<'a> {
         let UserRules { corrections, last_id, .. } = model.user();
         let made = corrections.iter().flat_map(|it| it.entries.clone()).collect();
         let file = model.0.own.file.clone();
-        Self { model, file, corrections: corrections.clone(), last_id: *last_id, entries: Vec::new(), made }
+        Self {
+            model,
+            file,
+            corrections: corrections.clone(),
+            last_id: *last_id,
+            entries: Vec::new(),
+            made,
+            unit_names: HashMap::new(),
+        }
     }
 
     /// Takes in the columns and entities of another file.
@@ -149,6 +158,8 @@ impl<'a> Draft<'a> {
 
     /// The model with the edited file.
     pub fn finish(mut self) -> Result<Model, Faults> {
+        self.file.rules.values_mut().for_each(|wordings| wordings.retain(|it| !is_stand_in(it)));
+        end_all_rules(&mut self.file);
         let lines = Line::all(Side::User, &self.file);
         let used: HashSet<&str> = lines.values().flatten().flat_map(Line::sites).map(|(_, rule)| rule).collect();
         self.file.rules.retain(|rule, wordings| !wordings.is_empty() || used.contains(&**rule));

@@ -66,8 +66,10 @@ fn is_row(node: &Tree) -> bool {
 impl Facts {
     pub fn new(reader: &Reader, example: &Example) -> Result<Self, GenerateError> {
         let sole = if let [node] = &example.plan.children[..] { Some(node) } else { None };
-        let one_node =
-            Some(&example.plan).into_iter().chain(sole.filter(|it| it.kind == Kind::Node)).find(|it| is_row(it));
+        let one_node = Some(&example.plan)
+            .into_iter()
+            .chain(sole.filter(|it| it.key.is_none() && matches!(it.kind, Kind::Node | Kind::Group)))
+            .find(|it| is_row(it));
         let mut facts = Self { is_one_node: one_node.is_some(), ..Self::default() };
         let pattern = facts.add_node(reader, one_node.unwrap_or(&example.plan))?;
         facts.pattern = match one_node {

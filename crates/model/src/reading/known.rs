@@ -3,7 +3,7 @@
 use sentplan_rules::{Expression, Locale, Segment, column_name};
 
 use super::facts::{Binding, Facts};
-use crate::rewrite::expressions::{comparisons, pattern_labels, pattern_pairs, rename};
+use crate::rewrite::expressions::{Comparison, comparisons, names, pattern_labels, pattern_pairs, rename};
 use crate::rewrite::{Line, Roles, Term, terms, words};
 
 /// The name under which a pattern such as `"good"` tests its value.
@@ -95,7 +95,7 @@ impl Known {
             slots: line.slots().map(str::to_owned).collect(),
             runs: runs.filter(|run: &Vec<_>| !run.is_empty()).collect(),
             terms: terms(&line.segments).into_iter().map(term).collect(),
-            inflects: inflects.flat_map(|slot| crate::rewrite::expressions::names(slot)).collect(),
+            inflects: inflects.flat_map(|slot| names(slot)).collect(),
         }
     }
 
@@ -124,7 +124,16 @@ impl Known {
         let at = |binding: Binding| {
             let failed = self.tests.iter().filter(|(_, test)| !test.holds(&facts.values(test, &binding), locale));
             let failed = Vec::from_iter(failed);
-            let denied = failed.iter().find(|(source, test)| is_denied(source, test, facts, &binding, locale));
+            // Where two columns compare as "beat" needs, the sign of one only decides how it is written.
+            let compares = |test: &Expression| test.names().len() > 1;
+            let is_compared =
+                self.tests.iter().any(|(source, test)| compares(test) && failed.iter().all(|it| it.0 != *source));
+            let is_decisive = |test: &Expression| {
+                compares(test) || !is_compared || test.names().iter().any(|it| self.says.contains(it))
+            };
+            let denied = failed
+                .iter()
+                .find(|(source, test)| is_decisive(test) && is_denied(source, test, facts, &binding, locale));
             let is_bound =
                 |term: &Term| !matches!(term, Term::Value(names) if names.iter().any(|it| !binding.contains_key(it)));
             let has_values =
@@ -145,7 +154,7 @@ fn is_denied(source: &str, test: &Expression, facts: &Facts, binding: &Binding, 
         return false;
     }
     let comparisons = comparisons(source);
-    let is_plainly_false = |it: &crate::rewrite::expressions::Comparison| {
+    let is_plainly_false = |it: &Comparison| {
         let threshold = [(it.left, it.right), (it.right, it.left)].into_iter().find_map(|(side, other)| {
             Some((other.parse::<f64>().ok().filter(|_| it.operator != "==")?, value(side)?.to_f64()?))
         });

@@ -138,6 +138,19 @@ impl Text<'_> {
                 found.extend(self.places(&written, may_inflect).into_iter().map(mention));
             }
         }
+        // "One" inflects in many languages, as in "einer Woche", so it stays a literal word.
+        for (at, fact) in
+            self.facts.all.iter().enumerate().filter(|(_, it)| it.is_owed && it.value.to_f64() == Some(1.0))
+        {
+            let places =
+                self.write(&format!("{}|words('f')", fact.variable)).map(|word| self.places(&word, !is_english));
+            found.extend(places.into_iter().flatten().take(1).map(|bytes| Mention {
+                bytes,
+                slot: None,
+                facts: vec![at],
+                tests: Vec::new(),
+            }));
+        }
         found
     }
 

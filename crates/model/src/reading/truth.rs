@@ -8,7 +8,8 @@ use indexmap::IndexSet;
 use sentplan_tree::Example;
 
 use super::{Text, Use};
-use crate::rewrite::{Term, words};
+use crate::rewrite::expressions::{is_grammatical, names};
+use crate::rewrite::{Term, ends_sentence, words};
 
 /// How much better two values must fit each other's places to count as swapped. A word beside a value counts 1.
 const CLEAR_SWAP: usize = 2;
@@ -87,7 +88,7 @@ impl Text<'_> {
         // Without a condition, a wording such as "it" only stands for a value that is named elsewhere.
         for it in self.echoes().into_iter().chain(wordless).filter(|it| !it.known.tests.is_empty()) {
             let new = Vec::from_iter(it.says().filter(|fact| !copied.contains(fact) && !worded.contains(fact)));
-            let is_pronoun = it.known.tests.iter().all(|(test, _)| crate::rewrite::expressions::is_grammatical(test));
+            let is_pronoun = it.known.tests.iter().all(|(test, _)| is_grammatical(test));
             if !new.is_empty() && !(is_pronoun && it.known.is_for_any_value()) {
                 worded.extend(new);
                 conditions.extend(it.tests(self.facts));
@@ -107,28 +108,42 @@ impl Text<'_> {
     }
 
     /// The words that the rules keep for other values, each with the reason.
+    ///
+    /// A learned condition may be an accident of the examples. So a word only counts as false if every wording that has it
+    /// is denied, and by a value in the word's own sentence.
     pub fn false_words(&self) -> Vec<String> {
-        let true_words: HashSet<&String> =
-            self.uses.iter().filter(|it| it.holds).flat_map(|it| it.known.words()).collect();
-        let echoes = Vec::from_iter(self.uses.iter().filter(|it| it.holds && self.has_all(it)));
-        let is_heard = |it: &Use| self.has_all(it) || self.has_telling(it, |word| true_words.contains(word));
-        let is_excused = |it: &Use| {
-            let covers = |other: &&Use| it.known.words().all(|word| other.known.words().any(|it| it == word));
-            let is_rival = |other: &&Use| {
-                other.known.rule == it.known.rule
-                    && it.denied.as_deref().is_some_and(crate::rewrite::expressions::is_grammatical)
-            };
-            echoes.iter().any(|other| covers(other) || is_rival(other)) || self.is_mirrored(it)
+        let possible: HashSet<&String> =
+            self.uses.iter().filter(|it| it.denied.is_none()).flat_map(|it| it.known.words()).collect();
+        let is_excused = |it: &Use, test: &str| {
+            let is_rival = |other: &Use| other.holds && other.known.rule == it.known.rule && self.has_all(other);
+            if is_grammatical(test) { self.uses.iter().any(is_rival) } else { self.is_mirrored(it) }
         };
-        let heard = self
-            .uses
-            .iter()
-            .filter(|it| !it.known.is_for_any_value() && it.denied.is_some() && is_heard(it) && !is_excused(it));
         let reason = |it: &Use| {
-            let phrase = Vec::from_iter(it.known.runs.iter().map(|run| run.join(" "))).join(" … ");
-            Some(format!("the rules have {phrase:?} only where {}", it.denied.as_ref()?))
+            let test = it.denied.as_deref().filter(|_| !it.known.is_for_any_value())?;
+            let word = it.known.words().find(|word| !possible.contains(word) && self.own_words.contains(*word))?;
+            let is_heard = self.has_all(it) || self.has_telling(it, |word| possible.contains(word));
+            let is_false = is_heard && (is_grammatical(test) || self.is_near(word, it, test)) && !is_excused(it, test);
+            is_false.then(|| format!("the rules have {word:?} only where {test}"))
         };
-        IndexSet::<_>::from_iter(heard.filter_map(reason)).into_iter().collect()
+        IndexSet::<_>::from_iter(self.uses.iter().filter_map(reason)).into_iter().collect()
+    }
+
+    /// Whether a test reads a value that a sentence with this word copies, or one that no sentence does.
+    fn is_near(&self, word: &str, it: &Use, test: &str) -> bool {
+        let (mut sentence, mut with_word, mut of_fact) = (0, HashSet::new(), HashMap::<usize, Vec<usize>>::new());
+        for (at, bytes) in self.own_runs().enumerate() {
+            for part in self.text[bytes].split_inclusive(['.', '!', '?', '。', '\n']) {
+                with_word.extend(words(part).any(|it| it == word).then_some(sentence));
+                sentence += usize::from(ends_sentence(part));
+            }
+            self.mentions
+                .get(at)
+                .iter()
+                .flat_map(|it| &it.facts)
+                .for_each(|&fact| of_fact.entry(fact).or_default().push(sentence));
+        }
+        let mut facts = names(test).into_iter().filter_map(|name| it.binding.get(&name));
+        facts.any(|fact| of_fact.get(fact).is_none_or(|sentences| sentences.iter().any(|it| with_word.contains(it))))
     }
 
     /// Whether the text has the values of a wording the other way round: "B lost to A" is true where "A lost to B" is not.
@@ -188,10 +203,10 @@ impl Text<'_> {
         let runs = Vec::from_iter(self.own_runs().map(|bytes| &self.text[bytes]));
         let is_nearest = |run: &str, is_before: bool, has_rival: bool| {
             let clause = if is_before { run.rsplit(['.', ',', ';']).next() } else { run.split(['.', ',', ';']).next() };
-            let (all, clause) = (words(run).count(), Vec::from_iter(words(clause.unwrap_or_default())));
+            let (is_apart, clause) = (clause != Some(run), Vec::from_iter(words(clause.unwrap_or_default())));
             let Some(position) = clause.iter().position(|word| word == name) else { return false };
             let distance = if is_before { clause.len() - 1 - position } else { position };
-            !has_rival || clause.len() < all || 2 * distance + 1 < all
+            !has_rival || is_apart || 2 * distance + 1 < clause.len()
         };
         is_nearest(runs[at], true, at > 0) || is_nearest(runs[at + 1], false, at + 1 < self.mentions.len())
     }

@@ -108,7 +108,11 @@ impl Model {
         };
         let when =
             all_of(line.clauses().into_iter().chain(twin.clauses().into_iter().filter(|test| is_grammatical(test))));
-        let say = if replaces.is_none() { twin.say() } else { self.with_agreement(line, &twin).head.say };
+        let say = if replaces.is_none() && twin.slots().eq(line.slots()) {
+            twin.say()
+        } else {
+            self.with_agreement(line, &twin).head.say
+        };
         Wording { say, when, ..wording.clone() }
     }
 }

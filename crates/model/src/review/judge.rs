@@ -7,6 +7,7 @@ use sentplan_rules::{Segment, Wording};
 use super::ids::{line_of, twins_of};
 use super::{Judgement, Verdict};
 use crate::corrections::{Draft, List};
+use crate::rewrite::expressions::names;
 use crate::rewrite::{Line, Side, Term, terms};
 use crate::{Correction, CorrectionError, Entry, Model, Sentence, StoredCorrection};
 
@@ -17,6 +18,8 @@ struct Ruling {
     line: Line,
     /// The learned sentences in other rules that the verdict is on too.
     twins: Vec<Line>,
+    /// The columns that the reviewer's words have, and that the learned sentence in their place leaves to others.
+    repeated: Vec<String>,
     /// The model's own words, if the reviewer changed them or their condition.
     replaces: Option<String>,
     /// What an earlier verdict needed around the sentence, if that was learned by an earlier training.
@@ -139,12 +142,20 @@ impl Model {
         };
         let kept = held.filter(|_| line.side == Side::User).map(|held| held.entries[1..].to_vec()).unwrap_or_default();
         let twins = learned.map(|learned| twins_of(&self.0.learned.roles, &learned)).unwrap_or_default();
-        Ok((sentence.clone(), Some(Ruling { verdict: *verdict, sentence, line, twins, replaces, kept })))
+        let roles = self.roles(line.side);
+        let usual = base
+            .as_ref()
+            .or_else(|| roles.closest(&roles.said_by(&line)))
+            .map(|it| roles.said_by(it))
+            .unwrap_or_default();
+        let repeated =
+            line.slots().flat_map(names).filter(|it| line.head.plan.is_none() && !usual.contains(it)).collect();
+        Ok((sentence.clone(), Some(Ruling { verdict: *verdict, sentence, line, twins, repeated, replaces, kept })))
     }
 }
 
 impl Draft<'_> {
-    fn carry_out(&mut self, Ruling { verdict, sentence, line, twins, replaces, kept }: &Ruling) {
+    fn carry_out(&mut self, Ruling { verdict, sentence, line, twins, repeated, replaces, kept }: &Ruling) {
         let words = words_of(&sentence.pattern);
         self.entries.clone_from(kept);
         self.undo(|held| {
@@ -153,7 +164,11 @@ impl Draft<'_> {
         });
         self.entries.clear();
         match verdict {
-            Verdict::Approve => self.approve(line, twins),
+            Verdict::Approve => {
+                for (rule, wording) in self.approve(line, twins).iter().filter(|_| !repeated.is_empty()) {
+                    self.allow_repeating(rule, wording, repeated);
+                }
+            }
             Verdict::Reject => self.add_item(List::Sentences, &self.model.roles(line.side).plain(line)),
         }
         self.entries.extend(kept.iter().cloned());

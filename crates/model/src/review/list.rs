@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use sentplan_rules::{Derivation, Options, Output, Probability, Trust};
-use sentplan_tree::{Context, Dialect, Tree};
+use sentplan_tree::{Context, Dialect, Example, Tree};
 
 use super::ids::{id_of, line_of, twins_of};
 use super::{Review, ReviewLine, Verdict};
@@ -17,11 +17,46 @@ use crate::{Correction, CorrectionError, Model, Sentence};
 
 /// The sentences of one output, each with its words there.
 type Sentences = Vec<(Line, String)>;
+/// Distinct sentences by their ids, each with its first example and its count.
+type Tally = IndexMap<(Side, String), (Line, String, usize)>;
+
+/// How many sentences are few enough to read at one sitting.
+const MOST_LINES: usize = 40;
+
+/// The reviewer is the judge of a doubtful sentence.
+fn options() -> Options {
+    Options { explain: true, max_doubt: Some(Probability::CERTAIN), ..Options::default() }
+}
 
 impl Model {
-    /// The sentences of these plans' texts. With `all_verdicts`, also every other sentence that has a verdict.
-    pub fn review(&self, plans: &[(Tree, Context)], all_verdicts: bool) -> Result<Review, CorrectionError> {
+    /// The sentences with which the model says these plans.
+    pub fn review(&self, plans: &[(Tree, Context)]) -> Result<Review, CorrectionError> {
         self.require_sentences()?;
+        self.list(self.best_sentences(plans), plans, false)
+    }
+
+    /// The sentences with which the model says its examples' plans, and all that have a verdict. If the examples' own texts
+    /// have few enough sentences to read, those are listed too, with their counts.
+    pub fn review_examples(&self, examples: &[&Example]) -> Result<Review, CorrectionError> {
+        self.require_sentences()?;
+        let plans = Vec::from_iter(examples.iter().map(|it| (it.plan.clone(), it.context.clone())));
+        let (best, mut own) = (self.best_sentences(&plans), Tally::new());
+        let derived = |it: &&Example| {
+            Some((self.widest(), self.grammar().derive(&it.plan, &it.context, it.text.as_ref()?, &options())?))
+        };
+        for some in examples.chunks(MOST_LINES) {
+            if own.len().max(best.len()) <= MOST_LINES {
+                self.count(&mut own, some.par_iter().filter_map(derived));
+            }
+        }
+        if own.len().max(best.len()) > MOST_LINES {
+            own.clear();
+        }
+        best.into_iter().for_each(|(key, counted)| _ = own.entry(key).or_insert(counted));
+        self.list(own, &plans, true)
+    }
+
+    fn list(&self, sentences: Tally, plans: &[(Tree, Context)], all_verdicts: bool) -> Result<Review, CorrectionError> {
         let listed =
             |sentence: &Sentence, verdict| ReviewLine { sentence: sentence.clone(), seen: 0, verdict: Some(verdict) };
         let judged = self.corrections().iter().filter_map(|held| match &held.correction {
@@ -31,7 +66,7 @@ impl Model {
         });
         let (judged, learned) = (Vec::from_iter(judged), &self.0.learned.roles);
         let (mut lines, mut all_approved) = (IndexMap::<String, ReviewLine>::new(), Draft::new(self));
-        for (line, example, seen) in self.distinct_sentences(plans) {
+        for (line, example, seen) in sentences.into_values() {
             let known = match line.side {
                 Side::User => judged.iter().find(|(held, _)| held.made(&line)).map(|(_, listed)| listed.clone()),
                 Side::Learned => {
@@ -72,21 +107,19 @@ impl Model {
             .collect()
     }
 
-    /// Each sentence of the plans' best texts, with its first example and its count.
-    fn distinct_sentences(&self, plans: &[(Tree, Context)]) -> Vec<(Line, String, usize)> {
-        // The reviewer is the judge of a doubtful sentence.
-        let options = Options { explain: true, max_doubt: Some(Probability::CERTAIN), ..Options::default() };
-        let sentences = |(plan, context): &(Tree, Context)| {
-            let best = self.derive(plan, context, &options).ok().and_then(|outputs| outputs.into_iter().next());
-            best.map(|(compiled, output)| self.sentences(compiled, &output)).unwrap_or_default()
-        };
-        let mut distinct = IndexMap::new();
-        for some in plans.chunks(1_000) {
-            for (line, example) in some.par_iter().flat_map_iter(sentences).collect::<Sentences>() {
-                distinct.entry((line.side, id_of(&line))).or_insert((line, example, 0)).2 += 1;
-            }
+    fn best_sentences(&self, plans: &[(Tree, Context)]) -> Tally {
+        let best = |(plan, context): &(Tree, Context)| self.derive(plan, context, &options()).ok()?.into_iter().next();
+        let mut tally = Tally::new();
+        plans.chunks(1_000).for_each(|some| self.count(&mut tally, some.par_iter().filter_map(best)));
+        tally
+    }
+
+    fn count<'a>(&self, tally: &mut Tally, outputs: impl ParallelIterator<Item = (&'a Compiled, Output)>) {
+        for (line, example) in
+            outputs.flat_map_iter(|(compiled, output)| self.sentences(compiled, &output)).collect::<Sentences>()
+        {
+            tally.entry((line.side, id_of(&line))).or_insert((line, example, 0)).2 += 1;
         }
-        distinct.into_values().collect()
     }
 
     fn sentences(&self, compiled: &Compiled, output: &Output) -> Sentences {

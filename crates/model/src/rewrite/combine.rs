@@ -42,6 +42,9 @@ pub fn counterpart<'a>(roles: &Roles, rule: &str, other: &'a Roles) -> Option<&'
             _ => None,
         }
     };
+    if let Some(same) = other.units.get(rule).filter(|same| rule != RETYPED && likeness(same).is_some()) {
+        return Some(same);
+    }
     let candidates = other.units.iter().map(String::as_str).rev().filter(|&it| it != RETYPED && rule != RETYPED);
     candidates.filter_map(|it| Some((it, likeness(it)?))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(it, _)| it)
 }

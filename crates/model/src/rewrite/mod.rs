@@ -3,6 +3,7 @@
 //! All of it happens before a file is compiled, so the decoder sees one plain file and knows nothing of corrections.
 
 mod combine;
+mod endless;
 pub(crate) mod expressions;
 mod implication;
 mod import;
@@ -12,6 +13,7 @@ mod roles;
 mod terms;
 
 pub(crate) use combine::{RETYPED, combine, counterpart, unused_name};
+pub(crate) use endless::{end_all_rules, is_stand_in};
 pub(crate) use implication::strongest;
 pub(crate) use import::Import;
 pub(crate) use line::{Line, Lines, Side};

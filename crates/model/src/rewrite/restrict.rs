@@ -84,7 +84,7 @@ impl Pattern {
             {
                 let role = roles.role(line, at);
                 let is_entered = (role == Role::Choice && open(at))
-                    || (role == Role::Agreement && (self.scope == Scope::Sentence || roles.form_of(rule).is_some()));
+                    || (role == Role::Agreement && (self.scope == Scope::Sentence || roles.column_of(rule).is_some()));
                 let begun = States::from_iter(states.iter().copied().filter(|&state| !restarts || state > 0));
                 for filler in roles.of(rule).iter().filter(|it| is_entered && line.fits(it)) {
                     next.extend(self.run(roles, filler, begun.clone(), false, &|_| true));

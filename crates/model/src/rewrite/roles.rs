@@ -138,7 +138,7 @@ impl Roles {
         } else if filters.as_ref().is_some_and(|filters| filters != "cap") {
             // The filters work on the text of the whole rule, so no wording can be put in its place.
             Role::Agreement
-        } else if self.stands_alone(line, site, rule) {
+        } else if (self.units.is_empty() || self.units.contains(&line.rule)) && self.stands_alone(line, site, rule) {
             Role::Unit
         } else {
             Role::Choice
@@ -187,10 +187,16 @@ impl Roles {
         self.said.get(rule)?.first().filter(|_| are_forms(self.of(rule)))
     }
 
-    /// A line's words, with a plain slot for each site that only chooses a column's form.
+    /// The column that a rule stands for, in its forms or by a pronoun.
+    pub fn column_of(&self, rule: &str) -> Option<&String> {
+        let is_copied = self.agreeing.contains(rule) && self.of(rule).iter().any(|line| line.slots().next().is_some());
+        self.said.get(rule).filter(|said| is_copied && said.len() == 1)?.first()
+    }
+
+    /// A line's words, with a plain slot for each site that stands for a column.
     pub fn plain(&self, line: &Line) -> String {
         let plain = |segment: &Segment| match segment {
-            Segment::Site { rule, argument: None, .. } => self.form_of(rule).map(|column| format!("{{{column}}}")),
+            Segment::Site { rule, argument: None, .. } => self.column_of(rule).map(|column| format!("{{{column}}}")),
             _ => None,
         };
         line.segments.iter().map(|segment| plain(segment).unwrap_or_else(|| segment.to_string())).collect()
@@ -253,7 +259,10 @@ fn only_agrees(lines: &[Line], agreeing: &HashSet<String>, is_noun: impl Fn(&Str
     let tests = Vec::from_iter(lines.iter().flat_map(Line::clauses));
     let is_about_nouns = |test: &&str| !test.ends_with("given") && names(test).iter().all(&is_noun);
     let inflects = match lines.iter().all(is_word) {
-        true => tests.iter().any(|test| is_grammatical(test)) || tests.iter().all(is_about_nouns),
+        true => {
+            tests.iter().any(|test| is_grammatical(test) || test.ends_with("= 1") && !test.ends_with(">= 1"))
+                || tests.iter().all(is_about_nouns)
+        }
         false => tests.iter().all(|test| is_grammatical(test)),
     };
     let inflects = inflects && !tests.is_empty() && lines.iter().all(is_short);

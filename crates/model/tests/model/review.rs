@@ -39,7 +39,7 @@ fn only_what_is_approved_is_said_as_approved() {
     let mut trained = Trained::matches();
     let rows = [[3, 1], [2, 0], [5, 3], [0, 2], [1, 3]].map(|score| example(&game(score), ""));
     assert!(trained.texts(&game([3, 1]), Trust::Approved).is_empty());
-    let review = trained.model.review(&plans(&rows), false).unwrap();
+    let review = trained.model.review(&plans(&rows)).unwrap();
     assert_eq!(Vec::from_iter(review.lines.iter().map(|line| line.seen)), [5, 3, 2]);
     trained.approve(&rows);
     assert_eq!(
@@ -49,7 +49,7 @@ fn only_what_is_approved_is_said_as_approved() {
 
     let others = [game([2, 2]), game([1, 0]), "weather=fine".into(), game([3, 1]).replace("good", "bad")]
         .map(|it| example(&it, ""));
-    let review = trained.model.review(&plans(&others), false).unwrap();
+    let review = trained.model.review(&plans(&others)).unwrap();
     assert_eq!((review.unapproved, review.uncovered), (vec![0, 2, 3], vec![2]));
     let mixed = trained.model.generate(&others[0].plan, &others[0].context, &Options::default()).unwrap();
     assert!(mixed[0].trust < Trust::Approved);
@@ -76,7 +76,7 @@ fn nested_plans_are_approved_with_their_pronouns() {
 fn each_rewording_that_is_approved_by_itself_reaches_the_texts_of_its_sentence() {
     for (name, trained) in [("earnings", Trained::earnings()), ("moebel", Trained::moebel())] {
         let rows = sheet(name, "test");
-        for line in trained.model.review(&plans(&rows), false).unwrap().lines {
+        for line in trained.model.review(&plans(&rows)).unwrap().lines {
             let pattern = format!("{}, zzz.", line.sentence.pattern.trim_end_matches(['.', '!']));
             let judgement = edited(Judgement::new(&line.sentence.id, Verdict::Approve), Some(&pattern), None);
             let said = texts(&trained.model.judge(&[judgement]).unwrap(), &rows, Trust::Spliced);
@@ -102,6 +102,14 @@ fn a_reworded_sentence_takes_the_place_of_the_model_s_own_under_the_reviewer_s_c
     trained.judge(&[edited(judgement, None, Some("scored > conceded"))]);
     assert!(trained.text(&game([2, 0])).starts_with("Bergen fell to Heron by 2, 0-2."));
     assert_eq!(trained.model.corrections().len(), 1);
+}
+
+#[test]
+fn a_rewording_may_repeat_what_another_sentence_says() {
+    let mut trained = Trained::matches();
+    let pattern = "The crowd of {crowd} cheered {team} on.";
+    trained.judge(&[edited(trained.verdict("cheerful", Verdict::Approve), Some(pattern), None)]);
+    assert_eq!(trained.text(&game([2, 1])), "Heron beat Bergen 2-1. The crowd of 900 cheered Heron on.");
 }
 
 #[test]
@@ -145,7 +153,7 @@ fn a_rejected_sentence_has_no_twin_even_after_training() {
             .unwrap();
         trained.judge(&[Judgement::new(&rejected.sentence.id, Verdict::Reject)]);
         for _ in 0..2 {
-            let lines = trained.model.review(&plans(&rows), false).unwrap().lines;
+            let lines = trained.model.review(&plans(&rows)).unwrap().lines;
             let slots = |pattern: &str| pattern.matches('{').count();
             let is_twin = |pattern: &str| {
                 outline(pattern) == outline(&rejected.sentence.pattern)

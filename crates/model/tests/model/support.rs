@@ -151,7 +151,7 @@ impl Trained {
 
     /// The review of the examples.
     pub fn review(&self) -> Review {
-        self.model.review(&plans(&self.examples()), true).unwrap()
+        self.model.review_examples(&Vec::from_iter(&self.examples())).unwrap()
     }
 
     /// A verdict on the commonest sentence with these words.
@@ -167,7 +167,7 @@ impl Trained {
 
     /// Approves the sentences of these rows.
     pub fn approve(&mut self, rows: &[Example]) {
-        let lines = self.model.review(&plans(rows), false).unwrap().lines;
+        let lines = self.model.review(&plans(rows)).unwrap().lines;
         self.judge(&Vec::from_iter(lines.iter().map(|line| Judgement::new(&line.sentence.id, Verdict::Approve))));
     }
 
