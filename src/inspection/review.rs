@@ -30,12 +30,12 @@ pub fn sentences_for(published: &Published, inputs: Vec<GenerateInput>) -> Resul
         wire::input_from_wire(plan, context, published.fields())
             .map_err(|status| Invalid(format!("inputs[{index}]: {}", status.message())))
     };
-    to_wire(published.review(&inputs.into_iter().enumerate().map(plan).collect::<Result<Vec<_>, _>>()?, false))
+    to_wire(published.review(&inputs.into_iter().enumerate().map(plan).collect::<Result<Vec<_>, _>>()?))
 }
 
 pub fn sentences_of(model: &Model, published: &Published) -> Result<ListSentencesResponse, Status> {
-    let plans = model.learner.examples().map(|(_, example)| (example.plan.clone(), example.context.clone()));
-    let listed = to_wire(published.review(&Vec::from_iter(plans), true))?;
+    let examples = Vec::from_iter(model.learner.examples().map(|(_, example)| example));
+    let listed = to_wire(published.review_examples(&examples))?;
     Ok(ListSentencesResponse { uncovered: Vec::new(), unapproved: Vec::new(), ..listed })
 }
 

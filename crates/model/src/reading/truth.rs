@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use indexmap::IndexSet;
+use sentplan_rules::Expression;
 use sentplan_tree::Example;
 
-use super::{Text, Use};
+use super::{Mention, Text, Use};
 use crate::rewrite::expressions::{is_grammatical, names};
 use crate::rewrite::{Term, ends_sentence, words};
 
@@ -122,13 +123,14 @@ impl Text<'_> {
             let test = it.denied.as_deref().filter(|_| !it.known.is_for_any_value())?;
             let word = it.known.words().find(|word| !possible.contains(word) && self.own_words.contains(*word))?;
             let is_heard = self.has_all(it) || self.has_telling(it, |word| possible.contains(word));
-            let is_false = is_heard && (is_grammatical(test) || self.is_near(word, it, test)) && !is_excused(it, test);
+            let is_false =
+                is_heard && (test.contains(".gender") || self.is_near(word, it, test)) && !is_excused(it, test);
             is_false.then(|| format!("the rules have {word:?} only where {test}"))
         };
         IndexSet::<_>::from_iter(self.uses.iter().filter_map(reason)).into_iter().collect()
     }
 
-    /// Whether a test reads a value that a sentence with this word copies, or one that no sentence does.
+    /// Whether a test reads a value that a sentence with this word copies, or that the wording itself says.
     fn is_near(&self, word: &str, it: &Use, test: &str) -> bool {
         let (mut sentence, mut with_word, mut of_fact) = (0, HashSet::new(), HashMap::<usize, Vec<usize>>::new());
         for (at, bytes) in self.own_runs().enumerate() {
@@ -143,18 +145,32 @@ impl Text<'_> {
                 .for_each(|&fact| of_fact.entry(fact).or_default().push(sentence));
         }
         let mut facts = names(test).into_iter().filter_map(|name| it.binding.get(&name));
-        facts.any(|fact| of_fact.get(fact).is_none_or(|sentences| sentences.iter().any(|it| with_word.contains(it))))
+        facts.any(|fact| {
+            it.says().any(|said| said == *fact)
+                || of_fact.get(fact).into_iter().flatten().any(|it| with_word.contains(it))
+        })
     }
 
-    /// Whether the text has the values of a wording the other way round: "B lost to A" is true where "A lost to B" is not.
+    /// Whether a wording that compares two columns stands between two names that the rules have the other way round. That
+    /// turns it over: "B lost to A" is true where "A lost to B" is not.
     fn is_mirrored(&self, it: &Use) -> bool {
-        let fact =
-            |term: &Term| if let Term::Value(names) = term { it.binding.get(names.first()?).copied() } else { None };
-        let mut facts = it.known.terms.iter().filter_map(fact);
-        let position = |fact: usize| self.mentions.iter().position(|mention| mention.facts.contains(&fact));
-        let (Some(first), Some(second)) = (facts.next(), facts.next()) else { return false };
-        let is_text = |fact: usize| self.facts.all[fact].value.as_text().is_some();
-        is_text(first) && is_text(second) && position(first).zip(position(second)).is_some_and(|(a, b)| b + 1 == a)
+        let is_before = |first: usize, second: usize| {
+            self.uses.iter().any(|other| {
+                let fact = |term: &Term| {
+                    if let Term::Value(names) = term { other.binding.get(names.first()?).copied() } else { None }
+                };
+                Vec::from_iter(other.known.terms.iter().filter_map(fact)).windows(2).any(|pair| pair == [first, second])
+            })
+        };
+        let is_name = |fact: usize| self.facts.all[fact].given.1.starts_with(char::is_uppercase);
+        let is_around = |pair: &[Mention]| {
+            let ([a, b], between) =
+                ([pair[0].facts[0], pair[1].facts[0]], &self.text[pair[0].bytes.end..pair[1].bytes.start]);
+            let has_words = it.known.runs.first().is_some_and(|run| words(between).eq(run.iter().cloned()));
+            has_words && is_name(a) && is_name(b) && is_before(b, a) && !is_before(a, b)
+        };
+        let is_ordering = |(source, test): &(String, Expression)| test.names().len() > 1 && source.contains(['<', '>']);
+        it.known.tests.iter().any(is_ordering) && self.mentions.windows(2).any(is_around)
     }
 
     fn neighbours(&self, at: usize) -> [Option<Neighbour>; 2] {
@@ -213,6 +229,12 @@ impl Text<'_> {
 
     /// Two values that each stand where the rules have the other.
     pub fn swap(&self) -> Option<String> {
+        if let Some(it) = self.uses.iter().find(|it| it.holds && self.is_mirrored(it)) {
+            return Some(format!(
+                "the names around {:?} seem to have changed places",
+                it.known.runs.first()?.join(" ")
+            ));
+        }
         let single = Vec::from_iter(
             self.mentions.iter().enumerate().filter(|(_, it)| it.facts.len() == 1).map(|(at, it)| (at, it.facts[0])),
         );

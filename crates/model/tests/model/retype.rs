@@ -66,6 +66,7 @@ fn a_text_is_refused_only_if_it_changes_swaps_drops_or_invents_a_value() {
         "+Bergen lost to Heron 1-4. The crowd of 900 was cheerful.",
         "+The crowd of 900 was cheerful. Heron beat Bergen 4-1.",
         "-Bergen beat Heron 4-1. The crowd of 900 was cheerful.",
+        "-Bergen beat Heron 1-4. The crowd of 900 was cheerful.",
         "-Heron beat Bergen 1-4. The crowd of 900 was cheerful.",
         "-Heron lost to Bergen 4-1. The crowd of 900 was cheerful.",
         "-Heron beat Bergen 4-1. The crowd of 900 was gloomy.",
