@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sentplan_rules::{BackOffStep, Value};
+use sentplan_rules::{BackOffStep, pattern_label};
 use sentplan_tree::Kind;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -152,10 +152,8 @@ pub(crate) fn rule_name<'a>(words: impl IntoIterator<Item = &'a str>) -> String 
 /// The pattern of a node, a group or a list, from the patterns of its children.
 pub(crate) fn node_pattern(kind: Kind, label: &str, children: &[String]) -> String {
     let children = children.join(", ");
-    let is_plain = label.starts_with(char::is_alphabetic) && label.chars().all(|it| it.is_alphanumeric() || it == '_');
     match kind {
-        Kind::Node if is_plain => format!("{label}({children})"),
-        Kind::Node => format!("{}({children})", Value::text(label).literal()),
+        Kind::Node => format!("{}({children})", pattern_label(label)),
         Kind::Group => format!("{{{children}}}"),
         _ => format!("[{children}]"),
     }

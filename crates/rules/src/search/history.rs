@@ -70,7 +70,10 @@ impl History {
         self.say(plan, plan.values_mentioned(&slot.mentions, scope), is_named);
         if plan.grammar.tests.last {
             let mut written = plan.values_mentioned(&slot.mentions, scope).map(|value| plan[value].identity);
-            self.last = written.next().filter(|&first| written.all(|other| other == first)).unwrap_or(NO_NODE);
+            let one = written.next().filter(|&first| written.all(|other| other == first));
+            let mut lists = plan.values_mentioned(&slot.mentions, scope).map(|value| list_of(plan, value));
+            let list = || lists.next()?.filter(|&first| lists.all(|other| other == Some(first)));
+            self.last = one.or_else(list).unwrap_or(NO_NODE);
         }
     }
 }
@@ -111,6 +114,7 @@ impl Search<'_> {
                 for value in (&plan.cover(place) & &plan.values).iter() {
                     seen.insert(plan[value].identity);
                     seen.insert(plan[value].fact);
+                    list_of(plan, value).into_iter().for_each(|list| seen.insert(list));
                 }
             }
             let see = |value: NodeId, otherwise| if seen.contains(value) { value } else { otherwise };
@@ -133,6 +137,7 @@ impl Search<'_> {
                 let topic = if history.known.contains(plan[value].fact) { history.before } else { history.first };
                 known.topic = if identity == topic { value } else { known.topic };
                 known.last = if identity == history.last { value } else { known.last };
+                known.last = if list_of(plan, value) == Some(history.last) { plan[value].parent } else { known.last };
                 if history.known.contains(identity) {
                     known.mentioned.get_or_insert_default().insert(value);
                 }
@@ -204,6 +209,12 @@ impl Search<'_> {
         }
         Some(())
     }
+}
+
+/// The identity of the cell's list that a value is in.
+fn list_of(plan: &Plan, value: NodeId) -> Option<NodeId> {
+    let list = Some(plan[value].parent).filter(|&parent| parent > plan.root && parent != NO_NODE)?;
+    (plan[list].kind == Kind::List).then_some(plan[list].identity)
 }
 
 /// The values that a mention says besides those of its first place.

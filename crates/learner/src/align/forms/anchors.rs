@@ -67,7 +67,10 @@ pub(super) fn anchors<'a>(pair: &Pair<'a>, survey: &Survey) -> Anchors<'a> {
             .filter_map(|cue| {
                 let below = plan.subtree(cue.item).filter_map(|fact| anchoring.centres.get(&fact));
                 let distance = below.filter_map(|&centre| form.distance(centre, cue.node)).min()?;
-                Some((distance, cue))
+                // A connective is about no fact outside its relation.
+                let mut governed =
+                    anchoring.centres.iter().filter(|(_, centre)| form.subtree(cue.node).contains(centre));
+                governed.all(|(fact, _)| plan.subtree(cue.item).contains(fact)).then_some((distance, cue))
             })
             .collect();
     connectives.sort_by_key(|(distance, cue)| (*distance, plan.subtree(cue.item).len()));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sentplan_rules::{START, Value, column_name, form};
+use sentplan_rules::{START, column_name, form};
 use sentplan_tree::{Kind, field};
 
 use super::discourse::{Discourse, MENTIONED};
@@ -11,6 +11,7 @@ use super::mentions::{Manner, Mention, Pair};
 use super::pattern::{Binding, Pattern, PatternWriter};
 use super::rows::Row;
 use super::sites::{Anchored, Region, UNSAID};
+use super::survey::Agreement;
 use crate::align::{Head, Slot, Term, Token};
 
 /// The test of a list that one plural describes.
@@ -48,8 +49,12 @@ pub(super) struct Subject {
 #[derive(Clone, Debug)]
 pub(super) struct Wrapper {
     pub tokens: Range<usize>,
-    /// A pattern for any facts of the same shape about that value.
+    /// A pattern for any one fact about that value.
     pub pattern: String,
+}
+
+fn literal(text: &str) -> String {
+    sentplan_rules::Value::text(text).literal()
 }
 
 pub(super) fn cut(example: &Anchored) -> Piece {
@@ -130,7 +135,7 @@ fn reference_tests(example: &Anchored, item: usize, variable: &str, discourse: &
             let path = format!("{variable}.{}", column_name(name));
             tests.push(match example.pair.field(item, name) {
                 Some(text) if [field::GENDER, field::NUMBER].contains(&name) => {
-                    format!("{path} == {}", Value::text(text).literal())
+                    format!("{path} == {}", literal(text))
                 }
                 Some(_) => format!("{path} is given"),
                 None => format!("{path} is not given"),
@@ -223,9 +228,7 @@ impl Writer<'_, '_, '_> {
                 self.suffix(suffix);
             }
             (_, Some((Manner::Described { suffix, .. }, _)), Some(class)) => {
-                let respell = |(from, to): (&&str, &&str)| {
-                    format!("|replace({}, {})", Value::text(from).literal(), Value::text(to).literal())
-                };
+                let respell = |(from, to): (&&str, &&str)| format!("|replace({}, {})", literal(from), literal(to));
                 self.slot(survey.respellings.iter().map(respell).fold(class.clone(), |slot, filter| slot + &filter));
                 self.suffix(suffix);
             }
@@ -245,10 +248,13 @@ impl Writer<'_, '_, '_> {
             _ => {}
         }
         value.into_iter().filter(|_| has_slot).for_each(|(anchor, _)| self.discourse.say(anchor.item, true));
-        let added = self.mark(node, self.region.nodes.clone()) + &self.features(node);
-        if !added.is_empty() {
-            self.word(&added);
-        }
+        self.suffix(&self.mark(node, self.region.nodes.clone()));
+        let single = value.filter(|(anchor, _)| {
+            !pair.is_list(anchor.item)
+                && !matches!(anchor.manner, Manner::Named { .. })
+                && self.example.copies_type(anchor)
+        });
+        self.features(node, single.map(|(_, variable)| variable));
         self.children(pair.form.children(node).filter(|&child| self.region.has(child)));
     }
 
@@ -271,23 +277,43 @@ impl Writer<'_, '_, '_> {
         }
     }
 
-    /// A node that could be a sentence is given the features of a root, which only count where it is one.
-    fn features(&self, node: usize) -> String {
+    /// A node that could be a sentence is given the features of a root, which only count where it is one. `variable` is the
+    /// value with whose class the node agrees.
+    fn features(&mut self, node: usize, variable: Option<&str>) {
         let (Anchored { pair, survey, .. }, tree) = (self.example, self.example.pair.form[node]);
-        let written =
-            |mark: &str, (name, value): (&str, &str)| format!("{mark}{}={}", form::name(name), form::name(value));
+        let is_root = pair.form.parent(node) == Some(0);
         let own = tree.fields.iter().map(|(name, value)| (&**name, &**value));
         let own = own.filter(|feature| feature.0 != field::ID && feature.0 != field::TYPE);
-        let (of_roots, others): (Vec<_>, Vec<_>) = own.partition(|feature| survey.root_features.contains(feature));
-        let mut features: Vec<_> = others.into_iter().map(|it| written("", it)).collect();
-        if pair.form.parent(node) == Some(0) {
-            features.extend(of_roots.into_iter().map(|it| written("^", it)));
-        } else if !of_roots.is_empty() {
-            features.extend(of_roots.into_iter().map(|it| written("", it)));
-        } else if node == self.region.nodes.start && self.example.is_clause(node) && survey.takes_root_features(tree) {
-            features.extend(survey.root_features.iter().map(|&it| written("^", it)));
+        let mut features: Vec<_> = own.map(|it| (is_root && survey.root_features.contains(&it), it)).collect();
+        if !is_root
+            && node == self.region.nodes.start
+            && self.example.is_clause(node)
+            && survey.takes_root_features(tree)
+        {
+            features.extend(survey.root_features.iter().filter(|it| tree.field(it.0).is_none()).map(|&it| (true, it)));
         }
-        if features.is_empty() { String::new() } else { format!("[{}]", features.join(", ")) }
+        features.sort_by_key(|(is_of_root, _)| *is_of_root);
+        let mut written = String::new();
+        for (index, &(is_of_root, (name, value))) in features.iter().enumerate() {
+            written.extend([
+                if index == 0 { "[" } else { ", " },
+                if is_of_root { "^" } else { "" },
+                &form::name(name),
+                "=",
+            ]);
+            match variable.zip(survey.agreements.get(name)) {
+                Some((variable, Agreement { usual, exceptions })) => {
+                    let case = |(class, value): (&&str, &&str)| {
+                        format!("{} if {variable}.class == {} else ", literal(value), literal(class))
+                    };
+                    self.word(&std::mem::take(&mut written));
+                    self.slot(exceptions.iter().map(case).chain([literal(usual)]).collect());
+                }
+                None => written.push_str(&form::name(value)),
+            }
+        }
+        written.extend((!features.is_empty()).then_some(']'));
+        self.suffix(&written);
     }
 
     /// The mark of a node, if references among these nodes point at it.

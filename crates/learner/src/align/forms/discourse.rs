@@ -4,7 +4,7 @@ use sentplan_tree::Kind;
 
 use super::mentions::Pair;
 
-pub(super) const TOPIC: &str = "topic";
+const TOPIC: &str = "topic";
 pub(super) const LAST: &str = "last";
 pub(super) const MENTIONED: &str = "mentioned";
 

@@ -7,9 +7,9 @@ use sentplan_rules::{BackOffStep, START, Wording};
 use sentplan_tree::Kind;
 
 use super::cut::{Piece, SEVERAL};
-use super::discourse::{LAST, TOPIC};
+use super::discourse::LAST;
 use super::mentions::Pair;
-use super::sites::{Anchored, CLAUSE, LATER_RELATIVE, PASSAGE, RELATIVE};
+use super::sites::{Anchored, CLAUSE, PASSAGE, RELATIVE};
 use crate::align::{Head, Term, Token, node_pattern};
 
 /// What a wording weighs if it follows from every use of a rule, and the least that one weighs.
@@ -18,6 +18,8 @@ const LEAST_WEIGHT: f64 = 1e-6;
 /// Such a wording is well formed, but nothing shows that the grammar can say it there.
 const DOUBT: f64 = 0.1;
 
+/// The rule for a relative clause whose subject the wording around it has said.
+const WRAPPED: &str = "Wrapped";
 /// The rules for one sentence about a row, and for any number more.
 const PART: &str = "Part";
 const MORE_PARTS: &str = "MoreParts";
@@ -158,42 +160,54 @@ fn relative_clauses(pieces: &[&Piece], implied: &mut Implied) {
             implied.add(CLAUSE, head, &tokens, BackOffStep::Category);
         }
     }
-    let has_later = pieces.iter().any(|piece| piece.rule == LATER_RELATIVE);
+    let has_wrapper = pieces.iter().any(|piece| piece.wrapper.is_some());
     for (piece, subject) in facts(CLAUSE).filter(|(piece, subject)| !piece.head.says.contains(&subject.variable)) {
         let Some(pronoun) = pronouns.get(&*subject.rule) else { continue };
-        for (rule, test) in [(RELATIVE, LAST), (LATER_RELATIVE, TOPIC)].into_iter().take(1 + usize::from(has_later)) {
-            let (mut head, mut tokens) = (piece.head.clone(), piece.tokens.clone());
-            // The wording around it may say some of the fact's values.
-            head.plan = head.plan.and_then(|plan| Some(format!("{}, ...)", plan.strip_suffix(')')?)));
-            head.when.push(format!("{} is {test}", subject.variable));
-            head.says.push(subject.variable.clone());
-            tokens.splice(subject.tokens.clone(), pronoun.iter().cloned());
-            implied.add(rule, head, &tokens, BackOffStep::Category);
+        let (mut head, mut tokens) = (piece.head.clone(), piece.tokens.clone());
+        tokens.splice(subject.tokens.clone(), pronoun.iter().cloned());
+        if has_wrapper {
+            // The wrapper says the subject, and perhaps other values too.
+            let plan = head.plan.as_ref().and_then(|plan| Some(format!("{}, ...)", plan.strip_suffix(')')?)));
+            implied.add(WRAPPED, Head { plan, ..head.clone() }, &tokens, BackOffStep::Category);
         }
+        head.when.push(format!("{} is {LAST}", subject.variable));
+        head.says.push(subject.variable.clone());
+        implied.add(RELATIVE, head, &tokens, BackOffStep::Category);
     }
 }
 
-/// A phrase that wraps a relative clause around a value may wrap any, and relative clauses are joined as it joins them.
+/// A phrase that wraps a relative clause around a value may wrap any, or two if some such phrase joins two.
 fn wrappers(pieces: &[&Piece], implied: &mut Implied) {
-    let mut joining = IndexSet::new();
-    for (piece, wrapper) in pieces.iter().filter_map(|piece| Some((piece, piece.wrapper.as_ref()?))) {
+    if !implied.0.contains_key(WRAPPED) {
+        return;
+    }
+    let wrappers = || pieces.iter().filter_map(|piece| Some((piece, piece.wrapper.as_ref()?)));
+    let joining =
+        wrappers().filter_map(|(piece, it)| piece.relations.first().zip(piece.tokens[it.tokens.start].word()));
+    let joining: IndexSet<(&String, &str)> = joining.collect();
+    for (piece, wrapper) in wrappers() {
         let mut tokens = piece.tokens.clone();
-        let wrapped: Vec<_> = tokens.splice(wrapper.tokens.clone(), [Token::site("", RELATIVE, None)]).collect();
-        let when = piece.head.when.iter().filter(|test| test.ends_with(SEVERAL)).cloned().collect();
-        let head = Head { plan: Some(wrapper.pattern.clone()), when, is_form: true, ..Head::default() };
-        implied.add(&piece.rule, head, &tokens, BackOffStep::MinimalRule);
-        joining.extend(piece.relations.first().zip(wrapped.first().and_then(Token::word).map(str::to_owned)));
+        tokens.splice(wrapper.tokens.clone(), [Token::site("", WRAPPED, None)]);
+        let when: Vec<_> = piece.head.when.iter().filter(|test| test.ends_with(SEVERAL)).cloned().collect();
+        let both = [wrapper.pattern.clone(), wrapper.pattern.clone()];
+        let joined = joining.iter().map(|(relation, _)| node_pattern(Kind::Node, relation, &both));
+        for plan in joined.chain([wrapper.pattern.clone()]) {
+            let head = Head { plan: Some(plan), when: when.clone(), is_form: true, ..Head::default() };
+            implied.add(&piece.rule, head, &tokens, BackOffStep::MinimalRule);
+        }
     }
     let is_joining = |piece: &&&Piece| match (&piece.relations[..], &piece.predicates[..], &piece.children[..]) {
-        ([relation], [word], [_, _]) => joining.contains(&(relation, word.clone())),
+        ([relation], [word], [a, b]) => joining.contains(&(relation, &**word)) && a.rule == CLAUSE && b.rule == CLAUSE,
         _ => false,
     };
-    for piece in pieces.iter().filter(is_joining).filter(|piece| piece.children.iter().all(|it| it.rule == CLAUSE)) {
+    for piece in pieces.iter().filter(is_joining) {
         let mut tokens = piece.tokens.clone();
-        let sites =
-            tokens.iter_mut().filter_map(|it| if let Term::Site(site) = &mut it.term { Some(site) } else { None });
-        sites.zip([RELATIVE, LATER_RELATIVE]).for_each(|(site, rule)| Arc::make_mut(site).rule = rule.into());
-        implied.add(RELATIVE, piece.head.clone(), &tokens, BackOffStep::Category);
+        for token in &mut tokens {
+            if let Term::Site(site) = &mut token.term {
+                Arc::make_mut(site).rule = WRAPPED.into();
+            }
+        }
+        implied.add(WRAPPED, piece.head.clone(), &tokens, BackOffStep::Category);
     }
 }
 
@@ -232,7 +246,8 @@ fn rows(pieces: &[&Piece], implied: &mut Implied) {
 /// A value may be named or described whatever came before, and a list that recurs may do so again.
 fn references_and_lists(piece: &Piece, implied: &mut Implied) {
     let is_of_discourse = |test: &String| test.ends_with(" topic");
-    if piece.head.says.is_empty() && piece.head.when.iter().any(is_of_discourse) {
+    let is_pronoun = piece.tokens.first().is_some_and(|token| token.slot().is_none());
+    if !is_pronoun && piece.head.says.is_empty() && piece.head.when.iter().any(is_of_discourse) {
         let when = piece.head.when.iter().filter(|test| !is_of_discourse(test)).cloned().collect();
         implied.add(&piece.rule, Head { when, ..piece.head.clone() }, &piece.tokens, BackOffStep::Category);
     }

@@ -1,6 +1,6 @@
 //! The plan side of a minimal wording: the pattern that reaches down to its values and its sites.
 
-use sentplan_rules::{Value, column_name};
+use sentplan_rules::{column_name, pattern_literal};
 use sentplan_tree::{Kind, Tree};
 
 use super::mentions::Manner;
@@ -113,7 +113,7 @@ impl PatternWriter<'_, '_, '_> {
     fn literal(&self, item: usize) -> String {
         let plan = &self.example.pair.plan;
         match plan[item].kind {
-            Kind::Value => Value::text(&plan[item].label).literal(),
+            Kind::Value => pattern_literal(&plan[item].label),
             kind => node_pattern(kind, "", &plan.children(item).map(|member| self.literal(member)).collect::<Vec<_>>()),
         }
     }
@@ -197,28 +197,23 @@ impl PatternWriter<'_, '_, '_> {
 
 impl Anchored<'_, '_> {
     /// If the subtree at `node` is a relative clause that says all of a region but the value at its root: the pattern for
-    /// any facts about that value, such as `joint(_(item, ...), _(item, ...))`.
+    /// any fact about that value, such as `_(item, ...)`.
     pub fn wrapper_pattern(&self, region: &Region, pattern: &Pattern, node: usize) -> Option<String> {
         let head = self.anchors.get(region.nodes.start)?.as_ref().filter(|head| head.manner.is_slot())?.item;
         let others = self.anchors_of(&[region.item]).into_iter().filter(|it| !self.pair.are_equal(it.item, head));
         let others: Vec<usize> = others.map(|anchor| anchor.node).collect();
         let has_all = !others.is_empty() && others.iter().all(|other| self.pair.form.subtree(node).contains(other));
-        let is_wrapped = region.rest.is_none() && has_all && self.node_rule(node) == RELATIVE;
-        is_wrapped.then(|| self.open_pattern(region.item, head, pattern.variable(head)?)).flatten()
+        let is_wrapped =
+            region.rest.is_none() && node != region.nodes.start && has_all && self.node_rule(node) == RELATIVE;
+        is_wrapped.then(|| pattern.variable(head)).flatten().map(|variable| self.open_pattern(head, variable))
     }
 
-    fn open_pattern(&self, item: usize, head: usize, variable: &str) -> Option<String> {
-        let plan = &self.pair.plan;
-        if plan.is_relation(item) || plan[item].kind != Kind::Node {
-            let children = plan.children(item).map(|child| self.open_pattern(child, head, variable));
-            let children: Vec<String> = children.collect::<Option<_>>().filter(|_| !self.pair.is_value(item))?;
-            return Some(node_pattern(plan[item].kind, &plan[item].label, &children));
-        }
-        let subject = plan.children(item).find(|&child| self.pair.are_equal(child, head))?;
+    fn open_pattern(&self, subject: usize, variable: &str) -> String {
+        let (plan, item) = (&self.pair.plan, self.pair.plan.fact(subject));
         let worded = plan.children(item).filter(|&child| self.survey.is_worded(plan.column(child)));
-        let worded = worded.map(|child| (child, Value::text(&plan[child].label).literal()));
+        let worded = worded.map(|child| (child, pattern_literal(&plan[child].label)));
         let children = std::iter::once((subject, variable.to_owned())).chain(worded);
-        Some(format!("_({}...)", children.map(|(child, it)| keyed(plan[child], it) + ", ").collect::<String>()))
+        format!("_({}...)", children.map(|(child, it)| keyed(plan[child], it) + ", ").collect::<String>())
     }
 }
 

@@ -15,7 +15,7 @@ use crate::align::rule_name;
 /// head or further on, and anywhere else.
 pub(super) const SENTENCE: &str = "Sentence";
 pub(super) const RELATIVE: &str = "Relative";
-pub(super) const LATER_RELATIVE: &str = "LaterRelative";
+const LATER_RELATIVE: &str = "LaterRelative";
 pub(super) const CLAUSE: &str = "Clause";
 /// The rule for a node of the plan that takes several sentences.
 pub(super) const PASSAGE: &str = "Passage";

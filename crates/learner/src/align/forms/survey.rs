@@ -37,6 +37,13 @@ impl Share {
 /// A node's type or else its predicate, the names of its features, whether it has children, and whether those are clauses.
 type Shape<'a> = (&'a str, BTreeSet<&'a str>, bool, bool);
 
+/// A feature's usual value, and the classes that have another.
+#[derive(Debug)]
+pub(super) struct Agreement<'a> {
+    pub usual: &'a str,
+    pub exceptions: BTreeMap<&'a str, &'a str>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Survey<'a> {
     /// Predicates, each with a label.
@@ -53,6 +60,8 @@ pub(super) struct Survey<'a> {
     inner_shapes: FxHashSet<Shape<'a>>,
     /// The classes whose predicates are spelled otherwise.
     pub respellings: BTreeMap<&'a str, &'a str>,
+    /// The features in which the nodes for a few classes differ from all others, as a plural noun does in number.
+    pub agreements: BTreeMap<&'a str, Agreement<'a>>,
     /// The fields that a pronoun or a description may depend on: those of agreement, and those that hold names.
     pub fields: BTreeSet<&'a str>,
 }
@@ -71,6 +80,7 @@ impl<'a> Survey<'a> {
         survey.find_cues(pairs);
         survey.find_pronouns(pairs);
         survey.find_roots(pairs);
+        survey.find_agreements(pairs);
         pairs.iter().for_each(|pair| survey.count_mentions(pair));
         survey
     }
@@ -147,6 +157,40 @@ impl<'a> Survey<'a> {
         self.root_shapes = roots().map(|root| self.shape(root)).collect();
         self.inner_shapes =
             nodes().filter(|node| !node.1 && !node.0.children.is_empty()).map(|node| self.shape(node.0)).collect();
+    }
+
+    fn find_agreements(&mut self, pairs: &[&Pair<'a>]) {
+        // By feature, class and value, the nodes that stand for one value of that class, and could stand for no list.
+        let mut counts: BTreeMap<&str, BTreeMap<&str, BTreeMap<&str, usize>>> = BTreeMap::new();
+        for pair in pairs {
+            let is_of_list = |node| pair.mentions.iter().any(|it| it.node == node && pair.is_list(it.item));
+            let mentions = pair.mentions.iter().filter(|it| !is_of_list(it.node));
+            let nodes: BTreeSet<_> =
+                mentions.filter_map(|it| Some((it.node, *pair.classes(it.item).first()?))).collect();
+            for (node, class) in nodes.into_iter().filter(|&(node, class)| kind(pair.form[node]) == class) {
+                for (name, value) in features(pair.form[node]) {
+                    *counts.entry(name).or_default().entry(class).or_default().entry(value).or_default() += 1;
+                }
+            }
+        }
+        for (name, classes) in counts {
+            let sole = |values: &BTreeMap<&'a str, usize>| {
+                values.first_key_value().filter(|_| values.len() == 1).map(|(&value, &count)| (value, count))
+            };
+            let Some(soles) =
+                classes.iter().map(|(&class, values)| Some((class, sole(values)?))).collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
+            let Some(usual) = soles.iter().map(|(_, sole)| sole).max_by_key(|sole| sole.1).map(|sole| sole.0) else {
+                continue;
+            };
+            let others = soles.into_iter().filter(|(_, sole)| sole.0 != usual);
+            let exceptions: BTreeMap<_, _> = others.map(|(class, sole)| (class, sole.0)).collect();
+            if !exceptions.is_empty() && 4 * exceptions.len() <= classes.len() {
+                self.agreements.insert(name, Agreement { usual, exceptions });
+            }
+        }
     }
 
     fn count_mentions(&mut self, pair: &Pair<'a>) {
