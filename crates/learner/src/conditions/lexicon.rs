@@ -66,7 +66,7 @@ impl Feature {
         self.terms().any(|term| matches!(term, Term::Word(word) if word.contains(char::is_alphabetic)))
     }
 
-    fn columns(&self) -> impl Iterator<Item = ColumnId> {
+    pub fn columns(&self) -> impl Iterator<Item = ColumnId> {
         let slots = self.terms().filter_map(|term| if let Term::Slot(slot) = term { Some(slot) } else { None });
         slots.flat_map(|slot| slot.columns.iter().chain(&slot.sources).copied())
     }

@@ -192,10 +192,10 @@ impl Conditions {
     }
 
     /// The quantities that a choice of words beside these columns is presumed to go by, each with the chance of that.
-    pub fn agreement(&self, near: &[ColumnId]) -> Vec<(usize, f64)> {
+    pub fn agreement(&self, near: &[ColumnId], adjacent: &[ColumnId]) -> Vec<(usize, f64)> {
         let agrees = |index: &usize| {
             self.agrees(*index)
-                && (self.is_near(*index, near)
+                && (self.is_near(*index, if self.quantities[*index].is_sound() { adjacent } else { near })
                     || (self.quantities[*index].is_column && !self.classes[*index].is_empty()))
         };
         let compares = |index: &usize| {
@@ -256,11 +256,11 @@ impl Conditions {
         let tells_value = match &quantity.shape {
             Shape::Given(_) => false,
             Shape::Category(text) => {
-                let is_of_sound = ["vowel", "letter", "sound", "' ' in", "',' in"]
-                    .iter()
-                    .any(|it| text.contains(it) && text.contains(['|', '\'']));
+                let is_of_sound = (quantity.is_sound() && !text.ends_with("|plural"))
+                    || text.starts_with("' ' in")
+                    || text.starts_with("',' in");
                 !is_of_sound
-                    && !self.agrees(index)
+                    && (!self.agrees(index) || text.ends_with("|plural"))
                     && matches!(&selection, Selection::Among(levels) if 2 * levels.len() <= quantity.levels.len() + 1)
             }
             Shape::Order(..) | Shape::Amount(_) => true,

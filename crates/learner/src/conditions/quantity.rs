@@ -120,6 +120,12 @@ impl Quantity {
         })
     }
 
+    /// Whether it is of how a value sounds or is spelled, or of its plural category, which only the words right beside that value go by.
+    pub fn is_sound(&self) -> bool {
+        let filters = ["|vowel_first", "_letter", "|last_vowel", "|last_sound", "|first_word", "|plural"];
+        matches!(&self.shape, Shape::Category(text) if filters.iter().any(|filter| text.contains(filter)))
+    }
+
     /// Whether it is a field of a value, such as its gender.
     pub fn is_field(&self) -> bool {
         matches!(&self.shape, Shape::Category(text) if text.contains('.') && !text.contains(['|', '(', ' ']))

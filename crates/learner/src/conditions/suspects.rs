@@ -54,8 +54,8 @@ impl Lexicon {
         rows: &RowSet,
     ) -> Vec<Test> {
         let mut seen = FxHashSet::default();
-        let entries = features.iter().filter(|feature| feature.has_word()).filter_map(|feature| self.get(feature));
-        let entries: Vec<_> = entries.filter(|entry| seen.insert(&entry.rows)).collect();
+        let known = || features.iter().filter(|feature| feature.has_word()).filter_map(|it| Some((it, self.get(it)?)));
+        let words: Vec<_> = known().map(|(_, entry)| entry).filter(|entry| seen.insert(&entry.rows)).collect();
         let mut suspects = Vec::new();
         for test in self.established.iter().filter(|test| rows.is_within(&test.rows)) {
             let quantity = &conditions.quantities[test.quantity];
@@ -74,13 +74,18 @@ impl Lexicon {
                 } else {
                     1.0 + valued.len() as f64 / FADING_ROWS
                 };
+                let is_copied = quantity.columns.iter().any(|column| entry.rows.shared(&copied[column.0]) > 0);
                 let is_proven =
                     self.proven.contains(&test.quantity) || (quantity.is_column && conditions.agrees(test.quantity));
                 let prior = match (is_proven && !quantity.is_worded, is_presumed) {
-                    (true, _) if conditions.is_near(test.quantity, &entry.near) => {
+                    (true, _) if conditions.is_near(test.quantity, &entry.near) && is_copied && !is_constant => {
                         learned.max(PROVEN).max(PRESUMED / fading)
                     }
-                    (false, true) if !is_proven || fading == 1.0 => learned.max(PRESUMED / fading),
+                    // The rarer case is the likelier to have words of its own.
+                    (_, true) if is_constant => PRESUMED,
+                    (false, true) if !is_proven || fading == 1.0 => {
+                        learned.max(PRESUMED / fading * (2.0 - 2.0 * share).min(1.0))
+                    }
                     _ if quantity.is_presumed && conditions.agrees(test.quantity) && quantity.is_field() => {
                         learned.max(PRESUMED / fading / 2.0)
                     }
@@ -88,6 +93,10 @@ impl Lexicon {
                 };
                 prior / 2.0 / share.powi(entry.rows.len().min(8) as i32)
             };
+            let beside = known()
+                .filter(|(feature, _)| quantity.is_sound() && feature.columns().any(|it| it == quantity.columns[0]));
+            let beside: Vec<_> = beside.map(|(_, entry)| entry).collect();
+            let entries = if quantity.is_sound() { &beside } else { &words };
             let odds: f64 = entries.iter().filter(|entry| entry.rows.is_within(&test.rows)).map(odds).sum();
             if odds > 0.0 && (share < 1.0 || is_constant) {
                 suspects.push(Test { odds: odds.ln(), ..test.clone() });

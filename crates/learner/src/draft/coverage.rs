@@ -40,11 +40,10 @@ pub(super) fn find_says(analysis: &Analysis, all: &Derivations, drafts: &mut [Dr
             said[draft.wording.location.table][column].add(&draft.rows);
         }
         let has_words = draft.wording.symbols.iter().any(|&symbol| all.site(symbol).is_none());
-        let tests = draft
-            .condition
-            .tests
-            .iter()
-            .filter(|test| test.tells_value && (test.odds > 0.0 || test.is_tie) && has_words);
+        let tests =
+            draft.condition.tests.iter().filter(|test| {
+                test.tells_value && (test.odds > 0.0 || (test.is_tie && test.rows.len() <= 2)) && has_words
+            });
         claims.extend(tests.flat_map(|test| test.columns.iter().map(move |&column| (test.odds, index, column))));
         claims.extend(draft.slots(all).flat_map(|slot| &slot.sources).map(|&column| (f64::MAX, index, column)));
     }

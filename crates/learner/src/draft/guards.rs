@@ -73,6 +73,22 @@ impl<'a> Guards<'a> {
                 _ => {}
             }
         }
+        // Words for one number, such as "a single room", are not for the next although no example gainsays that.
+        for &column in draft
+            .says
+            .iter()
+            .filter(|&&it| corpus.column(it).kind == Kind::Number && self.analysis.slots.usage[it.0].is_copied)
+        {
+            let values: BTreeSet<_> = draft.rows.iter().filter_map(|row| table.rows[row].value(column)).collect();
+            let on_column = || draft.condition.tests.iter().filter(|test| test.columns.contains(&column));
+            if let (Some(value), 1) = (values.first(), values.len())
+                && on_column().all(|test| test.columns.len() == 1 && !test.text.contains("=="))
+                && on_column().count() > 0
+            {
+                tests.retain(|text| !on_column().any(|test| *test.text == *text));
+                tests.push(format!("{} == {}", corpus.name(column), value.literal()));
+            }
+        }
         let mut seen = BTreeSet::new();
         tests.retain(|test| seen.insert(test.clone()));
         tests
@@ -105,7 +121,7 @@ pub(super) fn passing_over(corpus: &Corpus, all: &Derivations, rivals: &[&Draft]
         table.values(column).count() == table.rows.len() && sentences.all(|draft| says(draft, column))
     };
     if rivals.iter().any(|it| it.wording.symbols.is_empty())
-        && rivals.iter().all(|it| table.columns.iter().all(|&column| !says(it, column)))
+        && rivals.iter().all(|it| all.copied(it.wording.pieces[0]).next().is_none())
     {
         let reason = "no example shows whether a row like this gets a remark, so it gets none".to_owned();
         return Some(Wording { doubt: Some(PASSED_OVER), reason: Some(reason), weight: 0.001, ..Wording::default() });

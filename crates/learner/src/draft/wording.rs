@@ -83,6 +83,8 @@ struct Start {
     valued: RowSet,
     features: Vec<Feature>,
     near: Vec<ColumnId>,
+    /// The columns whose slots its words stand beside.
+    adjacent: Vec<ColumnId>,
 }
 
 impl Drafter<'_> {
@@ -112,8 +114,12 @@ impl Drafter<'_> {
                 let Findings { conditions, copied, .. } = &self.analysis.tables[start.draft.wording.location.table];
                 let beside: Vec<_> =
                     start.near.iter().copied().filter(|it| start.draft.rows.shared(&copied[it.0]) > 0).collect();
-                favoured
-                    .extend(conditions.agreement(&beside).into_iter().map(|(it, share)| (it, chance(&(share, false)))));
+                favoured.extend(
+                    conditions
+                        .agreement(&beside, &start.adjacent)
+                        .into_iter()
+                        .map(|(it, share)| (it, chance(&(share, false)))),
+                );
             }
             let wary = if favoured.is_empty() || start.features.is_empty() {
                 own.clone()
@@ -224,7 +230,11 @@ impl Drafter<'_> {
             }
         }
         // A short word agrees with what stands beside it, which may be outside the wording.
-        let edges = if findings.lexicon.has_agreement() { self.edges(&wording) } else { Vec::new() };
+        let edges = if all.is_choice(wording.location.rule) && !corpus.is_english() {
+            self.edges(&wording)
+        } else {
+            Vec::new()
+        };
         let known =
             edges.iter().filter_map(|it| findings.lexicon.get(it)).flat_map(|entry| entry.condition.tests.clone());
         let likely = findings
@@ -237,7 +247,8 @@ impl Drafter<'_> {
             .filter(|test| test.is_agreement && rows.is_within(&test.rows))
             .for_each(|test| condition.add(test));
         let draft = Draft { wording, rows, able, condition, risk: (0.0, None), weight: 1.0, says: Vec::new() };
-        Start { draft, valued, features, near }
+        let adjacent = features.iter().chain(&edges).flat_map(Feature::columns).collect();
+        Start { draft, valued, features, near, adjacent }
     }
 
     /// What else tells a wording from its rivals.
@@ -267,7 +278,9 @@ impl Drafter<'_> {
         draft.weight = if own.tests.is_empty() { (weight(&wary) * rate(without.len())).sqrt() } else { weight(&wary) };
         draft.weight *= all.head(draft.wording.location).preference.map_or(1.0, |it| f64::from(it) / 100.0);
         wary.tests.into_iter().for_each(|test| draft.condition.add(test));
-        if draft.wording.symbols.is_empty() {
+        if draft.wording.symbols.iter().all(|&it| {
+            all.word(it).is_some_and(|mark| !mark.contains(|it: char| it.is_alphanumeric() || "+-−".contains(it)))
+        }) {
             // To say nothing claims nothing, so it also serves a tie.
             draft.condition.tests =
                 draft.condition.tests.into_iter().map(|test| findings.conditions.or_equal(test)).collect();

@@ -110,7 +110,8 @@ fn a_contrast_needs_opposite_signs_and_a_possessive_follows_its_name() {
     for row in rows("shops", "test.csv") {
         let is_negative =
             |key| row.plan.children.iter().any(|it| it.key.as_deref() == Some(key) && it.label.starts_with('-'));
-        let text = say(&grammar, &row.plan.to_string());
+        let outputs = grammar.generate(&row.plan, &row.context, &options(|it| it.n_best = 20)).unwrap();
+        let text = Vec::from_iter(outputs.into_iter().filter_map(|output| output.text)).join("\n");
         let is_opposed = is_negative("sales_change") != is_negative("visits_change");
         assert!((is_opposed || !text.contains("By contrast")) && !text.contains("s's"), "{text}");
         contrasts += usize::from(text.contains("By contrast"));
@@ -138,8 +139,7 @@ fn a_figure_is_rounded_as_the_examples_round_it_and_its_words_follow() {
 #[test]
 fn a_figure_without_its_sign_keeps_the_words_that_say_the_sign() {
     let grammar = trained("weerbericht", "nl-NL", 60);
-    for row in rows("weerbericht", "test.csv") {
-        let text = grammar.generate(&row.plan, &row.context, &Options::default()).unwrap().remove(0).text.unwrap();
+    for (row, text) in answers(&grammar, "weerbericht") {
         let is_negative =
             row.plan.children.iter().any(|it| it.key.as_deref() == Some("min_temp") && it.label.starts_with('-'));
         assert_eq!(["onder nul", "vriest", "vorst"].iter().any(|it| text.contains(it)), is_negative, "{text}");

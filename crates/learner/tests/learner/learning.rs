@@ -1,6 +1,6 @@
 //! Examples come and go, and runs stop and resume.
 
-use sentplan_learner::{ExampleError, ExampleId, Learner, Settings, StopReason};
+use sentplan_learner::{ExampleError, ExampleId, Initialisation, Learner, Settings, StopReason};
 use sentplan_rules::{GenerateError, Grammar, Options};
 use sentplan_tree::{Entities, Example, Tree};
 
@@ -43,7 +43,9 @@ fn additions_to_a_large_model_are_used_beside_what_it_knew() {
 
 #[test]
 fn training_raises_the_likelihood_until_it_levels_off() {
-    let mut learner = Learner::new(in_language("en-GB"), Entities::new()).unwrap();
+    let mut learner =
+        Learner::new(Settings { initialisation: Initialisation::Random, ..in_language("en-GB") }, Entities::new())
+            .unwrap();
     assert_eq!(learner.train(None, |_| {}), StopReason::NoExamples);
     learner.add((0..).map(ExampleId).zip(crate::sheets::rows("cars", "train.csv")).collect());
     let mut likelihoods = Vec::new();

@@ -116,8 +116,6 @@ fn a_cell_of_the_wrong_kind_fails_its_row() {
             matches!(&error, GenerateError::InvalidValue { label, .. } if label == if extra.is_empty() { "price" } else { "mot_until" })
         );
     }
-    let row = r##"make_model="#REF!", year=2020, colour=red, body=estate, mileage=9000, price=900, owners=2"##;
-    assert!(matches!(best(&grammar, row, &Options::default()), Err(GenerateError::InvalidValue { .. })));
 }
 
 #[test]

@@ -77,6 +77,19 @@ pub(super) fn choose(corpus: &Corpus, texts: &[Haystack], found: &[Found]) -> Ve
             });
         }
     }
+    // A number that is only ever found where another column fits too, and is often not found, is not written at all.
+    let mut is_alone = vec![false; found.len()];
+    for places in &places {
+        for place in places {
+            let is_rival = |other: &Place| {
+                other.sighting.bytes == place.sighting.bytes
+                    && found[other.found].columns != found[place.found].columns
+                    && found[other.found].rate > found[place.found].rate
+            };
+            is_alone[place.found] |= !places.iter().any(is_rival);
+        }
+    }
+    places.iter_mut().for_each(|places| places.retain(|place| is_alone[place.found] || found[place.found].rate > 0.9));
     let mut everywhere: FxHashMap<u64, f64> = FxHashMap::default();
     for key in words.iter().flat_map(|words| words.0.iter().flat_map(|(bytes, _)| words.around(bytes))) {
         *everywhere.entry(key).or_default() += 1.0;
@@ -141,10 +154,7 @@ impl Judge<'_> {
         };
         let (weak, strong): (Vec<&Place>, Vec<&Place>) = places.iter().partition(|place| is_weak(place));
         let mut chosen = heaviest(strong, &worth);
-        let mut weak: Vec<_> = weak
-            .into_iter()
-            .filter(|it| self.found[it.found].rate >= MOSTLY_SAID && !it.sighting.may_be_article)
-            .collect();
+        let mut weak: Vec<_> = weak.into_iter().filter(|it| self.found[it.found].rate >= MOSTLY_SAID).collect();
         weak.sort_by(|first, second| worth(second).total_cmp(&worth(first)));
         for place in weak {
             let is_rival = |other: &&Place| {

@@ -25,8 +25,6 @@ pub(super) struct Sighting {
     pub forms: u128,
     /// Those that do so only with a capital for the start of a sentence.
     pub capitalised: u128,
-    /// Whether it is the word for "one", which many languages also have as an article.
-    pub may_be_article: bool,
 }
 
 /// A candidate that the texts have.
@@ -86,7 +84,7 @@ impl<'a> Search<'a> {
 
         let (mut sightings, mut given, mut chance, mut tried) = (Vec::new(), 0, 0, 0);
         for &(id, row) in &trial {
-            let written = self.write(&forms, row);
+            let written = self.write(&candidate, &forms, row);
             given += usize::from(!written.is_empty());
             // Another row with the same value is no test of chance.
             let other = &self.corpus.entries[self.other(row)];
@@ -118,7 +116,9 @@ impl<'a> Search<'a> {
         if trial.len() < rows.len() {
             let seen = sightings.iter().fold(1, |seen, (sighting, _)| seen | sighting.forms);
             forms.retain(|(form, _)| seen >> form & 1 == 1);
-            let look = |&(id, row): &(RowId, &Row)| self.look(id, &self.write(&forms, row), &self.texts[row.entry]);
+            let look = |&(id, row): &(RowId, &Row)| {
+                self.look(id, &self.write(&candidate, &forms, row), &self.texts[row.entry])
+            };
             sightings = rows.iter().flat_map(look).collect();
         }
         let sightings = self.without_fused(sightings, &columns);
@@ -172,12 +172,21 @@ impl<'a> Search<'a> {
     }
 
     /// Each way to write a row's value, with the forms that give it.
-    fn write(&self, forms: &[(usize, Formula)], row: &Row) -> Vec<(String, u128)> {
+    fn write(&self, candidate: &Candidate, forms: &[(usize, Formula)], row: &Row) -> Vec<(String, u128)> {
+        let is_zero = |row| {
+            self.corpus
+                .formula(format!("{} == 0", candidate.value))
+                .is_some_and(|it| it.holds(row, &self.corpus.locale))
+        };
         let mut written: Vec<(String, u128)> = Vec::new();
         for (form, formula) in forms {
             let Some(text) = formula.write(row, &self.corpus.locale).filter(|it| !it.trim().is_empty()) else {
                 continue;
             };
+            // Any small quotient rounds to nothing.
+            if candidate.is_screened && text.trim_start_matches(['-', '0', '.', ',']).is_empty() && !is_zero(row) {
+                continue;
+            }
             match written.iter_mut().find(|(known, _)| *known == text) {
                 Some((_, forms)) => *forms |= 1 << form,
                 None => written.push((text, 1 << form)),
@@ -201,12 +210,17 @@ impl<'a> Search<'a> {
                     capitalised |= its_forms;
                 }
             }
+            // Many languages have their word for "one" as an article too. Where it is a count, it becomes a wording.
+            if !self.corpus.is_english()
+                && letters.chars().all(char::is_alphabetic)
+                && written.iter().any(|(it, _)| it == "1")
+            {
+                continue;
+            }
             // One or two letters in another case are another word.
             let is_as_given = written.first().is_some_and(|(it, _)| it == letters);
             if is_as_given || letters.chars().count() > 2 || letters.contains(|it: char| it.is_ascii_digit()) {
-                let may_be_article =
-                    letters.chars().all(char::is_alphabetic) && written.iter().any(|(it, _)| it == "1");
-                found.push((Sighting { row, bytes, forms: forms | capitalised, capitalised, may_be_article }, ending));
+                found.push((Sighting { row, bytes, forms: forms | capitalised, capitalised }, ending));
             }
         }
         found
