@@ -31,6 +31,8 @@ pub(crate) struct Alignment {
     pub is_nested: bool,
     /// Whether the texts vary so freely that any condition found for a wording would more likely be an accident.
     pub is_untidy: bool,
+    /// Fields that were learned for values.
+    pub entities: sentplan_tree::Entities,
 }
 
 pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
@@ -39,7 +41,7 @@ pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     }
     let passage = |(entry, tokens): (&Entry, &Vec<Token>)| Some(Ok(vec![one_row(corpus, entry, tokens.clone())?]));
     match corpus.entries.iter().zip(&slots.tokens).map(passage).collect::<Option<_>>() {
-        Some(passages) if std::env::var("NESTED").is_err() => {
+        Some(passages) if !nested::suits_rows(corpus, slots) => {
             Alignment { passages, wordings: one_after_another(corpus), ..Alignment::default() }
         }
         _ => nested::align(corpus, slots),

@@ -39,7 +39,7 @@ impl Derivations {
                 plan: Side::of_words(head.plan.iter().chain(&head.when).chain(&head.says).map(Symbol::of)),
                 form: Side::of_words(piece.symbols.iter().map(word)),
                 children: piece.children.iter().map(|child| positions[child]).collect(),
-                may_join: (self.is_choice(piece.location.rule) || head.is_form) && !head.stays_apart,
+                may_join: (self.is_choice(piece.location.rule) || head.is_form || head.is_phrase) && !head.stays_apart,
             }
         };
         Candidate { pieces: std::iter::once(root).chain(order.iter().map(piece)).collect(), weight: 0.0 }
@@ -64,7 +64,8 @@ impl Derivations {
             let sites = wording.symbols.iter().enumerate().filter_map(|(at, &symbol)| Some((at, self.site(symbol)?)));
             for (site, (at, rule)) in sites.enumerate() {
                 let cuts: f64 = wording.pieces.iter().map(|&piece| cut_shares[self.pieces[piece].children[site]]).sum();
-                if self.is_choice(rule) && cuts <= JOINED * wording.pieces.len() as f64 {
+                let is_phrase = self.head(self.pieces[self.pieces[wording.pieces[0]].children[site]].location).is_phrase;
+                if (self.is_choice(rule) || is_phrase) && cuts <= JOINED * wording.pieces.len() as f64 {
                     let own = sampled.new_choice();
                     wording.pieces.iter().for_each(|&piece| sampled.refer(piece, at, own));
                 } else if self.head(wording.location).is_form && cuts <= JOINED_FORM * wording.pieces.len() as f64 {

@@ -128,7 +128,10 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
     }
     file.rules.entry(START.to_owned()).or_default();
     if analysis.alignment.is_nested {
-        nested::weigh(&mut file, |rule| analysis.slots.rules.contains_key(rule));
+        for (value, fields) in &analysis.alignment.entities {
+            file.entities.entry(value.clone()).or_default().extend(fields.iter().cloned());
+        }
+        nested::weigh(&mut file, analysis.alignment.is_untidy, |rule| analysis.slots.rules.contains_key(rule));
     }
     unexplained.sort_by_key(|(entry, ..)| *entry);
     let free = free.into_iter().filter(|(_, wordings)| wordings.len() > 1);

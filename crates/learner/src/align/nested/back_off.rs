@@ -11,9 +11,11 @@ use sentplan_rules::{BackOffStep, START, Wording};
 use super::Habits;
 use super::frames::{ITEMS, REST};
 use super::names::NAME;
-use super::rules::{self, CLAUSE, MORE, PASSAGE, SENTENCES, SEQUEL, site};
+use super::rules::{self, CLAUSE, Flaw, MORE, PASSAGE, SENTENCES, SEQUEL, STATEMENT, site};
+use super::sorts::SORT;
 use super::statistics::Counter;
-use crate::align::{Passage, Term, Token};
+use super::weights::knob;
+use crate::align::{Head, Passage, Term, Token};
 
 /// How many uses a back-off counts as, when it is weighed against the examples' wordings.
 const USES: f64 = 0.3;
@@ -45,7 +47,7 @@ pub(super) fn wordings(
     back_offs.add_subjects(&all, has_articles);
     back_offs.add_sequels(habits, &all);
     back_offs.add_longer_clauses(&all);
-    back_offs.add_phrases_for_any_value(&all);
+    back_offs.add_for_any_value(&all);
     back_offs.wordings
 }
 
@@ -101,7 +103,9 @@ impl BackOffs {
         });
         for (plan, name) in subjects.collect::<BTreeSet<_>>() {
             let (subject, predicate) = (rules::subject(name), rules::predicate(name));
-            self.add(CLAUSE, Some(plan), format!("{{{subject}}} {{{predicate}}}"), Some(BackOffStep::Category));
+            for rule in [CLAUSE, STATEMENT] {
+                self.add(rule, Some(plan), format!("{{{subject}}} {{{predicate}}}"), Some(BackOffStep::Category));
+            }
             self.add(
                 &subject,
                 None,
@@ -150,20 +154,32 @@ impl BackOffs {
         }
     }
 
-    /// A phrase that was kept to the values that it was seen with serves others too: the more values, the better.
-    fn add_phrases_for_any_value(&mut self, all: &[&Passage]) {
-        let phrases =
-            || all.iter().filter(|it| it.head.is_phrase && !it.head.when.is_empty() && it.head.flaw.is_none());
-        let totals: Counter<_> = phrases().map(|it| &it.head.when).collect();
-        let mut shares: BTreeMap<_, f64> = BTreeMap::new();
-        for phrase in phrases().filter(|it| it.head.says.is_empty()) {
-            *shares.entry((&*phrase.rule, spell(&phrase.tokens))).or_default() +=
-                1.0 / (totals.get(&&phrase.head.when) + 1.0);
+    /// A wording that was kept to the values or sorts that it was seen with serves others too: the more they were, the better.
+    fn add_for_any_value(&mut self, all: &[&Passage]) {
+        let is_preference = |test: &&String| test.contains("|lower") || test.contains(&format!(".{SORT} == "));
+        let split = |passage: &Passage| passage.head.when.iter().cloned().partition::<Vec<_>, _>(|test| is_preference(&test));
+        let narrow = all.iter().map(|it| (it, split(it))).filter(|(_, (preferences, _))| !preferences.is_empty());
+        let totals: Counter<_> = narrow.clone().map(|(it, (preferences, _))| (&it.head.plan, preferences)).collect();
+        let mut wide: BTreeMap<_, (f64, BTreeSet<_>)> = BTreeMap::new();
+        for (passage, (preferences, tests)) in narrow.filter(|(it, _)| it.head.flaw < Some(Flaw::Extra)) {
+            let Head { plan, says, flaw, .. } = &*passage.head;
+            let (share, seen) = wide.entry((&*passage.rule, plan, spell(&passage.tokens), tests, says)).or_default();
+            *share += flaw.map_or(1.0, Flaw::factor) / (totals.get(&(plan, preferences.clone())) + 1.0);
+            seen.insert(preferences);
         }
-        for ((rule, say), share) in shares {
-            self.add(rule, None, say, Some(BackOffStep::Category))
-                .into_iter()
-                .for_each(|it| it.weight *= share.min(2.0));
+        for ((rule, plan, say, tests, says), (share, seen)) in wide {
+            let (factor, doubt) = if seen.len() > 1 { (if plan.is_some() { knob("SORTED", 1.0) } else { knob("TWIN", 0.03) }, 0.1) } else { (0.1 * if plan.is_some() { 1.0 } else { knob("TWIN", 0.03) }, 0.3) };
+            self.wordings.entry(rule.to_owned()).or_default().push(Wording {
+                plan: plan.clone(),
+                say,
+                when: (!tests.is_empty()).then(|| tests.join(" and ")),
+                says: says.clone(),
+                weight: factor * share.min(2.0),
+                doubt: Some(doubt),
+                reason: Some("the examples only have this wording with other values".into()),
+                back_off: Some(BackOffStep::Category),
+                ..Wording::default()
+            });
         }
     }
 }

@@ -53,11 +53,12 @@ impl Chain {
     }
 
     /// Which phrase has the sentence's verb: the first with a known one, or else that with the rarest first word.
-    pub fn main_phrase(&self, first_words: &[&Arc<str>]) -> usize {
+    /// Words that are only a part of a sentence may have none.
+    pub fn main_phrase(&self, first_words: &[&Arc<str>], is_sentence: bool) -> Option<usize> {
         let count = |at: &usize| self.first_words.get(first_words[*at]);
         let rarest = || (0..first_words.len()).min_by(|first, second| count(first).total_cmp(&count(second)));
         let known = first_words.iter().position(|word| self.verbs.contains(*word));
-        known.or_else(|| rarest().filter(|_| !self.verbs.is_empty())).unwrap_or(0)
+        if self.verbs.is_empty() { Some(0) } else { known.or_else(|| rarest().filter(|_| is_sentence)) }
     }
 }
 

@@ -13,6 +13,9 @@ use super::{Habits, phrases};
 use crate::align::script::nesting;
 use crate::align::{Head, Passage, Token};
 
+/// A word that goes this well with another fact of its sentence was left behind when that was cut out.
+const STRONG_CUE: f64 = 0.5;
+
 /// Turns one example into passages.
 pub(super) struct Builder<'a> {
     pub habits: &'a Habits,
@@ -216,7 +219,8 @@ impl Builder<'_> {
     fn phrased(&self, rule: &str, stretch: &Stretch) -> Option<Passage> {
         let (reading, row) = (self.reading, self.reading.rows[stretch.fact]);
         let phrases = phrases::split(reading, self.cues, &self.habits.cutter, stretch);
-        let main = self.habits.phrases.main_phrase(reading, &phrases);
+        let is_sentence = stretch.opens_sentence && stretch.closes_sentence;
+        let main = self.habits.phrases.main_phrase(reading, &phrases, is_sentence)?;
         let (mut tokens, mut children) = (Vec::new(), Vec::new());
         for (index, words) in phrases.iter().enumerate().rev() {
             let phrase = self.phrase(stretch.fact, words.clone(), rule == SEQUEL)?;
@@ -269,6 +273,7 @@ impl Builder<'_> {
                 self.habits.columns.steering_values.get(name).into_iter().flat_map(|values| values.values());
             head.when.extend(unwritten.map(|value| format!("{name} != {value}")));
         }
+        head.when.extend(self.habits.sorts.test(reading, &self.habits.columns, fact));
         passage(rule, reading.rows[fact], head, self.tokens(words), Vec::new())
     }
 
@@ -281,17 +286,23 @@ impl Builder<'_> {
     }
 
     fn flaw(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Flaw> {
-        let is_unbalanced = is_unbalanced(&self.reading.words[words.clone()]);
-        let mut words = self.reading.words[words].iter().filter(|word| word.is_wording());
-        let is_own = |word: &str| self.cues.is_of_fact(word, &self.reading.outline, fact);
-        let is_foreign = |word: &Word| self.cues.is_telling(&word.plain) && !is_own(&word.plain);
-        let is_linked =
-            self.reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());
-        if is_unbalanced || words.clone().any(is_foreign) {
-            return Some(Flaw::Foreign);
+        let (reading, cues, all) = (self.reading, self.cues, &self.reading.words[words.clone()]);
+        let wording = || all.iter().filter(|word| word.is_wording());
+        let is_own = |word: &Word| cues.is_of_fact(&word.plain, &reading.outline, fact);
+        let mut others = reading.stretches.iter().filter(|it| it.fact != fact && reading.words[it.words.start].sentence == all[0].sentence);
+        let is_of_other = |word: &Word| others.clone().any(|other| cues.of_label(&word.plain, other.fact) >= STRONG_CUE);
+        let is_linked = reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());
+        if is_unbalanced(all) || wording().any(|word| !is_own(word) && (cues.is_telling(&word.plain) || is_of_other(word))) {
+            Some(Flaw::Foreign)
+        } else if !is_sequel && !is_linked && wording().any(|word| self.habits.syntax.leans_on_earlier(word)) {
+            Some(Flaw::Leaning)
+        } else if !self.habits.is_untidy {
+            None
+        } else if !self.habits.columns.is_wide(reading, fact) && others.next().is_some() && !wording().any(is_own) {
+            Some(Flaw::Bare)
+        } else {
+            all.iter().any(|word| word.is_respelled).then_some(Flaw::Respelled)
         }
-        (!is_sequel && !is_linked && words.any(|word| self.habits.syntax.leans_on_earlier(word)))
-            .then_some(Flaw::Leaning)
     }
 
     /// The pattern of a fact, whose slots then name its columns. The top of a plan needs none.

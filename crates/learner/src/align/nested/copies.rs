@@ -32,6 +32,8 @@ pub(super) struct Copy {
     pub bytes: Range<usize>,
     /// Each cell that it could be of, with the slot that would write it.
     pub sources: Vec<(CellId, Arc<Slot>)>,
+    /// Whether it has all of the value, as the slot would write it but for a slip.
+    pub is_whole: bool,
 }
 
 /// A run of letters or of digits, without case or accents.
@@ -44,24 +46,23 @@ struct Run {
 /// In the order of the text. They do not overlap.
 pub(super) fn copies(corpus: &Corpus, outline: &Outline, text: &str, slots: &[&Token]) -> Vec<Copy> {
     let runs = runs(text);
-    // By rank: whole copies come before partial ones, and among equals a form comes before a spelling.
-    let mut found: Vec<(bool, Copy)> =
-        slots.iter().filter_map(|it| Some((true, formed(corpus, outline, it)?))).collect();
+    let mut found: Vec<Copy> = slots.iter().filter_map(|it| formed(corpus, outline, it)).collect();
     for (id, cell) in outline.cells.iter().enumerate().filter(|(_, cell)| may_be_copied(corpus, cell)) {
         let slot = Arc::new(plain_slot(corpus, cell));
         let places = cell.shown().map(|shown| spelled(shown, text, &runs)).unwrap_or_default();
         let is_needless =
             |bytes: &Range<usize>| places.iter().any(|(is_whole, whole)| *is_whole && overlap(whole, bytes));
         for (is_whole, bytes) in places.iter().filter(|(is_whole, bytes)| *is_whole || !is_needless(bytes)).cloned() {
-            found.push((is_whole, Copy { bytes, sources: vec![(id, slot.clone())] }));
+            found.push(Copy { bytes, sources: vec![(id, slot.clone())], is_whole });
         }
     }
-    found.sort_by_key(|(is_whole, copy)| (Reverse(copy.bytes.len()), !is_whole));
-    let mut kept: Vec<(bool, Copy)> = Vec::new();
-    for (is_whole, copy) in found {
-        match kept.iter_mut().find(|(_, it)| overlap(&it.bytes, &copy.bytes)) {
-            None => kept.push((is_whole, copy)),
-            Some((rank, known)) if known.bytes == copy.bytes && *rank == is_whole => {
+    // Longer copies come first, then whole ones, and among equals a form before a spelling.
+    found.sort_by_key(|copy| (Reverse(copy.bytes.len()), !copy.is_whole));
+    let mut kept: Vec<Copy> = Vec::new();
+    for copy in found {
+        match kept.iter_mut().find(|it| overlap(&it.bytes, &copy.bytes)) {
+            None => kept.push(copy),
+            Some(known) if known.bytes == copy.bytes && known.is_whole == copy.is_whole => {
                 for source in copy.sources {
                     if known.sources.iter().all(|(cell, _)| *cell != source.0) {
                         known.sources.push(source);
@@ -71,8 +72,8 @@ pub(super) fn copies(corpus: &Corpus, outline: &Outline, text: &str, slots: &[&T
             Some(_) => {}
         }
     }
-    kept.sort_by_key(|(_, copy)| copy.bytes.start);
-    kept.into_iter().map(|(_, copy)| copy).collect()
+    kept.sort_by_key(|copy| copy.bytes.start);
+    kept
 }
 
 fn overlap(first: &Range<usize>, second: &Range<usize>) -> bool {
@@ -134,7 +135,7 @@ fn formed(corpus: &Corpus, outline: &Outline, token: &Token) -> Option<Copy> {
         let expression = renamed(&expression, cell.key(), &cell.name);
         (id, Arc::new(Slot { expression, columns: plain_slot(corpus, cell).columns, ..slot.clone() }))
     };
-    Some(Copy { bytes: token.bytes.clone(), sources: cells.map(source).collect() })
+    Some(Copy { bytes: token.bytes.clone(), sources: cells.map(source).collect(), is_whole: true })
 }
 
 /// A slot's expression with another name for one column.

@@ -10,7 +10,7 @@ use sentplan_rules::START;
 use super::clauses::{Block, Builder};
 use super::outline::{PartId, ROOT};
 use super::rules::{
-    CLAUSE, CLAUSES, CONJUNCT, Flaw, MORE, OPENING, PASSAGE, SENTENCES, is_act, matching, passage, site,
+    CLAUSE, CLAUSES, CONJUNCT, Flaw, MORE, OPENING, PASSAGE, RELATIVE, SENTENCES, STATEMENT, is_act, is_predicate, matching, passage, site,
 };
 use crate::align::{Head, Passage, Token};
 
@@ -170,8 +170,12 @@ impl Builder<'_> {
         names: &[String],
     ) -> (Vec<Token>, Vec<Passage>) {
         let (mut tokens, mut children, mut at) = (Vec::new(), Vec::new(), start);
-        for Block { part, passage, words, .. } in blocks {
-            let Some(child) = passage else { continue };
+        let shares: Vec<_> = blocks.iter().skip(1).map(|it| it.passage.as_ref().is_some_and(|it| &*it.rule == CONJUNCT)).collect();
+        for (index, Block { part, passage, words, .. }) in blocks.into_iter().enumerate() {
+            let Some(mut child) = passage else { continue };
+            if shares.get(index) == Some(&true) && &*child.rule == CLAUSE {
+                child.rule = STATEMENT.into();
+            }
             tokens.extend(self.tokens(at..words.start.min(start + 1).max(at)));
             tokens.extend(self.capitalised(words.start.min(start + 1).max(at)..words.start));
             let name = order.iter().position(|&it| it == part).map(|index| &*names[index]);
@@ -287,5 +291,7 @@ fn is_sentence(blocks: &[Block]) -> bool {
     };
     let has_verb = |at: usize| passages[at + 1..].iter().any(|later| &*later.rule == CONJUNCT);
     let is_closed = |at: usize| &*passages[at].rule != OPENING || has_verb(at);
-    (stands_alone(passages[0]) || &*passages[0].rule == OPENING) && (0..passages.len()).all(is_closed)
+    let has_subject = |it: &Passage| [CONJUNCT, OPENING, RELATIVE].contains(&&*it.rule) || it.children.last().is_some_and(|it| is_predicate(&it.rule));
+    let can_share = passages.windows(2).all(|pair| &*pair[1].rule != CONJUNCT || has_subject(pair[0]));
+    (stands_alone(passages[0]) || &*passages[0].rule == OPENING) && can_share && (0..passages.len()).all(is_closed)
 }

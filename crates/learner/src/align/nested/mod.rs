@@ -22,17 +22,19 @@ mod items;
 mod names;
 mod outline;
 mod phrases;
+mod prune;
 mod reading;
 mod references;
 mod relations;
 mod rules;
+mod sorts;
 mod statistics;
 mod stretches;
 mod syntax;
 mod weights;
 
 use rayon::prelude::*;
-use sentplan_rules::Locale;
+use sentplan_rules::{Kind, Locale};
 
 use self::assign::Neighbours;
 use self::clauses::Builder;
@@ -43,19 +45,23 @@ use self::reading::Reading;
 use self::references::References;
 use self::relations::Relations;
 pub(crate) use self::rules::Flaw;
+use self::sorts::Sorts;
 use self::statistics::Counter;
 use self::stretches::Cutter;
 use self::syntax::Syntax;
 pub(crate) use self::weights::{mark, weigh};
 use super::sentences::Splitter;
 use super::{Alignment, Slot, Slots, Term, Token};
-use crate::corpus::{ColumnId, Corpus, Filter};
+use crate::corpus::{ColumnId, Corpus, Filter, Origin};
 
 /// Lists are said in any order if this share of the examples change theirs.
 const OFTEN_REORDERED: f64 = 0.3;
 /// A corpus is untidy if it has this many examples, and still this share of them have words of their own.
 const MANY_EXAMPLES: usize = 20;
 const UNUSUAL: f64 = 0.15;
+/// Rows are cut into phrases from this many examples, if they have this many different sets of columns.
+const MANY_ROWS: usize = 20;
+const MANY_SHAPES: usize = 12;
 
 /// What the corpus as a whole shows of how its texts are put together.
 struct Habits {
@@ -64,6 +70,7 @@ struct Habits {
     cutter: Cutter,
     syntax: Syntax,
     references: References,
+    sorts: Sorts,
     phrases: Phrases,
     relations: Relations,
     /// The usual mark between two sentences.
@@ -71,8 +78,19 @@ struct Habits {
     /// The usual white space after it.
     space: String,
     has_capitals: bool,
+    is_untidy: bool,
     /// Whether the items of a list are said in the plan's order.
     keeps_order: bool,
+}
+
+/// Whether rows are better learned from as facts with many columns: they hold only words, their columns vary, and
+/// many people wrote their texts. Such texts share phrases, where a spreadsheet's share sentences.
+pub(super) fn suits_rows(corpus: &Corpus, slots: &Slots) -> bool {
+    let planned = || corpus.columns.values().filter(|column| column.origin != Origin::Context);
+    let rows = corpus.tables.iter().flat_map(|table| &table.rows);
+    let shapes: Counter<Vec<_>> = rows.map(|row| row.cells.iter().map(|&(column, _)| column).collect()).collect();
+    let are_words = planned().all(|column| matches!(column.kind, Kind::Text | Kind::Flag | Kind::List));
+    are_words && corpus.entries.len() >= MANY_ROWS && shapes.0.len() >= MANY_SHAPES && is_untidy(&slots.tokens)
 }
 
 pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
@@ -113,8 +131,10 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         relations: Relations::learn(&readings, &cues),
         stop: usual_stop(&readings),
         space: usual_space(&readings),
+        sorts: if is_untidy { Sorts::learn(&readings, &columns) } else { Sorts::default() },
         keeps_order: keeps_order(&readings),
         has_capitals,
+        is_untidy,
         columns,
         cutter,
     };
@@ -132,7 +152,7 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         false => Ok(passages),
     };
     let omissions = corpus.columns.keys().enumerate().map(omission).collect();
-    Alignment { passages: passages.into_iter().map(taught).collect(), wordings, omissions, is_nested: true, is_untidy }
+    Alignment { passages: passages.into_iter().map(taught).collect(), wordings, omissions, is_nested: true, is_untidy, entities: habits.sorts.entities() }
 }
 
 impl Habits {

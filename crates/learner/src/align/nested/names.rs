@@ -68,8 +68,8 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
                 continue;
             };
             let article = article.as_ref().filter(|_| columns.is_referent(reading, cell)).map(|(word, _)| word);
-            let is_affected =
-                article.is_some() || small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
+            let is_indefinite = at > 0 && matches!(&*reading.words[at - 1].plain, "a" | "an");
+            let is_affected = (article.is_some() && !is_indefinite) || article.is_none() && small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
             let Some(slot) = word.token.slot().filter(|_| is_affected) else { continue };
             let slot = Slot { expression: format!("{NAME}({})", slot.expression), ..slot.clone() };
             reading.words[at].token.term = Term::Slot(slot.into());

@@ -114,8 +114,8 @@ impl Phrases {
     }
 
     /// Which of a sentence's phrases has its verb.
-    pub fn main_phrase(&self, reading: &Reading, phrases: &[Range<usize>]) -> usize {
-        self.chain.main_phrase(&phrases.iter().map(|words| &reading.words[words.start].plain).collect::<Vec<_>>())
+    pub fn main_phrase(&self, reading: &Reading, phrases: &[Range<usize>], is_sentence: bool) -> Option<usize> {
+        self.chain.main_phrase(&phrases.iter().map(|words| &reading.words[words.start].plain).collect::<Vec<_>>(), is_sentence)
     }
 
     pub fn rule(&self, reading: &Reading, words: Range<usize>) -> Option<&str> {

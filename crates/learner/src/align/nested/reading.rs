@@ -43,6 +43,8 @@ pub(super) struct Word {
     pub cell: Option<CellId>,
     /// How sure a sign of its owner it is, from 0 to 1.
     pub strength: f64,
+    /// Whether it is a copy that shortens its value, or spells it in another way.
+    pub is_respelled: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -54,12 +56,12 @@ impl<'a> Reading<'a> {
         let row_of = |part| outline.ancestors(part).find_map(row_at).copied().unwrap_or_default();
         let rows = (0..outline.parts.len()).map(row_of).collect();
         let (mut words, mut at) = (Vec::new(), 0);
-        for Copy { bytes, sources } in copies(corpus, &outline, text, slots) {
+        for Copy { bytes, sources, is_whole } in copies(corpus, &outline, text, slots) {
             let (before, space) = Token::words(text, at..bytes.start);
             words.extend(before.into_iter().map(Word::new));
             at = bytes.end;
             let token = Token { bytes: bytes.clone(), ..Token::new(space, Term::Word(text[bytes].into())) };
-            words.push(Word { sources, ..Word::new(token) });
+            words.push(Word { sources, is_respelled: !is_whole, ..Word::new(token) });
         }
         words.extend(Token::words(text, at..text.len()).0.into_iter().map(Word::new));
         let as_split = |word: &Word| match word.sources.first() {
@@ -119,7 +121,7 @@ impl<'a> Reading<'a> {
 impl Word {
     pub fn new(token: Token) -> Self {
         let plain = token.word().unwrap_or_default().to_lowercase().into();
-        Self { token, plain, sentence: 0, sources: Vec::new(), owner: None, cell: None, strength: 0.0 }
+        Self { token, plain, sentence: 0, sources: Vec::new(), owner: None, cell: None, strength: 0.0, is_respelled: false }
     }
 
     /// Whether it stands for a value: a slot, or a site that writes one.

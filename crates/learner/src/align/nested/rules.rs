@@ -13,6 +13,8 @@ pub(super) const MORE: &str = "More";
 pub(super) const PASSAGE: &str = "Passage";
 /// One item within a sentence.
 pub(super) const CLAUSE: &str = "Clause";
+/// A clause that begins with its subject, which the next fact can therefore share.
+pub(super) const STATEMENT: &str = "Statement";
 /// A list of items within a sentence.
 pub(super) const CLAUSES: &str = "Clauses";
 /// A later sentence about the same fact.
@@ -29,7 +31,7 @@ pub(super) const MODIFIER: &str = "Modifier";
 pub(super) const ASIDE: &str = "Aside";
 
 pub(super) fn is_reserved(name: &str) -> bool {
-    let fixed = [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
+    let fixed = [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, STATEMENT, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
     fixed.contains(&name)
         || [sentplan_rules::START, super::names::NAME].contains(&name)
         || name.ends_with(SUBJECT)
@@ -72,6 +74,10 @@ pub(super) fn act(label: &str) -> String {
     rule_name([label]) + ACT
 }
 
+pub(super) fn is_predicate(rule: &str) -> bool {
+    rule.ends_with(PREDICATE)
+}
+
 pub(super) fn is_act(rule: &str) -> bool {
     rule.ends_with(ACT)
 }
@@ -85,6 +91,10 @@ pub(crate) enum Flaw {
     Implied,
     /// Its example has a value that was not found in the text, which may be hidden in these words.
     Incomplete,
+    /// Its example shortens or respells a value, so the words around the slot may be parts of that.
+    Respelled,
+    /// It was cut from a sentence about several facts, and has no word that is known to go with its own.
+    Bare,
     /// It has words outside all facts, which few other examples have.
     Extra,
     /// It has a word that is only used after another sentence.
@@ -99,10 +109,20 @@ impl Flaw {
     /// What the wording's weight is multiplied by.
     pub fn factor(self) -> f64 {
         match self {
-            Self::Incomplete => 0.1,
+            Self::Respelled => 0.3,
+            Self::Incomplete | Self::Bare => 0.1,
             Self::Implied => 1e-3,
             Self::Extra | Self::Leaning | Self::Foreign => 1e-2,
             Self::Tacit | Self::Wordless => 1e-6,
+        }
+    }
+
+    /// How many examples must share a wording to show that it is sound after all.
+    pub fn outvoted_by(self) -> usize {
+        match self {
+            Self::Respelled | Self::Bare | Self::Incomplete => 3,
+            Self::Extra => 4,
+            _ => usize::MAX,
         }
     }
 
@@ -111,6 +131,8 @@ impl Flaw {
         match self {
             Self::Tacit => (0.05, "it leaves a relation without a word, as many examples do"),
             Self::Implied => (0.05, "the examples only have it in lists of other lengths"),
+            Self::Respelled => (0.1, "its example spells a value in another way, and these words may be part of that"),
+            Self::Bare => (0.3, "it was cut from a longer sentence, and none of its words is known to go with its label"),
             Self::Incomplete => (0.2, "a value of its example was not found, and these words may say it"),
             Self::Extra => (0.55, "it has words that say no part of the plan, and that few examples have"),
             Self::Leaning => (0.3, "it has a word that the examples only use after another sentence"),

@@ -1,0 +1,83 @@
+//! Taking out of a drafted rule file what no text would use, or should.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sentplan_rules::{RuleFile, START, Segment, Wording, segments};
+
+use super::names::NAME;
+use super::rules::is_after;
+use super::statistics::Counter;
+use super::weights::knob;
+
+/// The rules of a wording's sites.
+fn sites(wording: &Wording) -> impl Iterator<Item = String> + use<> {
+    let rule = |segment| if let Segment::Site { rule, .. } = segment { Some(rule) } else { None };
+    segments(&wording.say).unwrap_or_default().into_iter().filter_map(rule)
+}
+
+/// Makes one wording of those that differ only in the tables or flaws of their examples. The least flawed decides.
+pub(super) fn merge_twins(wordings: &mut Vec<Wording>) {
+    wordings.sort_by(|first, second| {
+        first.examples.is_empty().cmp(&second.examples.is_empty()).then(second.weight.total_cmp(&first.weight))
+    });
+    let mut merged: IndexMap<_, Wording> = IndexMap::new();
+    for wording in wordings.drain(..) {
+        let examples = &mut merged.entry(wording.id()).or_insert_with(|| wording.clone()).examples;
+        examples.extend(wording.examples);
+        examples.sort_unstable();
+        examples.dedup();
+    }
+    wordings.extend(merged.into_values());
+}
+
+/// Drops each step from one phrase to the next that only one writer took, if many agree on other ways to say that phrase's
+/// columns. Such steps are most of the file, most of its slips, and most of the work of a search.
+pub(super) fn drop_lone_steps(file: &mut RuleFile) {
+    let said = |wording: &Wording| {
+        let name = |segment| match segment {
+            Segment::Slot(expression) => expression.split('|').next().map(str::to_owned),
+            Segment::Site { rule, argument, .. } if rule == NAME => argument,
+            _ => None,
+        };
+        segments(&wording.say).unwrap_or_default().into_iter().filter_map(name).chain(wording.says.clone()).collect::<Vec<_>>()
+    };
+    let of_rule = |(rule, wordings): (&String, &Vec<Wording>)| (rule.clone(), wordings.iter().flat_map(said).collect());
+    let columns: FxHashMap<String, FxHashSet<String>> = file.rules.iter().map(of_rule).collect();
+    let step = |wording: &Wording| match &sites(wording).collect::<Vec<_>>()[..] {
+        [phrase, next] if is_after(next) => columns.get(phrase),
+        _ => None,
+    };
+    let mut served = Counter::default();
+    for wording in file.rules.values().flatten().filter(|wording| wording.examples.len() > 1) {
+        step(wording).into_iter().flatten().for_each(|column| served.add_many(column, wording.examples.len() as f64));
+    }
+    let (well_served, rare) = (knob("SERVED", 40.0), knob("RARE", 6.0) as usize);
+    for wordings in file.rules.values_mut() {
+        // A rare phrase may be the only one for its column, and must then be able to finish its sentence.
+        if wordings.iter().map(|wording| wording.examples.len()).sum::<usize>() >= rare {
+            let is_spare = |it: &Wording| step(it).is_some_and(|columns| columns.iter().all(|it| served.get(&it) >= well_served));
+            wordings.retain(|wording| wording.examples.len() != 1 || !is_spare(wording));
+        }
+    }
+}
+
+/// Drops the wordings that can never be finished, and the rules that no text can reach. Parts of unsound examples leave both.
+pub(super) fn drop_dead_ends(file: &mut RuleFile) {
+    let of_rule = |wordings: &Vec<Wording>| wordings.iter().map(|it| sites(it).collect()).collect();
+    let uses: Vec<(String, Vec<Vec<String>>)> = file.rules.iter().map(|(rule, it)| (rule.clone(), of_rule(it))).collect();
+    let mut finished: FxHashSet<&String> = FxHashSet::default();
+    loop {
+        let can_finish = |wordings: &[Vec<String>]| wordings.iter().any(|sites| sites.iter().all(|it| finished.contains(it)));
+        let more: Vec<_> = uses.iter().filter(|(rule, it)| !finished.contains(rule) && can_finish(it)).map(|it| &it.0).collect();
+        if more.is_empty() {
+            break;
+        }
+        finished.extend(more);
+    }
+    file.rules.values_mut().for_each(|wordings| wordings.retain(|it| sites(it).all(|rule| finished.contains(&rule))));
+    let (mut reached, mut pending) = (FxHashSet::from_iter([START.to_owned()]), vec![START.to_owned()]);
+    while let Some(rule) = pending.pop() {
+        pending.extend(file.rules.get(&rule).into_iter().flatten().flat_map(sites).filter(|it| reached.insert(it.clone())));
+    }
+    file.rules.retain(|rule, _| reached.contains(rule));
+}
