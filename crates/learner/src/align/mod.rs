@@ -41,7 +41,7 @@ pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     }
     let passage = |(entry, tokens): (&Entry, &Vec<Token>)| Some(Ok(vec![one_row(corpus, entry, tokens.clone())?]));
     match corpus.entries.iter().zip(&slots.tokens).map(passage).collect::<Option<_>>() {
-        Some(passages) if !nested::suits_rows(corpus, slots) => {
+        Some(passages) if !corpus.extends_nested && !nested::suits_rows(corpus, slots) => {
             Alignment { passages, wordings: one_after_another(corpus), ..Alignment::default() }
         }
         _ => nested::align(corpus, slots),

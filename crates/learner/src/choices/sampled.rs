@@ -64,7 +64,8 @@ impl Derivations {
             let sites = wording.symbols.iter().enumerate().filter_map(|(at, &symbol)| Some((at, self.site(symbol)?)));
             for (site, (at, rule)) in sites.enumerate() {
                 let cuts: f64 = wording.pieces.iter().map(|&piece| cut_shares[self.pieces[piece].children[site]]).sum();
-                let is_phrase = self.head(self.pieces[self.pieces[wording.pieces[0]].children[site]].location).is_phrase;
+                let is_phrase =
+                    self.head(self.pieces[self.pieces[wording.pieces[0]].children[site]].location).is_phrase;
                 if (self.is_choice(rule) || is_phrase) && cuts <= JOINED * wording.pieces.len() as f64 {
                     let own = sampled.new_choice();
                     wording.pieces.iter().for_each(|&piece| sampled.refer(piece, at, own));

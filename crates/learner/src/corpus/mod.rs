@@ -38,6 +38,8 @@ pub(crate) struct Corpus {
     pub entries: Vec<Entry>,
     /// The examples that could not be read, with the cause.
     pub skipped: Vec<(ExampleId, String)>,
+    /// Whether its rules will be added to those of nested plans.
+    pub extends_nested: bool,
 }
 
 #[derive(Debug)]

@@ -39,6 +39,7 @@ impl Corpus {
             tables: Vec::new(),
             entries: Vec::new(),
             skipped: Vec::new(),
+            extends_nested: crate::align::nested::is_source_of(start),
         };
         let computed = corpus
             .columns

@@ -25,7 +25,9 @@ impl Learner {
             return self.publish();
         }
         let examples: Vec<_> = added.iter().filter_map(|id| Some((*id, self.examples.get(id)?))).collect();
-        let analysis = self.analyse(&examples, &RuleFile { columns: last.columns.clone(), ..self.start.clone() });
+        let rules = last.rules.keys().map(|name| (name.clone(), Vec::new())).collect();
+        let analysis =
+            self.analyse(&examples, &RuleFile { columns: last.columns.clone(), rules, ..self.start.clone() });
         let drafted = draft(&analysis, &analysis.derivations, &Calibration::default());
         let mut file = last.clone();
         for (name, column) in drafted.file.columns {

@@ -49,7 +49,6 @@ pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis
     let entries = &whole.corpus.entries;
     let entries: Vec<_> = entries.iter().step_by(entries.len().div_ceil(MOST_EXAMPLES).max(1)).collect();
     let folds = match entries.len() {
-        _ if std::env::var("NOHOLD").is_ok() => 0,
         ..LEAST_EXAMPLES => 0,
         LEAST_EXAMPLES..=FEW_EXAMPLES if !whole.alignment.is_nested => FOLDS,
         _ => 1,

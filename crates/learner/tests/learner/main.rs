@@ -2,11 +2,14 @@
 
 mod cases;
 mod conditions;
-
+mod guarantees;
 mod learning;
 mod limits;
+mod nested;
 mod numbers;
+mod reader;
 mod reports;
+mod running_text;
 mod sheets;
 mod support;
 mod writing;

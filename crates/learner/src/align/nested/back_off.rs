@@ -14,11 +14,14 @@ use super::names::NAME;
 use super::rules::{self, CLAUSE, Flaw, MORE, PASSAGE, SENTENCES, SEQUEL, STATEMENT, site};
 use super::sorts::SORT;
 use super::statistics::Counter;
-use super::weights::knob;
 use crate::align::{Head, Passage, Term, Token};
 
 /// How many uses a back-off counts as, when it is weighed against the examples' wordings.
 const USES: f64 = 0.3;
+/// A wording that was seen with this many values or sorts is likely to suit any.
+const VARIED: f64 = 5.0;
+/// What a phrase's uses with other values count for.
+const ANY_VALUE: f64 = 0.01;
 /// A fact with many columns may take this many sentences.
 const MOST_SENTENCES: usize = 5;
 
@@ -157,7 +160,8 @@ impl BackOffs {
     /// A wording that was kept to the values or sorts that it was seen with serves others too: the more they were, the better.
     fn add_for_any_value(&mut self, all: &[&Passage]) {
         let is_preference = |test: &&String| test.contains("|lower") || test.contains(&format!(".{SORT} == "));
-        let split = |passage: &Passage| passage.head.when.iter().cloned().partition::<Vec<_>, _>(|test| is_preference(&test));
+        let split =
+            |passage: &Passage| passage.head.when.iter().cloned().partition::<Vec<_>, _>(|test| is_preference(&test));
         let narrow = all.iter().map(|it| (it, split(it))).filter(|(_, (preferences, _))| !preferences.is_empty());
         let totals: Counter<_> = narrow.clone().map(|(it, (preferences, _))| (&it.head.plan, preferences)).collect();
         let mut wide: BTreeMap<_, (f64, BTreeSet<_>)> = BTreeMap::new();
@@ -168,13 +172,16 @@ impl BackOffs {
             seen.insert(preferences);
         }
         for ((rule, plan, say, tests, says), (share, seen)) in wide {
-            let (factor, doubt) = if seen.len() > 1 { (if plan.is_some() { knob("SORTED", 1.0) } else { knob("TWIN", 0.03) }, 0.1) } else { (0.1 * if plan.is_some() { 1.0 } else { knob("TWIN", 0.03) }, 0.3) };
+            // A phrase has rivals for its very value, which must win. A fact's wordings for other sorts are nearly as good.
+            let variety = (seen.len() as f64 / VARIED).min(1.0).powi(2);
+            let factor = if plan.is_some() { (4.0 * variety).min(1.0) } else { ANY_VALUE * variety };
+            let doubt = if seen.len() > 1 { 0.1 } else { 0.3 };
             self.wordings.entry(rule.to_owned()).or_default().push(Wording {
                 plan: plan.clone(),
                 say,
                 when: (!tests.is_empty()).then(|| tests.join(" and ")),
                 says: says.clone(),
-                weight: factor * share.min(2.0),
+                weight: factor * share,
                 doubt: Some(doubt),
                 reason: Some("the examples only have this wording with other values".into()),
                 back_off: Some(BackOffStep::Category),

@@ -13,6 +13,8 @@ use super::statistics::{Counter, predictive_gain};
 
 /// The gain in log likelihood that a word must bring to be taken for a verb.
 const LEAST_GAIN: f64 = 1.0;
+/// A word that begins this many phrases would have been found to be a verb, if it were one.
+const COMMON: f64 = 25.0;
 /// Only this many of the commonest words are tried, on at most this many sentences.
 const MOST_WORDS: usize = 60;
 const MOST_SENTENCES: usize = 2000;
@@ -23,12 +25,15 @@ pub(super) type Sentence = Vec<(usize, Arc<str>)>;
 #[derive(Debug, Default)]
 pub(super) struct Chain {
     verbs: FxHashSet<Arc<str>>,
+    /// How many phrases begin with each word, and how many sentences.
     first_words: Counter<Arc<str>>,
+    openings: Counter<Arc<str>>,
 }
 
 impl Chain {
     pub fn learn(sentences: &[Sentence]) -> Self {
         let first_words: Counter<_> = sentences.iter().flatten().map(|(_, word)| word.clone()).collect();
+        let openings = sentences.iter().filter_map(|sentence| Some(sentence.first()?.1.clone())).collect();
         let mut words: Vec<_> = first_words.0.keys().cloned().collect();
         words.sort_by(|first, second| {
             first_words.get(second).total_cmp(&first_words.get(first)).then(first.cmp(second))
@@ -49,7 +54,11 @@ impl Chain {
                 (verbs, best) = (changed, found);
             }
         }
-        Self { verbs, first_words }
+        Self { verbs, first_words, openings }
+    }
+
+    pub fn opens_clause(&self, word: &str) -> bool {
+        self.verbs.contains(word) && 2.0 * self.openings.get(word) > self.first_words.get(word)
     }
 
     /// Which phrase has the sentence's verb: the first with a known one, or else that with the rarest first word.
@@ -58,7 +67,11 @@ impl Chain {
         let count = |at: &usize| self.first_words.get(first_words[*at]);
         let rarest = || (0..first_words.len()).min_by(|first, second| count(first).total_cmp(&count(second)));
         let known = first_words.iter().position(|word| self.verbs.contains(*word));
-        if self.verbs.is_empty() { Some(0) } else { known.or_else(|| rarest().filter(|_| is_sentence)) }
+        if self.verbs.is_empty() {
+            Some(0)
+        } else {
+            known.or_else(|| rarest().filter(|at| is_sentence && (count(at) < COMMON || first_words.len() == 1)))
+        }
     }
 }
 

@@ -83,10 +83,10 @@ impl Builder<'_> {
         let (first, mut tokens) = (&all[stretches.start], vec![site("", CLAUSE, None, false)]);
         let mut children =
             vec![self.stretch(stretches.start, &mut first.words.clone()).filter(|it| &*it.rule == CLAUSE)];
-        for at in stretches.start + 1..stretches.end {
+        for later in &all[stretches.start + 1..stretches.end] {
             tokens.extend(self.habits.stop.clone());
-            tokens.push(site(self.space(all[at].connective), SEQUEL, None, self.habits.has_capitals));
-            children.push(self.phrased(SEQUEL, &all[at]));
+            tokens.push(site(self.space(later.connective), SEQUEL, None, self.habits.has_capitals));
+            children.push(self.phrased(SEQUEL, later));
         }
         if children.iter().any(Option::is_none) {
             self.orphans.extend(children.into_iter().flatten());
@@ -226,7 +226,17 @@ impl Builder<'_> {
             let phrase = self.phrase(stretch.fact, words.clone(), rule == SEQUEL)?;
             let sequel = rules::after(&phrase.rule, index >= main);
             let space = tokens.first().map(|first: &Token| first.space.clone());
-            let mut rest = passage(&sequel, reading.rows[ROOT], Head::default(), std::mem::take(&mut tokens), children);
+            let is_run_on =
+                |next: &Range<usize>| index >= main && self.habits.phrases.opens_clause(&reading.words[next.start]);
+            let flaw =
+                phrases.get(index + 1).is_some_and(is_run_on).then_some(Flaw::RunOn).filter(|_| self.habits.is_untidy);
+            let mut rest = passage(
+                &sequel,
+                reading.rows[ROOT],
+                Head { flaw, ..Head::default() },
+                std::mem::take(&mut tokens),
+                children,
+            );
             rest.tokens.iter_mut().zip(space).for_each(|(first, space)| first.space = space);
             tokens = self.tokens(index.checked_sub(1).map_or(words.start, |before| phrases[before].end)..words.start);
             tokens.extend([site(self.space(words.start), &phrase.rule, None, false), site("", &sequel, None, false)]);
@@ -288,11 +298,24 @@ impl Builder<'_> {
     fn flaw(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Flaw> {
         let (reading, cues, all) = (self.reading, self.cues, &self.reading.words[words.clone()]);
         let wording = || all.iter().filter(|word| word.is_wording());
-        let is_own = |word: &Word| cues.is_of_fact(&word.plain, &reading.outline, fact);
-        let mut others = reading.stretches.iter().filter(|it| it.fact != fact && reading.words[it.words.start].sentence == all[0].sentence);
-        let is_of_other = |word: &Word| others.clone().any(|other| cues.of_label(&word.plain, other.fact) >= STRONG_CUE);
-        let is_linked = reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());
-        if is_unbalanced(all) || wording().any(|word| !is_own(word) && (cues.is_telling(&word.plain) || is_of_other(word))) {
+        // A phrase of a fact with many columns says only some of them.
+        let is_phrase = self.habits.columns.is_wide(reading, fact) && all.iter().any(|word| word.cell.is_some());
+        let is_here = |cell| !is_phrase || !reading.is_found(cell) || all.iter().any(|word| word.cell == Some(cell));
+        let cells = reading.outline.parts[fact].cells.iter().filter(|&&cell| is_here(cell));
+        let is_own = |word: &Word| {
+            cues.of_label(&word.plain, fact) > 0.0 || cells.clone().any(|&it| cues.of_cell(&word.plain, it) > 0.0)
+        };
+        let mut others = reading
+            .stretches
+            .iter()
+            .filter(|it| it.fact != fact && reading.words[it.words.start].sentence == all[0].sentence);
+        let is_of_other =
+            |word: &Word| others.clone().any(|other| cues.of_label(&word.plain, other.fact) >= STRONG_CUE);
+        let is_new = self.habits.columns.is_rare(reading, fact) && others.clone().next().is_none();
+        let is_telling = |word: &Word| !is_new && cues.is_telling(&word.plain);
+        let is_linked =
+            reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());
+        if is_unbalanced(all) || wording().any(|word| !is_own(word) && (is_telling(word) || is_of_other(word))) {
             Some(Flaw::Foreign)
         } else if !is_sequel && !is_linked && wording().any(|word| self.habits.syntax.leans_on_earlier(word)) {
             Some(Flaw::Leaning)

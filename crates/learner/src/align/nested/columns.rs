@@ -15,6 +15,7 @@ use crate::settings::LabelMode;
 const OFTEN_LEFT_OUT: f64 = 0.5;
 /// The share of a column's shared values that texts must refer back to, for it to be something that they are about.
 const REFERRED_TO: f64 = 0.05;
+const RARE_LABEL: f64 = 5.0;
 /// A column that is never found in fewer examples than this may yet matter.
 const ENOUGH_TO_BE_SILENT: usize = 4;
 
@@ -30,6 +31,8 @@ pub(super) struct Columns {
     pub omissions: BTreeMap<String, Omit>,
     /// The labels of the facts that have many columns in changing company, and so are cut into phrases.
     wide: FxHashSet<String>,
+    /// How many parts have each label.
+    labels: Counter<String>,
 }
 
 type Uses<'a> = Vec<(&'a Reading<'a>, CellId)>;
@@ -44,9 +47,8 @@ impl Columns {
                 by_column.entry(cell.column()).or_default().push((reading, id));
             }
         }
-        let facts: Counter<_> =
-            readings.iter().flat_map(|it| it.outline.parts.iter().map(|part| part.label())).collect();
-        let mut columns = Self { wide: wide_labels(readings), ..Self::default() };
+        let labels = readings.iter().flat_map(|it| &it.outline.parts).map(|part| part.label().to_owned()).collect();
+        let mut columns = Self { wide: wide_labels(readings), labels, ..Self::default() };
         for (name, uses) in by_column {
             let is_named = |&&(reading, cell): &&(&Reading, CellId)| reading.names(0..reading.words.len(), cell);
             let is_found = |&&(reading, cell): &&(&Reading, CellId)| reading.is_found(cell);
@@ -61,7 +63,8 @@ impl Columns {
             }
             columns.find_steering_values(&uses);
             let labels: Counter<_> = uses.iter().map(|&(reading, cell)| reading.outline.label_of(cell)).collect();
-            let is_always_there = labels.total() >= 0.9 * labels.0.keys().map(|label| facts.get(label)).sum::<f64>();
+            let is_always_there =
+                labels.total() >= 0.9 * labels.0.keys().map(|label| columns.labels.get(*label)).sum::<f64>();
             let is_value = uses.iter().all(|&(reading, cell)| reading.outline.cells[cell].name == name);
             let share_unsaid = |among: &dyn Fn(&Reading, CellId) -> bool| {
                 let among: Vec<_> = uses.iter().filter(|it| among(it.0, it.1) && is_named(it)).collect();
@@ -127,6 +130,11 @@ impl Columns {
     pub fn may_be_left_out(&self, reading: &Reading, cell: CellId) -> bool {
         let is_omitted = self.omissions.contains_key(reading.outline.cells[cell].key());
         self.is_silent(reading, cell) || (is_omitted && is_repeated(reading, cell))
+    }
+
+    /// Whether a fact's label is too rare for its words to have become its cues.
+    pub fn is_rare(&self, reading: &Reading, fact: PartId) -> bool {
+        self.labels.get(reading.outline.parts[fact].label()) < RARE_LABEL
     }
 
     pub fn is_wide(&self, reading: &Reading, fact: PartId) -> bool {

@@ -8,9 +8,11 @@ use std::ops::Range;
 use sentplan_rules::START;
 
 use super::clauses::{Block, Builder};
+use super::inline::Unlisted;
 use super::outline::{PartId, ROOT};
 use super::rules::{
-    CLAUSE, CLAUSES, CONJUNCT, Flaw, MORE, OPENING, PASSAGE, RELATIVE, SENTENCES, STATEMENT, is_act, is_predicate, matching, passage, site,
+    CLAUSE, CLAUSES, CONJUNCT, Flaw, MORE, OPENING, PASSAGE, RELATIVE, SENTENCES, STATEMENT, is_act, is_predicate,
+    matching, passage, site,
 };
 use crate::align::{Head, Passage, Token};
 
@@ -170,7 +172,8 @@ impl Builder<'_> {
         names: &[String],
     ) -> (Vec<Token>, Vec<Passage>) {
         let (mut tokens, mut children, mut at) = (Vec::new(), Vec::new(), start);
-        let shares: Vec<_> = blocks.iter().skip(1).map(|it| it.passage.as_ref().is_some_and(|it| &*it.rule == CONJUNCT)).collect();
+        let shares: Vec<_> =
+            blocks.iter().skip(1).map(|it| it.passage.as_ref().is_some_and(|it| &*it.rule == CONJUNCT)).collect();
         for (index, Block { part, passage, words, .. }) in blocks.into_iter().enumerate() {
             let Some(mut child) = passage else { continue };
             if shares.get(index) == Some(&true) && &*child.rule == CLAUSE {
@@ -202,7 +205,9 @@ impl Builder<'_> {
         let (row, mut later) = (self.reading.rows[ROOT], None::<(Passage, usize)>);
         for run in runs.into_iter().rev() {
             let words = run[0].words.start..run.iter().map(|block| block.words.end).max()?;
-            let Some((mut head, mut names, mut tokens, mut children)) = self.run(run, words.clone()) else {
+            let Some((Unlisted { mut head, patterns: mut names, mut tokens }, mut children)) =
+                self.run(run, words.clone())
+            else {
                 is_whole = false;
                 continue;
             };
@@ -236,8 +241,8 @@ impl Builder<'_> {
         Some(outer)
     }
 
-    /// The head, the patterns of the items, the tokens and the children of a wording for some items of a list.
-    fn run(&mut self, run: Vec<Block>, words: Range<usize>) -> Option<(Head, Vec<String>, Vec<Token>, Vec<Passage>)> {
+    /// The wording for some items of a list, and its children.
+    fn run(&mut self, run: Vec<Block>, words: Range<usize>) -> Option<(Unlisted, Vec<Passage>)> {
         let mut order: Vec<_> = run.iter().map(|block| block.part).collect();
         if self.reading.outline.parts[self.reading.outline.parts[order[0]].parent?].is_ordered
             && self.habits.keeps_order
@@ -254,11 +259,11 @@ impl Builder<'_> {
         if is_whole && is_sentence(&run) && run.len() <= MOST_SITES && !is_cut_short(self.reading.stretches.get(last)) {
             let names = self.variables(&order);
             let (tokens, children) = self.frame(run, words.start, &order, &names);
-            return Some((Head::default(), names, tokens, children));
+            return Some((Unlisted { head: Head::default(), patterns: names, tokens }, children));
         }
         self.orphans.extend(run.into_iter().filter_map(|block| block.passage));
         let is_alone = self.reading.stretches[first].opens_sentence && self.reading.stretches[last - 1].closes_sentence;
-        self.inline(&order, words).filter(|_| is_alone).map(|it| (it.head, it.patterns, it.tokens, Vec::new()))
+        self.inline(&order, words).filter(|_| is_alone).map(|it| (it, Vec::new()))
     }
 
     /// What comes between two sentences of a list, and then the later ones.
@@ -291,7 +296,10 @@ fn is_sentence(blocks: &[Block]) -> bool {
     };
     let has_verb = |at: usize| passages[at + 1..].iter().any(|later| &*later.rule == CONJUNCT);
     let is_closed = |at: usize| &*passages[at].rule != OPENING || has_verb(at);
-    let has_subject = |it: &Passage| [CONJUNCT, OPENING, RELATIVE].contains(&&*it.rule) || it.children.last().is_some_and(|it| is_predicate(&it.rule));
+    let has_subject = |it: &Passage| {
+        [CONJUNCT, OPENING, RELATIVE].contains(&&*it.rule)
+            || it.children.last().is_some_and(|it| is_predicate(&it.rule))
+    };
     let can_share = passages.windows(2).all(|pair| &*pair[1].rule != CONJUNCT || has_subject(pair[0]));
     (stands_alone(passages[0]) || &*passages[0].rule == OPENING) && can_share && (0..passages.len()).all(is_closed)
 }

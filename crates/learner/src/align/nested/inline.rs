@@ -14,7 +14,8 @@ use super::rules::{Flaw, passage};
 use super::syntax::Link;
 use crate::align::{Head, Passage, Slot, Term, Token};
 
-pub(super) struct Inlined {
+/// A wording for some parts of a plan, before their patterns are put together.
+pub(super) struct Unlisted {
     /// All but its pattern.
     pub head: Head,
     /// One for each of the parts.
@@ -32,7 +33,7 @@ struct Variables {
 
 impl Builder<'_> {
     /// `None` unless the words say all of these parts, and nothing else.
-    pub fn inline(&self, parts: &[PartId], words: Range<usize>) -> Option<Inlined> {
+    pub fn inline(&self, parts: &[PartId], words: Range<usize>) -> Option<Unlisted> {
         let (reading, own) = (self.reading, &self.reading.words[words.clone()]);
         let is_inside = |part: PartId| reading.outline.ancestors(part).any(|it| parts.contains(&it));
         if reading.stretches.iter().any(|it| words.contains(&it.words.start) != is_inside(it.fact)) {
@@ -56,7 +57,7 @@ impl Builder<'_> {
             (0..reading.outline.parts.len()).any(|it| is_inside(it) && self.cues.is_of_fact(word, &reading.outline, it))
         };
         let is_foreign = own.iter().any(|it| it.is_wording() && self.cues.is_telling(&it.plain) && !is_own(&it.plain));
-        Some(Inlined {
+        Some(Unlisted {
             head: Head { flaw: (is_foreign || is_unbalanced(own)).then_some(Flaw::Foreign), ..variables.head },
             patterns,
             tokens,
@@ -64,7 +65,7 @@ impl Builder<'_> {
     }
 
     pub fn inline_part(&self, rule: &str, part: PartId, words: Range<usize>) -> Option<Passage> {
-        let Inlined { head, mut patterns, tokens } = self.inline(&[part], words)?;
+        let Unlisted { head, mut patterns, tokens } = self.inline(&[part], words)?;
         Some(passage(rule, self.reading.rows[ROOT], Head { plan: patterns.pop(), ..head }, tokens, Vec::new()))
     }
 

@@ -34,7 +34,7 @@ mod syntax;
 mod weights;
 
 use rayon::prelude::*;
-use sentplan_rules::{Kind, Locale};
+use sentplan_rules::{Kind, Locale, RuleFile};
 
 use self::assign::Neighbours;
 use self::clauses::Builder;
@@ -93,6 +93,11 @@ pub(super) fn suits_rows(corpus: &Corpus, slots: &Slots) -> bool {
     are_words && corpus.entries.len() >= MANY_ROWS && shapes.0.len() >= MANY_SHAPES && is_untidy(&slots.tokens)
 }
 
+/// Whether a rule file was learned here, so that examples which are added to it must be cut in the same way.
+pub(crate) fn is_source_of(file: &RuleFile) -> bool {
+    [rules::SENTENCES, rules::MORE].iter().all(|rule| file.rules.contains_key(*rule))
+}
+
 pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     let is_untidy = is_untidy(&slots.tokens);
     let splitter = Splitter::new(&slots.tokens);
@@ -123,7 +128,7 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     let syntax = Syntax::learn(&readings, &columns);
     let habits = Habits {
         locale: corpus.locale.clone(),
-        references: References::learn(&readings, &columns, &syntax),
+        references: References::learn(&readings, &columns, &syntax, is_untidy),
         syntax,
         phrases: Phrases::learn(&readings, &cues, &cutter, &columns, |name| {
             rules::is_reserved(name) || slots.rules.contains_key(name)
@@ -142,7 +147,11 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         Builder { habits: &habits, reading, cues, links: syntax::links(reading, &habits.columns), orphans }.build()
     };
     let passages: Vec<_> = readings.par_iter().zip(&cues).zip(lists).map(build).collect();
-    let mut wordings = back_off::wordings(&habits, &passages, name_wordings.len() > 1);
+    let mut wordings = back_off::wordings(
+        &habits,
+        &passages,
+        name_wordings.iter().any(|it| it.when.as_ref().is_some_and(|it| it.contains("mentioned"))),
+    );
     wordings.extend([(names::NAME.to_owned(), name_wordings)]);
     let omission = |(index, key): (usize, &String)| {
         (ColumnId(index), habits.columns.omissions.get(key).cloned().unwrap_or_default())
@@ -152,7 +161,14 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         false => Ok(passages),
     };
     let omissions = corpus.columns.keys().enumerate().map(omission).collect();
-    Alignment { passages: passages.into_iter().map(taught).collect(), wordings, omissions, is_nested: true, is_untidy, entities: habits.sorts.entities() }
+    Alignment {
+        passages: passages.into_iter().map(taught).collect(),
+        wordings,
+        omissions,
+        is_nested: true,
+        is_untidy,
+        entities: habits.sorts.entities(),
+    }
 }
 
 impl Habits {

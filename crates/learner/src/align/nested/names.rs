@@ -16,6 +16,10 @@ use crate::corpus::{Corpus, Filter};
 
 /// The rule that writes a name with its article, if it takes one.
 pub(super) const NAME: &str = "Name";
+/// How many times as often a common noun has a small letter as a capital.
+const MOSTLY_SMALL: f64 = 15.0;
+/// The weight of a name that the text has had already. It favours the ways of joining facts that need no second mention.
+const NAMED_AGAIN: f64 = 0.3;
 /// An article must open sentences before this many different names.
 const NAMES_WITH_ARTICLE: f64 = 3.0;
 
@@ -53,14 +57,30 @@ pub(super) fn remove_capitals(corpus: &Corpus, readings: &mut [Reading]) -> bool
 pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec<Wording> {
     let (article, small) = (article(columns, readings), small_names(readings));
     let mut wordings = Vec::new();
-    let mut add = |say: String, names: Option<&BTreeSet<String>>, weight| {
-        let when = names.map(|names| format!("name in [{}]", Vec::from_iter(names.iter().cloned()).join(", ")));
-        wordings.push(Wording { plan: Some("name".into()), say, when, weight, doubt: Some(0.0), ..Wording::default() });
+    let mut add = |say: String, names: Option<&BTreeSet<String>>, weight: f64| {
+        let listed = names.map(|names| format!("name in [{}]", Vec::from_iter(names.iter().cloned()).join(", ")));
+        let wording = |tests: Vec<String>, weight| {
+            let when = (!tests.is_empty()).then(|| tests.join(" and "));
+            Wording {
+                plan: Some("name".into()),
+                say: say.clone(),
+                when,
+                weight,
+                doubt: Some(0.0),
+                ..Wording::default()
+            }
+        };
+        if article.is_some() {
+            wordings.push(wording(listed.iter().cloned().chain(["name is not mentioned".into()]).collect(), weight));
+        }
+        let weight = if article.is_some() { (1000.0 * NAMED_AGAIN * weight).round() / 1000.0 } else { weight };
+        wordings.push(wording(Vec::from_iter(listed), weight));
     };
     article.iter().for_each(|(word, names)| add(format!("{word} {{name}}"), Some(names), 1.0));
     let literals: BTreeSet<_> = small.iter().map(|(_, literal)| literal.clone()).collect();
     Some(&literals).filter(|it| !it.is_empty()).into_iter().for_each(|it| add("{name|uncap}".into(), Some(it), 0.99));
     add("{name}".into(), None, 0.98);
+    let common_nouns = common_nouns(readings);
     for reading in readings {
         for at in (0..reading.words.len()).rev() {
             let Some((word, cell)) = reading.words.get(at).and_then(|word| Some((word, copied_text(reading, word)?)))
@@ -69,9 +89,13 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
             };
             let article = article.as_ref().filter(|_| columns.is_referent(reading, cell)).map(|(word, _)| word);
             let is_indefinite = at > 0 && matches!(&*reading.words[at - 1].plain, "a" | "an");
-            let is_affected = (article.is_some() && !is_indefinite) || article.is_none() && small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
-            let Some(slot) = word.token.slot().filter(|_| is_affected) else { continue };
-            let slot = Slot { expression: format!("{NAME}({})", slot.expression), ..slot.clone() };
+            let is_affected = (article.is_some() && !is_indefinite)
+                || article.is_none() && small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
+            let is_common = article.is_none() && common_nouns.contains(&reading.outline.cells[cell].name);
+            let Some(slot) = word.token.slot().filter(|_| is_affected || is_common) else { continue };
+            let expression =
+                if is_common { format!("{}|uncap", slot.expression) } else { format!("{NAME}({})", slot.expression) };
+            let slot = Slot { expression, ..slot.clone() };
             reading.words[at].token.term = Term::Slot(slot.into());
             if at > 0 && Some(&reading.words[at - 1].plain) == article {
                 take_in_article(&mut reading.words, at);
@@ -103,6 +127,21 @@ fn article(columns: &Columns, readings: &[Reading]) -> Option<(Arc<str>, BTreeSe
     let names: BTreeSet<_> = uses.0.keys().filter(takes_it).map(|value| value.literal()).collect();
     // A word that comes before all names alike, or before none as a rule, is part of the wordings.
     (!names.is_empty() && names.len() < uses.0.len()).then(|| (article.clone(), names))
+}
+
+/// The names of the cells whose values are hardly ever written with a capital inside a sentence, though some have one.
+fn common_nouns(readings: &[Reading]) -> FxHashSet<String> {
+    let (mut written, mut capitalised) = (Counter::default(), FxHashSet::default());
+    for reading in readings {
+        for (at, word) in reading.words.iter().enumerate() {
+            let Some(cell) = copied_text(reading, word).map(|cell| &reading.outline.cells[cell]) else { continue };
+            let has_capital = reading.entry.text()[word.token.bytes.clone()].starts_with(char::is_uppercase);
+            written.extend((!reading.opens_sentence(at)).then_some((&cell.name, has_capital)));
+            capitalised.extend(cell.value.starts_with(char::is_uppercase).then_some(&cell.name));
+        }
+    }
+    let is_common = |&name: &&String| written.get(&(name, false)) > MOSTLY_SMALL * (written.get(&(name, true)) + 1.0);
+    capitalised.into_iter().filter(is_common).cloned().collect()
 }
 
 /// The capitalised values that are mostly written without a capital inside sentences, each with its cell's name.

@@ -15,7 +15,7 @@ use super::chain::Chain;
 use super::columns::Columns;
 use super::cues::PlanCues;
 use super::outline::{CellId, quoted};
-use super::reading::{Reading, plain};
+use super::reading::{Reading, Word, plain};
 use super::statistics::{Counter, predictive_gain};
 use super::stretches::{Cutter, Stretch};
 use crate::align::{rule_name, unused};
@@ -115,7 +115,15 @@ impl Phrases {
 
     /// Which of a sentence's phrases has its verb.
     pub fn main_phrase(&self, reading: &Reading, phrases: &[Range<usize>], is_sentence: bool) -> Option<usize> {
-        self.chain.main_phrase(&phrases.iter().map(|words| &reading.words[words.start].plain).collect::<Vec<_>>(), is_sentence)
+        self.chain.main_phrase(
+            &phrases.iter().map(|words| &reading.words[words.start].plain).collect::<Vec<_>>(),
+            is_sentence,
+        )
+    }
+
+    /// Whether a phrase that begins with this word has a verb, and usually begins its sentence.
+    pub fn opens_clause(&self, word: &Word) -> bool {
+        self.chain.opens_clause(&word.plain)
     }
 
     pub fn rule(&self, reading: &Reading, words: Range<usize>) -> Option<&str> {

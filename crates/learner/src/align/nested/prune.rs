@@ -7,7 +7,11 @@ use sentplan_rules::{RuleFile, START, Segment, Wording, segments};
 use super::names::NAME;
 use super::rules::is_after;
 use super::statistics::Counter;
-use super::weights::knob;
+
+/// A column is well served if steps that several writers took lead to its phrases this many times.
+const WELL_SERVED: f64 = 40.0;
+/// A phrase with fewer uses than this keeps all that was seen after it.
+const RARE: usize = 6;
 
 /// The rules of a wording's sites.
 fn sites(wording: &Wording) -> impl Iterator<Item = String> + use<> {
@@ -39,7 +43,12 @@ pub(super) fn drop_lone_steps(file: &mut RuleFile) {
             Segment::Site { rule, argument, .. } if rule == NAME => argument,
             _ => None,
         };
-        segments(&wording.say).unwrap_or_default().into_iter().filter_map(name).chain(wording.says.clone()).collect::<Vec<_>>()
+        segments(&wording.say)
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(name)
+            .chain(wording.says.clone())
+            .collect::<Vec<_>>()
     };
     let of_rule = |(rule, wordings): (&String, &Vec<Wording>)| (rule.clone(), wordings.iter().flat_map(said).collect());
     let columns: FxHashMap<String, FxHashSet<String>> = file.rules.iter().map(of_rule).collect();
@@ -51,11 +60,11 @@ pub(super) fn drop_lone_steps(file: &mut RuleFile) {
     for wording in file.rules.values().flatten().filter(|wording| wording.examples.len() > 1) {
         step(wording).into_iter().flatten().for_each(|column| served.add_many(column, wording.examples.len() as f64));
     }
-    let (well_served, rare) = (knob("SERVED", 40.0), knob("RARE", 6.0) as usize);
     for wordings in file.rules.values_mut() {
         // A rare phrase may be the only one for its column, and must then be able to finish its sentence.
-        if wordings.iter().map(|wording| wording.examples.len()).sum::<usize>() >= rare {
-            let is_spare = |it: &Wording| step(it).is_some_and(|columns| columns.iter().all(|it| served.get(&it) >= well_served));
+        if wordings.iter().map(|wording| wording.examples.len()).sum::<usize>() >= RARE {
+            let is_spare =
+                |it: &Wording| step(it).is_some_and(|columns| columns.iter().all(|it| served.get(&it) >= WELL_SERVED));
             wordings.retain(|wording| wording.examples.len() != 1 || !is_spare(wording));
         }
     }
@@ -64,11 +73,14 @@ pub(super) fn drop_lone_steps(file: &mut RuleFile) {
 /// Drops the wordings that can never be finished, and the rules that no text can reach. Parts of unsound examples leave both.
 pub(super) fn drop_dead_ends(file: &mut RuleFile) {
     let of_rule = |wordings: &Vec<Wording>| wordings.iter().map(|it| sites(it).collect()).collect();
-    let uses: Vec<(String, Vec<Vec<String>>)> = file.rules.iter().map(|(rule, it)| (rule.clone(), of_rule(it))).collect();
+    let uses: Vec<(String, Vec<Vec<String>>)> =
+        file.rules.iter().map(|(rule, it)| (rule.clone(), of_rule(it))).collect();
     let mut finished: FxHashSet<&String> = FxHashSet::default();
     loop {
-        let can_finish = |wordings: &[Vec<String>]| wordings.iter().any(|sites| sites.iter().all(|it| finished.contains(it)));
-        let more: Vec<_> = uses.iter().filter(|(rule, it)| !finished.contains(rule) && can_finish(it)).map(|it| &it.0).collect();
+        let can_finish =
+            |wordings: &[Vec<String>]| wordings.iter().any(|sites| sites.iter().all(|it| finished.contains(it)));
+        let more: Vec<_> =
+            uses.iter().filter(|(rule, it)| !finished.contains(rule) && can_finish(it)).map(|it| &it.0).collect();
         if more.is_empty() {
             break;
         }
@@ -77,7 +89,9 @@ pub(super) fn drop_dead_ends(file: &mut RuleFile) {
     file.rules.values_mut().for_each(|wordings| wordings.retain(|it| sites(it).all(|rule| finished.contains(&rule))));
     let (mut reached, mut pending) = (FxHashSet::from_iter([START.to_owned()]), vec![START.to_owned()]);
     while let Some(rule) = pending.pop() {
-        pending.extend(file.rules.get(&rule).into_iter().flatten().flat_map(sites).filter(|it| reached.insert(it.clone())));
+        pending.extend(
+            file.rules.get(&rule).into_iter().flatten().flat_map(sites).filter(|it| reached.insert(it.clone())),
+        );
     }
     file.rules.retain(|rule, _| reached.contains(rule));
 }

@@ -121,7 +121,16 @@ impl<'a> Reading<'a> {
 impl Word {
     pub fn new(token: Token) -> Self {
         let plain = token.word().unwrap_or_default().to_lowercase().into();
-        Self { token, plain, sentence: 0, sources: Vec::new(), owner: None, cell: None, strength: 0.0, is_respelled: false }
+        Self {
+            token,
+            plain,
+            sentence: 0,
+            sources: Vec::new(),
+            owner: None,
+            cell: None,
+            strength: 0.0,
+            is_respelled: false,
+        }
     }
 
     /// Whether it stands for a value: a slot, or a site that writes one.

@@ -13,6 +13,7 @@ use super::columns::Columns;
 use super::outline::CellId;
 use super::reading::{Reading, plain};
 use super::statistics::{Counter, predictive_gain};
+use super::stretches::Stretch;
 use super::syntax::{Link, Syntax, links};
 
 /// The gain in log likelihood at which references are taken to depend on what they stand for.
@@ -31,18 +32,21 @@ struct Use<'a> {
     /// The label of the fact, and the name of the cell.
     role: (&'a str, &'a str),
     is_relative: bool,
-    /// Whether the words after it also follow names.
+    /// Whether the verb after it also follows names in facts with this label.
     could_be_name: bool,
 }
 
 impl References {
-    pub fn learn(readings: &[Reading], columns: &Columns, syntax: &Syntax) -> Self {
+    pub fn learn(readings: &[Reading], columns: &Columns, syntax: &Syntax, is_untidy: bool) -> Self {
         let mut uses = uses(readings, columns, syntax);
         // "Its price" and "there" stand before verbs too, but no name could take their place.
-        uses.retain(|_, uses| {
-            uses[0].is_relative || 2 * uses.iter().filter(|it| it.could_be_name).count() > uses.len()
+        uses.retain(|words, uses| {
+            let has_roles = uses.iter().any(|it| it.role != uses[0].role);
+            let could_be_name = 2 * uses.iter().filter(|it| it.could_be_name).count() > uses.len();
+            let is_word = !words.contains(' ');
+            uses[0].is_relative
+                || if is_untidy || !is_word { has_roles && could_be_name } else { has_roles || could_be_name }
         });
-        uses.retain(|words, uses| !words.contains(' ') || uses.iter().any(|it| it.role != uses[0].role));
         let pronouns = || uses.iter().filter(|(_, uses)| !uses[0].is_relative);
         let pairs: Vec<_> =
             pronouns().flat_map(|(words, uses)| uses.iter().map(move |it| (it.value.literal(), words))).collect();
@@ -77,7 +81,10 @@ impl References {
         let subjects: FxHashSet<_> = uses.values().flatten().map(|it| it.role.1).collect();
         roles.retain(|_, roles| roles.iter().any(|role| subjects.contains(role.1)));
         for (words, uses) in [commonest(false), commonest(true)].into_iter().flatten() {
-            let more = roles.iter().filter(|(_, roles)| is_usual(roles) || (uses[0].is_relative && is_unopposed(roles))).map(|(value, _)| value.clone());
+            let more = roles
+                .iter()
+                .filter(|(_, roles)| is_usual(roles) || (uses[0].is_relative && is_unopposed(roles)))
+                .map(|(value, _)| value.clone());
             suited.entry(words.clone()).or_default().get_or_insert_default().extend(more);
         }
         Self { suited }
@@ -106,11 +113,12 @@ pub(super) fn agreement(reading: &Reading, cell: CellId) -> Vec<String> {
 }
 
 fn uses<'a>(readings: &'a [Reading], columns: &Columns, syntax: &Syntax) -> BTreeMap<String, Vec<Use<'a>>> {
-    let beginning = |words: &[super::reading::Word]| plain(&words[..words.len().min(2)]);
-    let stretches =
-        readings.iter().flat_map(|reading| reading.stretches.iter().map(|it| &reading.words[it.words.clone()]));
-    let after_names: FxHashSet<_> =
-        stretches.filter(|words| words[0].is_slot()).map(|words| beginning(&words[1..])).collect();
+    let stretches = readings.iter().flat_map(|reading| reading.stretches.iter().map(move |stretch| (reading, stretch)));
+    let after_name = |(reading, stretch): (&'a Reading, &Stretch)| match &reading.words[stretch.words.clone()] {
+        [name, verb, ..] if name.is_slot() => Some((reading.outline.parts[stretch.fact].label(), &verb.plain)),
+        _ => None,
+    };
+    let after_names: FxHashSet<_> = stretches.filter_map(after_name).collect();
     let mut uses: BTreeMap<String, Vec<Use>> = BTreeMap::new();
     for reading in readings {
         for (stretch, links) in reading.stretches.iter().zip(links(reading, columns)) {
@@ -122,7 +130,7 @@ fn uses<'a>(readings: &'a [Reading], columns: &Columns, syntax: &Syntax) -> BTre
                 _ => continue,
             };
             let role = (reading.outline.label_of(cell), &*reading.outline.cells[cell].name);
-            let could_be_name = after_names.contains(&beginning(&own[verb..]));
+            let could_be_name = after_names.contains(&(role.0, &own[verb].plain));
             uses.entry(plain(words)).or_default().push(Use {
                 value: &reading.values[cell],
                 role,

@@ -31,7 +31,8 @@ pub(super) const MODIFIER: &str = "Modifier";
 pub(super) const ASIDE: &str = "Aside";
 
 pub(super) fn is_reserved(name: &str) -> bool {
-    let fixed = [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, STATEMENT, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
+    let fixed =
+        [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, STATEMENT, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
     fixed.contains(&name)
         || [sentplan_rules::START, super::names::NAME].contains(&name)
         || name.ends_with(SUBJECT)
@@ -97,6 +98,8 @@ pub(crate) enum Flaw {
     Bare,
     /// It has words outside all facts, which few other examples have.
     Extra,
+    /// It begins a second clause without a connective.
+    RunOn,
     /// It has a word that is only used after another sentence.
     Leaning,
     /// It has a word that is a sure sign of something that it does not say.
@@ -112,7 +115,7 @@ impl Flaw {
             Self::Respelled => 0.3,
             Self::Incomplete | Self::Bare => 0.1,
             Self::Implied => 1e-3,
-            Self::Extra | Self::Leaning | Self::Foreign => 1e-2,
+            Self::Extra | Self::RunOn | Self::Leaning | Self::Foreign => 1e-2,
             Self::Tacit | Self::Wordless => 1e-6,
         }
     }
@@ -132,9 +135,12 @@ impl Flaw {
             Self::Tacit => (0.05, "it leaves a relation without a word, as many examples do"),
             Self::Implied => (0.05, "the examples only have it in lists of other lengths"),
             Self::Respelled => (0.1, "its example spells a value in another way, and these words may be part of that"),
-            Self::Bare => (0.3, "it was cut from a longer sentence, and none of its words is known to go with its label"),
+            Self::Bare => {
+                (0.3, "it was cut from a longer sentence, and none of its words is known to go with its label")
+            }
             Self::Incomplete => (0.2, "a value of its example was not found, and these words may say it"),
             Self::Extra => (0.55, "it has words that say no part of the plan, and that few examples have"),
+            Self::RunOn => (0.3, "it goes on with words that usually begin a sentence"),
             Self::Leaning => (0.3, "it has a word that the examples only use after another sentence"),
             Self::Foreign => (0.55, "it has a word that otherwise goes with something that it does not say"),
             Self::Wordless => (0.6, "it leaves a relation without the word that nearly all examples give it"),

@@ -47,9 +47,11 @@ impl Sorts {
         order.sort_by_key(|(_, labels)| std::cmp::Reverse(labels.len()));
         let mut sorts: Vec<(Profile, Vec<&str>)> = Vec::new();
         for (&thing, labels) in order {
-            let own: Profile = labels.iter().map(|&label| (label, (things.len() as f64 / spread.get(label)).ln())).collect();
+            let own: Profile =
+                labels.iter().map(|&label| (label, (things.len() as f64 / spread.get(label)).ln())).collect();
             let likeness = sorts.iter().map(|(profile, _)| cosine(&own, profile)).enumerate();
-            let best = likeness.max_by(|first, second| first.1.total_cmp(&second.1)).filter(|&(_, cosine)| cosine >= ALIKE);
+            let best =
+                likeness.max_by(|first, second| first.1.total_cmp(&second.1)).filter(|&(_, cosine)| cosine >= ALIKE);
             match best {
                 Some((at, _)) => {
                     own.into_iter().for_each(|(label, weight)| *sorts[at].0.entry(label).or_default() += weight);
@@ -60,19 +62,22 @@ impl Sorts {
         }
         let (mut learned, mut names) = (Self::default(), Vec::<String>::new());
         for (profile, members) in &sorts {
-            let telling = profile.iter().max_by(|first, second| first.1.total_cmp(second.1)).map_or("", |(label, _)| label);
+            let telling =
+                profile.iter().max_by(|first, second| first.1.total_cmp(second.1)).map_or("", |(label, _)| label);
             let name = unused(telling, |name| names.iter().any(|known| known == name));
             learned.of_value.extend(members.iter().map(|&thing| (thing.to_owned(), name.clone())));
             names.push(name);
         }
         let homes: Counter<_> = sorts.iter().flat_map(|(profile, _)| profile.keys().copied()).collect();
-        learned.mixed = homes.0.into_iter().filter(|&(_, sorts)| sorts > 1.0).map(|(label, _)| label.to_owned()).collect();
+        learned.mixed =
+            homes.0.into_iter().filter(|&(_, sorts)| sorts > 1.0).map(|(label, _)| label.to_owned()).collect();
         learned
     }
 
     /// The test that keeps a wording to the sort of thing that this fact is about, if its label serves several.
     pub fn test(&self, reading: &Reading, columns: &Columns, fact: PartId) -> Option<String> {
-        let cell = subject(reading, columns, fact).filter(|&cell| self.mixed.contains(reading.outline.label_of(cell)))?;
+        let cell =
+            subject(reading, columns, fact).filter(|&cell| self.mixed.contains(reading.outline.label_of(cell)))?;
         let cell = &reading.outline.cells[cell];
         Some(format!("{}.{SORT} == {}", cell.name, quoted(self.of_value.get(&cell.value)?)))
     }

@@ -12,9 +12,24 @@ use super::prune;
 use super::rules::{Flaw, is_after};
 use super::statistics::Counter;
 
-pub(super) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}
+/// What is taken off each wording's number of uses, so that two count for more than twice one.
+const DISCOUNT: f64 = 0.5;
+/// The factor for each pair of neighbouring words that no other example has.
+const LONE_PAIR: f64 = 0.3;
+/// The doubt that each such pair brings in untidy examples.
+const SLIP: f64 = 0.1;
+/// The factor for each word that no other example has for the same label.
+const LONE_WORD: f64 = 0.5;
+/// The factor for each slot of a wording for several facts. It stands for the choices that such a wording skips.
+const INLINED_SLOT: f64 = 0.03;
+/// A whole example is the last resort.
+const WHOLE_TEXT: f64 = 1e-6;
+/// How many uses are reserved for what might follow a phrase but never did. Rare phrases then lead nowhere cheaply.
+const UNSEEN_STEPS: f64 = 4.0;
+/// A name can stand anywhere and a pronoun seldom, so the uses of a pronoun count this many times.
+const PRONOUN: f64 = 24.0;
+/// Words that stand for a value are a slip if it has less than this share of their uses, and other values the rest.
+const OWN_VALUE: f64 = 0.12;
 
 /// Gives a drafted wording the factor for [`weigh`], and the doubt of its flaw.
 pub(crate) fn mark(wording: &mut Wording, flaw: Option<Flaw>) {
@@ -46,15 +61,19 @@ struct Counts {
     pairs: Counter<String>,
     terms: Counter<(String, String)>,
     scopes: Counter<String>,
+    /// How many have each wording that stands for a value, whatever the value.
+    worded: Counter<String>,
 }
 
 impl Counts {
     fn new(file: &RuleFile) -> Self {
         let mut counts = Self::default();
-        for (rule, wording) in file.rules.iter().flat_map(|(rule, wordings)| wordings.iter().map(move |it| (rule, it))) {
+        for (rule, wording) in file.rules.iter().flat_map(|(rule, wordings)| wordings.iter().map(move |it| (rule, it)))
+        {
             let (terms, scope, uses) = (terms(wording), scope(rule, wording), wording.examples.len() as f64);
             terms.windows(2).for_each(|pair| counts.pairs.add_many(pair.join(" "), uses));
             terms.into_iter().for_each(|term| counts.terms.add_many((scope.clone(), term), uses));
+            counts.worded.add_many(wording.say.clone(), if is_worded(wording) { uses } else { 0.0 });
             counts.scopes.add_many(scope, if is_inlined(wording) { 0.0 } else { uses });
         }
         counts
@@ -62,24 +81,30 @@ impl Counts {
 
     fn weigh(&self, rule: &str, wording: &mut Wording, is_untidy: bool) {
         let (terms, scope, count) = (terms(wording), scope(rule, wording), wording.examples.len() as f64);
-        let uses = if count == 0.0 { wording.weight } else { wording.weight * (count - knob("DISC", 0.5)) };
+        let uses = if count == 0.0 { wording.weight } else { wording.weight * (count - DISCOUNT) };
         let is_word = |term: &String| !term.starts_with(char::is_uppercase);
         let is_lone = |pair: &&[String]| pair.iter().all(is_word) && self.pairs.get(&pair.join(" ")) == 1.0;
         let lone_pairs = terms.windows(2).filter(is_lone).count() as i32;
         let is_lone = |term: &&String| is_word(term) && self.terms.get(&(scope.clone(), (*term).clone())) == 1.0;
-        let shared = knob("PAIR", 0.3).powi(lone_pairs) * knob("WORD", 0.5).powi(terms.iter().filter(is_lone).count() as i32);
+        let shared = LONE_PAIR.powi(lone_pairs) * LONE_WORD.powi(terms.iter().filter(is_lone).count() as i32);
         let slots = terms.iter().filter(|term| term.starts_with('{')).count().max(facts(wording));
         let share = match is_inlined(wording) {
-            true => knob("SLOT", 0.03).powi(slots as i32) * if rule == START { 1e-6 } else { 1.0 },
-            false => 1.0 / (self.scopes.get(&scope) + if is_after(rule) { knob("UNSEEN", 4.0) } else { 0.5 }),
+            true => INLINED_SLOT.powi(slots as i32) * if rule == START { WHOLE_TEXT } else { 1.0 },
+            false => 1.0 / (self.scopes.get(&scope) + if is_after(rule) { UNSEEN_STEPS } else { 0.5 }),
         };
-        let credit = if is_untidy { knob("CREDIT", 1.0).powi(terms.iter().filter(|it| is_word(it)).count() as i32 - 2) } else { 1.0 };
+        let is_misplaced =
+            is_untidy && is_worded(wording) && count < OWN_VALUE * self.worded.get(&wording.say).min(25.0);
         let is_pronoun = wording.plan.is_none() && wording.when.as_ref().is_some_and(|it| it.contains(" is topic"));
-        let weight = uses * shared * share * credit * if is_pronoun { knob("TOPIC", 8.0) } else { 1.0 };
+        let weight = uses
+            * shared
+            * share
+            * if is_misplaced { Flaw::Foreign.factor() } else { 1.0 }
+            * if is_pronoun { PRONOUN } else { 1.0 };
         wording.weight = format!("{:.1e}", weight.max(1e-30)).parse().unwrap_or(weight);
-        let doubt = (100.0 - 100.0 * (1.0 - knob("SLIP", 0.1)).powi(lone_pairs.min(5))).round() / 100.0;
+        let doubt = (100.0 - 100.0 * (1.0 - SLIP).powi(lone_pairs.min(5))).round() / 100.0;
         if is_untidy && Some(doubt) > wording.doubt {
-            (wording.doubt, wording.reason) = (Some(doubt), Some("no other example has some of its words side by side".into()));
+            (wording.doubt, wording.reason) =
+                (Some(doubt), Some("no other example has some of its words side by side".into()));
         }
     }
 }
@@ -90,6 +115,13 @@ fn scope(rule: &str, wording: &Wording) -> String {
         wording.plan.as_deref().filter(|plan| plan.ends_with(')') && !plan.starts_with("_(") && facts(wording) == 1);
     let label = plan.and_then(|plan| plan.rsplit_once('(')).map(|(label, _)| format!("{label}()"));
     label.unwrap_or_else(|| rule.to_owned())
+}
+
+/// Whether a wording is a phrase that says a value in other words.
+fn is_worded(wording: &Wording) -> bool {
+    wording.plan.is_none()
+        && !wording.says.is_empty()
+        && wording.when.as_ref().is_some_and(|it| !it.contains(" is topic"))
 }
 
 /// Whether a wording has the words of facts that its pattern names below its top.
@@ -125,4 +157,3 @@ fn slot(expression: &str) -> String {
     let name = expression.split('|').next().unwrap_or_default();
     format!("{{{}}}", name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '_'))
 }
-
