@@ -111,11 +111,12 @@ fn a_word_is_traced_to_its_rule_which_is_then_banned() {
         assert!(run("rules m --words costs").contains(id) && !run("rules m --words charges").contains(id));
         assert!(run(&format!("rules m --id {id}")).contains("Komodo costs 29 dollars."));
 
-        let preview = run(&format!("preview m one.txt --ban-rule {id}"));
+        // The rival is rare, and nothing tells that it means the same, so it is doubted.
+        let preview = run(&format!("preview m one.txt --ban-rule {id} --max-doubt 1"));
         assert!(preview.contains(&format!("- {UNSEEN_TEXT}\n+ Azuri charges 18 dollars.")), "{preview}");
         run(&format!("correct m --ban-rule {id}"));
         run("train --resume m --epochs 2");
-        assert_eq!(run("generate m one.txt"), "Azuri charges 18 dollars.\n");
+        assert_eq!(run("generate m one.txt --max-doubt 1"), "Azuri charges 18 dollars.\n");
         assert!(run("correct m --list").contains(id));
         let exported: Value = serde_json::from_str(&run("export m --format json")).unwrap();
         assert_eq!(exported["corrections"][0]["ban_rule"], id);
