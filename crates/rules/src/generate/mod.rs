@@ -45,7 +45,12 @@ impl Grammar {
         }
         // Rows that take the same wordings would otherwise all get the same draw.
         let seed = options.sample.map(|seed| FxBuildHasher.hash_one((seed, tree, context)));
-        let mut texts = find_texts(&plan, options, seed)?;
+        let texts = find_texts(&plan, options, seed);
+        if plan.allowance.is_spent() {
+            let cause = "the rules' expressions handle more than 32 MiB of text for this plan";
+            return Err(GenerateError::TooLarge(cause.into()));
+        }
+        let mut texts = texts?;
         while let Some(&omitted) = texts[0].script.omitted.first().filter(|_| options.strict) {
             plan.owed |= &texts[0].script.omitted.iter().copied().collect();
             texts = Selection::new(&plan, options, seed).select(&Settings::new(options))?;

@@ -90,18 +90,27 @@ impl<'a> Selection<'a> {
                 Some(Err(_)) => {}
             }
         }
-        let (texts, was_doubted) = self.ranked(thorough(), wanted)?;
-        if texts.is_empty() && was_doubted { Ok(self.ranked(least_doubted(), wanted)?.0) } else { Ok(texts) }
+        let (mut texts, mut passed_over) = self.ranked(thorough(), wanted)?;
+        // Where all the texts without repeats are unfit, the best of the others is wanted.
+        if passed_over.is_some() && texts.first().is_none_or(|best| best.script.cost.repeats > 0) {
+            (texts, passed_over) = self.ranked(Settings { tries_repeats: true, ..thorough() }, wanted)?;
+        }
+        if texts.is_empty() && passed_over == Some(true) {
+            Ok(self.ranked(least_doubted(), wanted)?.0)
+        } else {
+            Ok(texts)
+        }
     }
 
     fn first(&self, settings: &Settings) -> Result<Option<Result<Text, Unfit>>, GenerateError> {
         Ok(Search::best_of(self.plan, settings)?.map(|script| self.write(script, settings)))
     }
 
-    /// The best texts, and whether any was passed over for its doubt. A banned phrase may be in more derivations than can
+    /// The best texts and, if any derivation was passed over, whether one was for its doubt.
+    /// A banned phrase may be in more derivations than can
     /// be looked at. Then there is a further search without each of the steps that make it.
-    fn ranked(&self, settings: Settings, wanted: usize) -> Result<(Vec<Text>, bool), GenerateError> {
-        let (mut texts, mut was_doubted) = (Vec::<Text>::new(), false);
+    fn ranked(&self, settings: Settings, wanted: usize) -> Result<(Vec<Text>, Option<bool>), GenerateError> {
+        let (mut texts, mut passed_over) = (Vec::<Text>::new(), None);
         let mut pending = VecDeque::from([Settings { variety: wanted.max(VARIETY), ..settings }]);
         for round in 0..SEARCHES {
             let Some(settings) = pending.pop_front() else { break };
@@ -114,7 +123,9 @@ impl<'a> Selection<'a> {
                     further.clear();
                     break;
                 }
-                match self.write(script.clone(), &settings) {
+                let outcome = self.write(script.clone(), &settings);
+                passed_over = passed_over.max(outcome.as_ref().err().map(|unfit| matches!(unfit, Unfit::Doubt)));
+                match outcome {
                     Ok(text) => insert(&mut texts, text),
                     // One step is enough to make the phrase, so nothing is lost by going on without it at once.
                     Err(Unfit::Steps(groups)) if groups.iter().any(|group| group.len() == 1) => {
@@ -124,7 +135,7 @@ impl<'a> Selection<'a> {
                     Err(Unfit::Steps(groups)) if further.is_empty() => {
                         further = without(&settings, &script.steps, &groups)
                     }
-                    Err(unfit) => was_doubted |= matches!(unfit, Unfit::Doubt),
+                    Err(_) => {}
                 }
                 if round == 0 && texts.len() >= wanted {
                     further.clear();
@@ -134,7 +145,7 @@ impl<'a> Selection<'a> {
             pending.extend(further);
         }
         texts.truncate(wanted);
-        Ok((texts, was_doubted))
+        Ok((texts, passed_over))
     }
 
     /// Texts drawn by weight. If the draws bring too few, the heaviest of the others follow.

@@ -39,13 +39,15 @@ impl Plan<'_> {
 
     pub(super) fn holds(&self, condition: FormulaId, scope: &Scope, known: &Known) -> bool {
         let formula = &self.grammar.formulas[condition];
-        self.with_inputs(formula, scope, known, None, |inputs| formula.expression.holds(inputs, &self.grammar.locale))
+        self.with_inputs(formula, scope, known, None, |inputs| {
+            formula.expression.within(&self.allowance, inputs, &self.grammar.locale).holds()
+        })
     }
 
     pub fn evaluate(&self, formula: FormulaId, scope: &Scope, known: &Known) -> Option<Value> {
         let formula = &self.grammar.formulas[formula];
         self.with_inputs(formula, scope, known, None, |inputs| {
-            formula.expression.evaluate(inputs, &self.grammar.locale)
+            formula.expression.within(&self.allowance, inputs, &self.grammar.locale).evaluate()
         })
     }
 
@@ -78,7 +80,9 @@ impl Plan<'_> {
     }
 
     fn write(&self, formula: &Formula, scope: &Scope, it: Option<&Value>, out: &mut String) -> Option<()> {
-        let write = |inputs: &[Option<&Value>]| formula.expression.write_into(inputs, &self.grammar.locale, out);
+        let write = |inputs: &[Option<&Value>]| {
+            formula.expression.within(&self.allowance, inputs, &self.grammar.locale).write_into(out)
+        };
         self.with_inputs(formula, scope, &Known::NOTHING, it, write)
     }
 

@@ -21,7 +21,7 @@ pub(crate) use node_set::NodeSet;
 pub(crate) use scope::{Location, Scope};
 
 use crate::grammar::Symbol;
-use crate::{Grammar, Value, column_name};
+use crate::{Allowance, Grammar, Value, column_name};
 
 /// A node's position in preorder, so that a subtree is a range.
 pub(crate) type NodeId = u32;
@@ -49,6 +49,8 @@ pub(crate) struct Plan<'a> {
     /// The nodes for which `is repeated` and `is echoed` hold.
     repeated: NodeSet,
     echoed: NodeSet,
+    /// The text that expressions may still handle for this plan.
+    pub allowance: Allowance,
 }
 
 pub(crate) struct Node<'a> {

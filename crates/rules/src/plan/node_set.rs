@@ -11,7 +11,7 @@ const BITS: u32 = u128::BITS;
 pub(crate) struct NodeSet {
     low: u128,
     /// Its last word is never zero, so that equal sets are equal here too.
-    high: Box<[u128]>,
+    high: Option<Box<[u128]>>,
 }
 
 impl NodeSet {
@@ -25,30 +25,40 @@ impl NodeSet {
 
     #[inline]
     fn from_words(count: u32, word: impl Fn(u32) -> u128) -> Self {
-        let high = match (1..count).rfind(|&at| word(at) != 0) {
-            Some(last) => (1..=last).map(&word).collect(),
-            None => Box::default(),
-        };
+        let high = (1..count).rfind(|&at| word(at) != 0).map(|last| (1..last + 1).map(&word).collect());
         Self { low: word(0), high }
     }
 
     #[inline]
+    fn is_small(&self) -> bool {
+        self.high.is_none()
+    }
+
+    #[inline]
+    fn high(&self) -> &[u128] {
+        self.high.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
     fn word(&self, at: u32) -> u128 {
-        if at == 0 { self.low } else { self.high.get(at as usize - 1).copied().unwrap_or(0) }
+        if at == 0 { self.low } else { self.high().get(at as usize - 1).copied().unwrap_or(0) }
     }
 
     #[inline]
     fn word_count(&self) -> u32 {
-        self.high.len() as u32 + 1
+        self.high().len() as u32 + 1
     }
 
     #[inline]
     fn combine(&self, other: &Self, operation: impl Fn(u128, u128) -> u128) -> Self {
+        if self.is_small() && other.is_small() {
+            return Self { low: operation(self.low, other.low), high: None };
+        }
         Self::from_words(self.word_count().max(other.word_count()), |at| operation(self.word(at), other.word(at)))
     }
 
     pub fn insert(&mut self, node: NodeId) {
-        match self.high.get_mut(((node / BITS) as usize).wrapping_sub(1)) {
+        match self.high.as_mut().and_then(|high| high.get_mut(((node / BITS) as usize).wrapping_sub(1))) {
             Some(word) => *word |= 1 << (node % BITS),
             None if node < BITS => self.low |= 1 << node,
             None => *self |= &Self::of_range(node..node + 1),
@@ -60,7 +70,7 @@ impl NodeSet {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.low == 0 && self.high.is_empty()
+        self.low == 0 && self.is_small()
     }
 
     pub fn len(&self) -> u32 {
@@ -68,16 +78,16 @@ impl NodeSet {
     }
 
     pub fn count_shared(&self, other: &Self) -> u32 {
-        let count = |(one, other): (&u128, &u128)| (one & other).count_ones();
-        count((&self.low, &other.low)) + self.high.iter().zip(&other.high).map(count).sum::<u32>()
+        let high = || self.high().iter().zip(other.high()).map(|(one, other)| (one & other).count_ones()).sum();
+        (self.low & other.low).count_ones() + if self.is_small() { 0 } else { high() }
     }
 
     pub fn intersects(&self, other: &Self) -> bool {
-        self.low & other.low != 0 || self.high.iter().zip(&other.high).any(|(one, other)| one & other != 0)
+        self.low & other.low != 0 || (!self.is_small() && self.count_shared(other) > 0)
     }
 
     pub fn is_subset(&self, other: &Self) -> bool {
-        (0..self.word_count()).all(|at| self.word(at) & !other.word(at) == 0)
+        self.low & !other.low == 0 && (self.is_small() || self.count_shared(other) == self.len())
     }
 
     /// Its first node from `start` on.
@@ -105,11 +115,13 @@ impl BitOr for &NodeSet {
 impl BitOrAssign<&Self> for NodeSet {
     #[inline]
     fn bitor_assign(&mut self, other: &Self) {
-        if other.high.len() > self.high.len() {
+        if other.high().len() > self.high().len() {
             *self = &*self | other;
         } else {
             self.low |= other.low;
-            self.high.iter_mut().zip(&other.high).for_each(|(one, other)| *one |= other);
+            if let (Some(own), Some(added)) = (&mut self.high, &other.high) {
+                own.iter_mut().zip(added).for_each(|(one, other)| *one |= other);
+            }
         }
     }
 }

@@ -43,6 +43,7 @@ impl<'a> Plan<'a> {
             computed: NodeSet::default(),
             repeated: NodeSet::default(),
             echoed: NodeSet::default(),
+            allowance: Default::default(),
         };
         let mut reader = Reader { plan, options, position: 0 };
         reader.open(Kind::Group, None, Symbol::NONE, CONTEXT);

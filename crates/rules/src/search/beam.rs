@@ -4,14 +4,16 @@ use crate::GenerateError;
 use crate::plan::{MatchLimits, Plan};
 
 /// Until it has made this many states, a search drops none.
-const EXACT_STATES: usize = 20_000;
+const EXACT_STATES: usize = 4_000;
 /// The width of the beam from then on, and from [`NARROW_STATES`] on.
-const WIDTHS: [usize; 2] = [8, 2];
-const NARROW_STATES: usize = 60_000;
+const WIDTHS: [usize; 2] = [4, 2];
+const NARROW_STATES: usize = 30_000;
 /// A child in any order is taken from the first of those that remain: from this many, or in a beam from that many.
 const WINDOWS: [usize; 2] = [16, 6];
 /// How many states a search may take back from those that it dropped, where the beam comes to a dead end.
-const REVIVALS: usize = 2_000;
+const REVIVALS: usize = 500;
+/// How many steps one pattern may take at one place, and how many in a beam.
+const STEPS: [usize; 2] = [100_000, 2_000];
 /// The memory for the states of one search, in bytes.
 const MEMORY: usize = 300 << 20;
 /// A step of matching a pattern takes about this share of the time of a state.
@@ -49,7 +51,13 @@ impl Effort {
     /// How many of the states that have said equally much may go on.
     pub fn width(&self) -> usize {
         let width = WIDTHS[usize::from(self.states >= NARROW_STATES)] * if self.is_wide { 4 } else { 1 };
-        if self.is_exact() { EXACT_STATES } else { width }
+        if self.is_exact() { usize::MAX } else { width }
+    }
+
+    /// Whether there is room for one more besides this many.
+    pub fn admits(&mut self, count: usize) -> bool {
+        self.was_cut |= count >= self.width();
+        count < self.width()
     }
 
     pub fn may_revive(&mut self) -> bool {
@@ -59,8 +67,8 @@ impl Effort {
 
     pub fn match_limits(&self, is_lenient: bool) -> MatchLimits {
         let window = if self.is_wide { usize::MAX } else { WINDOWS[usize::from(!self.is_exact())] };
-        let steps = if self.is_exact() || self.is_wide { EXACT_STATES * STEPS_PER_STATE } else { 2_000 };
-        MatchLimits { is_lenient, window, most_matches: self.width(), steps, was_cut: false }
+        let steps = if self.is_exact() || self.is_wide { STEPS[0] } else { STEPS[1] };
+        MatchLimits { is_lenient, window, most_matches: self.width().min(EXACT_STATES), steps, was_cut: false }
     }
 
     /// Counts the work of matching, given the steps that were allowed and the limits as it left them.

@@ -51,8 +51,7 @@ impl Search<'_> {
         }
         let search = Search::run(plan, settings)?;
         let found = search.best().map(Arc::new);
-        // After a second try, the questions of the first would be missing.
-        if let Some(key) = key.filter(|_| !search.effort.was_cut) {
+        if let Some(key) = key.filter(|_| !plan.allowance.is_spent()) {
             cache.write().unwrap_or_else(PoisonError::into_inner).insert(&key, &search, found.clone());
         }
         Ok(found)
@@ -70,6 +69,7 @@ fn key(plan: &Plan, settings: &Settings) -> Option<SmallVec<[u32; 64]>> {
         obeys_bans,
         tries_slots,
         by_doubt,
+        tries_repeats: false,
         fallback,
         variety: 1,
         ref excluded,

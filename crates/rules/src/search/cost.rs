@@ -22,10 +22,13 @@ impl Cost {
         (self.guessed, self.repeats, self.unwanted)
     }
 
-    /// Weights that differ only by rounding, as 0.5 × 0.6 and 0.3 do, are equal.
+    /// Weights that differ only by rounding, as 0.5 × 0.6 and 0.3 do, have one key.
+    pub fn key(&self) -> ((u32, u32, u32), i64) {
+        (self.tier(), (self.weight * 1e9 + 0.5_f64.copysign(self.weight)) as i64)
+    }
+
     pub fn compare(&self, other: &Self) -> Ordering {
-        let rounded = |cost: &Self| (cost.weight * 1e9 + 0.5_f64.copysign(cost.weight)) as i64;
-        self.tier().cmp(&other.tier()).then_with(|| rounded(self).cmp(&rounded(other)))
+        self.key().cmp(&other.key())
     }
 }
 

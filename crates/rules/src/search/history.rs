@@ -2,8 +2,7 @@
 
 use sentplan_tree::Kind;
 
-use super::offers::Opening;
-use super::{Position, ScopeId, Search};
+use super::{Opening, Position, ScopeId, Search};
 use crate::Trust;
 use crate::grammar::{Filters, FormulaId, Mention, Piece, Slot};
 use crate::plan::{Known, Location, NO_NODE, NodeId, NodeSet, Plan, Scope};
@@ -44,11 +43,12 @@ impl History {
 
     /// Only a fact that is under way looks two facts back. Forgetting that lets more states merge.
     pub fn forget_finished_facts(&mut self, remaining: &NodeSet, plan: &Plan) {
-        if self.before != NO_NODE && plan.tops(remaining).take(1).all(|first| plan[first].kind == Kind::Node) {
-            let is_under_way = |node: NodeId| plan[node].kind == Kind::Node;
-            if !(&self.known & remaining).iter().any(is_under_way) {
-                self.before = NO_NODE;
-            }
+        let is_fact = |node: NodeId| plan[node].kind == Kind::Node;
+        if self.before != NO_NODE
+            && remaining.iter().take(1).all(is_fact)
+            && !(&self.known & remaining).iter().any(is_fact)
+        {
+            self.before = NO_NODE;
         }
     }
 

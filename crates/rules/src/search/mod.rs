@@ -1,6 +1,6 @@
 //! Finds the derivations of a plan.
 //!
-//! A *goal* is a rule at a place, with the nodes that it must say. It is solved once, from left to right, and gives the
+//! A *goal* is a rule at a place, after some text. It is solved from left to right, and gives the
 //! best derivation for each set of nodes that it can say. A site is a goal of its own, unless it leads back to its own
 //! rule, as `{Text(rest)}` does. Such a site is entered in the same goal, so a long list needs no deep recursion, and the
 //! states that have said equally much can compete for a place in the beam.
@@ -13,7 +13,9 @@ mod history;
 mod offers;
 mod script;
 mod sentence;
+mod sites;
 mod solve;
+mod state;
 mod target;
 
 use std::rc::Rc;
@@ -32,9 +34,11 @@ pub(crate) use target::Target;
 use self::beam::Effort;
 use self::forest::{Choice, Edge};
 use self::history::History;
-use self::offers::{Offer, OfferId};
+use self::offers::{Offer, OfferId, Offers};
 use self::sentence::Sentence;
-use self::solve::{Ending, Goal, Position, State};
+use self::sites::Opening;
+use self::solve::{Ending, Goal, Solution};
+use self::state::{Frame, FrameId, Position, State};
 use crate::grammar::{RuleIndex, Symbol, TemplateId};
 use crate::plan::{Ask, Known, Location, NO_NODE, NodeId, NodeSet, Plan, Scope};
 use crate::{Discourse, GenerateError, Interrupt, Options, Trust};
@@ -58,6 +62,8 @@ pub(crate) struct Settings<'a> {
     pub tries_slots: bool,
     /// Whether the best derivation is the least doubted, instead of the heaviest.
     pub by_doubt: bool,
+    /// Whether derivations that say a value twice are wanted even where there are others.
+    pub tries_repeats: bool,
     pub fallback: Fallback,
     /// How many derivations will be asked for. At most so many wordings of a family are tried.
     pub variety: usize,
@@ -92,6 +98,7 @@ impl<'a> Settings<'a> {
             obeys_bans: true,
             tries_slots: false,
             by_doubt: false,
+            tries_repeats: false,
             fallback: Fallback::None,
             variety: 1,
             excluded: Vec::new(),
@@ -107,6 +114,9 @@ impl<'a> Settings<'a> {
         Self { trust: Trust::Spliced, max_doubt: 1.0, obeys_bans: false, tries_slots: true, ..self.clone() }
     }
 }
+
+/// The tables of a search start with room for so many entries, which is enough for most rows.
+const ROOM: usize = 56;
 
 /// A scope's position in [`Search::scopes`].
 type ScopeId = usize;
@@ -129,28 +139,24 @@ pub(crate) struct Search<'a> {
     scopes: IndexSet<Arc<Scope>, FxBuildHasher>,
     /// In the order in which they were first asked.
     answers: IndexMap<Question, bool, FxBuildHasher>,
-    candidates: FxHashMap<RuleIndex, Rc<[usize]>>,
+    candidates: FxHashMap<usize, Rc<[usize]>>,
     offers: Vec<Rc<Offer<'a>>>,
-    offers_at: FxHashMap<(RuleIndex, ScopeId), std::ops::Range<OfferId>>,
-    /// For each place in a wording, the nodes that can be said after its site.
-    positions: IndexMap<Position, NodeSet, FxBuildHasher>,
+    offers_at: FxHashMap<(RuleIndex, ScopeId), Rc<Offers>>,
+    frames: Vec<Frame>,
+    frame_ids: FxHashMap<Position, FrameId>,
+    tails: FxHashMap<(RuleIndex, ScopeId, Opening, Option<FrameId>), FrameId>,
     states: IndexMap<State, VertexId, FxBuildHasher>,
-    goals: IndexMap<Goal, Rc<[Ending]>, FxBuildHasher>,
+    solutions: FxHashMap<Goal, Rc<Solution>>,
+    goal_count: u32,
     sentences: IndexSet<Sentence, FxBuildHasher>,
+    allows_repeats: bool,
 }
 
 impl<'a> Search<'a> {
-    /// Searches, and once more with a wider beam if the beam may be why nothing was found.
+    /// Most derivations say a value twice, so those are looked at only if there is no other. If the beam may be why
+    /// nothing is found, there is a last try with a wider one.
     pub fn run(plan: &'a Plan<'a>, settings: &'a Settings<'a>) -> Result<Self, GenerateError> {
-        let search = Self::run_with(plan, settings, Effort::new(plan, false))?;
-        if search.end.is_some() || !search.effort.was_cut {
-            return Ok(search);
-        }
-        drop(search);
-        Self::run_with(plan, settings, Effort::new(plan, true))
-    }
-
-    fn run_with(plan: &'a Plan<'a>, settings: &'a Settings<'a>, effort: Effort) -> Result<Self, GenerateError> {
+        let Settings { tries_repeats, by_doubt, fallback, target, .. } = *settings;
         let mut search = Self {
             plan,
             settings,
@@ -158,28 +164,51 @@ impl<'a> Search<'a> {
             end: None,
             rejections: Vec::new(),
             sayable: NodeSet::default(),
-            effort,
+            effort: Effort::new(plan, false),
             present: plan.nodes.iter().flat_map(|node| [node.key, node.labels[0], node.labels[1]]).collect(),
             scopes: IndexSet::default(),
-            answers: IndexMap::default(),
+            answers: IndexMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
             candidates: FxHashMap::default(),
-            offers: Vec::new(),
-            offers_at: FxHashMap::default(),
-            positions: IndexMap::default(),
-            states: IndexMap::default(),
-            goals: IndexMap::default(),
+            offers: Vec::with_capacity(ROOM),
+            offers_at: FxHashMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
+            frames: Vec::with_capacity(ROOM),
+            frame_ids: FxHashMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
+            tails: FxHashMap::default(),
+            states: IndexMap::with_capacity_and_hasher(2 * ROOM, FxBuildHasher),
+            solutions: FxHashMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
+            goal_count: 0,
             sentences: IndexSet::from_iter([Sentence::CLOSED]),
+            allows_repeats: tries_repeats || by_doubt || fallback != Fallback::None || target.is_some(),
         };
-        let grammar = plan.grammar;
-        let rule = if settings.fallback == Fallback::Guess { grammar.guesses.start() } else { grammar.start() };
-        let (scope, history) = (search.scope_id(Scope::at(Location::Node(plan.root))), search.first_history());
-        let endings = search.solve(Goal { rule, scope, must: plan.owed.clone(), history })?;
-        for ending in endings.iter().filter(|it| settings.target.is_none_or(|target| target.ends_at(it.history.offset)))
-        {
-            let edge = Edge { from: None, choice: Choice::Site(ending.vertex), cost: Cost::default() };
-            search.end = Some(search.forest.connect(edge, search.end));
+        search.try_once()?;
+        let mut was_cut = search.effort.was_cut;
+        if search.end.is_none() && !search.allows_repeats {
+            (search.allows_repeats, search.effort) = (true, Effort::new(plan, false));
+            search.try_once()?;
+            was_cut |= search.effort.was_cut;
+        }
+        if search.end.is_none() && was_cut {
+            search.effort = Effort::new(plan, true);
+            search.offers_at.clear();
+            search.try_once()?;
         }
         Ok(search)
+    }
+
+    fn try_once(&mut self) -> Result<(), GenerateError> {
+        self.states.clear();
+        self.solutions.clear();
+        let (plan, settings) = (self.plan, self.settings);
+        let rule =
+            if settings.fallback == Fallback::Guess { plan.grammar.guesses.start() } else { plan.grammar.start() };
+        let (scope, history) = (self.scope_id(Scope::at(Location::Node(plan.root))), self.first_history());
+        let solution = self.solve(Goal { rule, scope, history }, plan.owed.clone())?;
+        let is_whole = |ending: &&Ending| settings.target.is_none_or(|target| target.ends_at(ending.history.offset));
+        for ending in solution.endings.iter().filter(is_whole) {
+            let edge = Edge { from: None, choice: Choice::Site(ending.vertex), cost: Cost::default() };
+            self.end = Some(self.forest.connect(edge, self.end));
+        }
+        Ok(())
     }
 
     fn scope_id(&mut self, scope: Scope) -> ScopeId {

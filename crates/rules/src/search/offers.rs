@@ -1,14 +1,14 @@
 //! What a rule offers at a place: the wordings that apply there, with what they say and where their sites lead.
 
-use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use sentplan_tree::Kind;
 use smallvec::SmallVec;
 
-use super::{Cost, Fallback, History, ScopeId, Search};
-use crate::grammar::{Family, FormulaId, RuleIndex, Site, Symbol, Template, TemplateId};
+use super::sites::{OpenSite, Prospect};
+use super::{Cost, Fallback, History, ScopeId, Search, with_stack};
+use crate::grammar::{Family, FormulaId, RuleIndex, Symbol, Template, TemplateId};
 use crate::plan::{Ask, Known, Location, Match, NodeSet, Scope};
 use crate::{BackOffStep, GenerateError, Trust};
 
@@ -30,30 +30,17 @@ pub(super) struct Offer<'a> {
     /// All but the weight.
     pub cost: Cost,
     pub sites: Vec<OpenSite>,
+    /// Of the wording with its sites.
+    pub prospect: Prospect,
     /// The wordings that apply. Conditions that read the text so far are still to be tested.
     templates: SmallVec<[TemplateId; 2]>,
 }
 
-pub(super) struct OpenSite {
-    pub rule: RuleIndex,
-    pub scope: ScopeId,
-    pub opening: Opening,
-    /// At least the nodes that it can say, and those that the wording's later sites can.
-    pub can: NodeSet,
-    pub later: NodeSet,
-    /// What it must say because that stands for equal nodes too.
-    pub forced: NodeSet,
-}
-
-/// How a site is filled.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Opening {
-    /// As a goal of its own.
-    Goal,
-    /// In the same goal, at a part of the wording's place.
-    Below,
-    /// In the same goal, at any other place.
-    Beside,
+/// All the offers of a rule at a place.
+pub(super) struct Offers {
+    /// Those that cost least for each node that they say come first.
+    pub ids: SmallVec<[OfferId; 4]>,
+    pub prospect: Prospect,
 }
 
 /// A wording that does not apply.
@@ -75,56 +62,82 @@ pub(crate) enum Obstacle {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn offers_of(&mut self, rule: RuleIndex, scope: ScopeId) -> Result<Range<OfferId>, GenerateError> {
+    pub(super) fn offers_of(&mut self, rule: RuleIndex, scope: ScopeId) -> Result<Rc<Offers>, GenerateError> {
         if let Some(known) = self.offers_at.get(&(rule, scope)) {
             return Ok(known.clone());
         }
-        let (grammar, first) = (self.plan.grammar, self.offers.len() as OfferId);
-        self.add_offers(rule, scope)?;
+        let (grammar, mut ids) = (self.plan.grammar, SmallVec::new());
+        with_stack(|| self.add_offers(rule, scope, &mut ids))?;
         if self.settings.fallback != Fallback::None && !grammar.guesses.has(rule) {
             let is_value =
                 matches!(self.scopes[scope].location, Location::Node(it) if self.plan[it].kind == Kind::Value);
             if self.settings.fallback == Fallback::Diagnose || grammar[rule].is_sentences || rule == grammar.start() {
-                self.add_offers(grammar.guesses.skip(), scope)?;
+                self.add_offers(grammar.guesses.skip(), scope, &mut ids)?;
             } else if is_value {
-                self.add_offers(grammar.guesses.copy(), scope)?;
+                self.add_offers(grammar.guesses.copy(), scope, &mut ids)?;
             }
         }
-        let offers = first..self.offers.len() as OfferId;
+        let prospect = |id: &OfferId| &self.offers[*id as usize].prospect;
+        let rate = |id: &OfferId| prospect(id).least / f64::from(prospect(id).sure.len().max(1));
+        ids.sort_by(|one, other| rate(one).total_cmp(&rate(other)));
+        let offers = Rc::new(Offers { prospect: Prospect::of_any(ids.iter().map(prospect)), ids });
         self.offers_at.insert((rule, scope), offers.clone());
         Ok(offers)
     }
 
-    fn add_offers(&mut self, rule: RuleIndex, scope: ScopeId) -> Result<(), GenerateError> {
-        let (plan, families) = (self.plan, &self.plan.grammar[rule].families);
-        let candidates = self.candidates.entry(rule).or_insert_with(|| match self.settings.fallback {
-            Fallback::Diagnose => (0..families.len()).collect(),
-            _ => plan.grammar[rule].candidates(&self.present).into(),
-        });
-        let (candidates, here) = (Rc::clone(candidates), self.scopes[scope].clone());
+    fn add_offers(
+        &mut self,
+        rule: RuleIndex,
+        scope: ScopeId,
+        ids: &mut SmallVec<[OfferId; 4]>,
+    ) -> Result<(), GenerateError> {
+        let (plan, here) = (self.plan, self.scopes[scope].clone());
+        let (rule_at, families) = (rule.0, &plan.grammar[rule].families);
+        let candidates: Rc<[usize]> = match self.candidates.get(&rule_at) {
+            Some(known) => known.clone(),
+            None if self.settings.fallback == Fallback::Diagnose => (0..families.len()).collect(),
+            None => plan.grammar[rule].candidates(&self.present).into(),
+        };
+        if plan.grammar.has_patterns {
+            self.candidates.entry(rule_at).or_insert_with(|| candidates.clone());
+        }
         for alike in candidates.chunk_by(|&one, &other| families[one].pattern == families[other].pattern) {
             let Some(pattern) = families[alike[0]].pattern else {
-                alike.iter().for_each(|&family| self.offer(&families[family], scope, scope, &NodeSet::default()));
+                for &family in alike {
+                    ids.extend(self.offer(&families[family], scope, scope, &NodeSet::default())?);
+                }
                 continue;
             };
             let mut limits = self.effort.match_limits(self.settings.fallback != Fallback::None);
             let allowed = limits.steps;
-            for Match { scope: inner, said } in plan.matches(&plan.grammar[pattern], &here, &mut limits) {
+            let matches = plan.matches(&plan.grammar[pattern], &here, &mut limits);
+            self.effort.spend_on_matches(allowed, &limits)?;
+            for (count, Match { scope: inner, said }) in matches.into_iter().enumerate() {
+                if !self.effort.admits(count) {
+                    break;
+                }
                 let inner = self.scope_id(inner);
-                alike.iter().for_each(|&family| self.offer(&families[family], scope, inner, &said));
+                for &family in alike {
+                    ids.extend(self.offer(&families[family], scope, inner, &said)?);
+                }
                 self.effort.spend(alike.len())?;
             }
-            self.effort.spend_on_matches(allowed, &limits)?;
         }
         Ok(())
     }
 
-    /// Adds the offer of a family at `outer`, if any of its wordings applies.
-    fn offer(&mut self, family: &'a Family, outer: ScopeId, scope: ScopeId, matched: &NodeSet) {
+    /// The offer of a family at `outer`, if any of its wordings applies and its sites have offers too.
+    fn offer(
+        &mut self,
+        family: &'a Family,
+        outer: ScopeId,
+        scope: ScopeId,
+        matched: &NodeSet,
+    ) -> Result<Option<OfferId>, GenerateError> {
         let (plan, settings) = (self.plan, self.settings);
         let (first, here) = (&plan.grammar[family.templates[0]], self.scopes[scope].clone());
         let wanted = if first.refers { usize::MAX } else { self.variety() };
-        let (mut templates, mut rejected) = (SmallVec::new(), Vec::new());
+        let (mut templates, mut rejected) = (SmallVec::<[TemplateId; 2]>::new(), Vec::new());
         for &template in &family.templates {
             if templates.len() >= wanted {
                 break;
@@ -137,9 +150,16 @@ impl<'a> Search<'a> {
             }
         }
         if templates.is_empty() && rejected.is_empty() {
-            return;
+            return Ok(None);
         }
+        let Some((sites, ahead)) = self.open_sites(first, outer, scope)? else { return Ok(None) };
         let own = plan.said_by(first, &here, matched);
+        let said = &own.all & &plan.owed;
+        for (template, obstacle) in rejected {
+            let (scope, said, can) = (here.clone(), said.clone(), ahead.can.clone());
+            self.rejections.push(Rejection { template, scope, obstacle, said, can });
+        }
+        let Some(&heaviest) = templates.first() else { return Ok(None) };
         let wishes = [(settings.verbatim && !first.refers, &own.worded), (!settings.pronouns, &own.shared)];
         let cost = Cost {
             guessed: match first.rule {
@@ -151,18 +171,20 @@ impl<'a> Search<'a> {
             unwanted: wishes.iter().filter(|wish| wish.0).map(|wish| wish.1.count_shared(&plan.values)).sum(),
             weight: 0.0,
         };
-        let (said, sites) = (&own.all & &plan.owed, self.open_sites(first, outer, scope));
-        if settings.fallback == Fallback::Diagnose {
-            let can = sites.first().map(|site| &site.can | &site.later).unwrap_or_default();
-            for (template, obstacle) in rejected {
-                let (scope, said, can) = (here.clone(), said.clone(), can.clone());
-                self.rejections.push(Rejection { template, scope, obstacle, said, can });
-            }
-        }
-        if !templates.is_empty() {
-            self.sayable |= &said;
-            self.offers.push(Rc::new(Offer { family, scope, matched: matched.clone(), said, cost, sites, templates }));
-        }
+        let (sure, can, least) = (&said & &plan.leaves, said.clone(), plan.grammar[heaviest].cost);
+        let prospect = Prospect { sure, can, least, repeats: cost.repeats > 0 }.then(&ahead);
+        self.sayable |= &said;
+        self.offers.push(Rc::new(Offer {
+            family,
+            scope,
+            matched: matched.clone(),
+            said,
+            cost,
+            sites,
+            prospect,
+            templates,
+        }));
+        Ok(Some(self.offers.len() as OfferId - 1))
     }
 
     /// How many wordings of one family are worth trying.
@@ -224,51 +246,5 @@ impl<'a> Search<'a> {
         arguments
             .find(|it| plan.locate(&it.path, &here).is_none())
             .map(|it| Obstacle::Argument(it.path[it.path.len() - 1]))
-    }
-
-    fn open_sites(&mut self, template: &Template, outer: ScopeId, scope: ScopeId) -> Vec<OpenSite> {
-        let mut sites: Vec<OpenSite> = template.sites().map(|site| self.open(template, site, outer, scope)).collect();
-        let mut later = NodeSet::default();
-        for site in sites.iter_mut().rev() {
-            site.later = later;
-            later = &site.later | &site.can;
-        }
-        sites
-    }
-
-    fn open(&mut self, template: &Template, site: &Site, outer: ScopeId, scope: ScopeId) -> OpenSite {
-        let (plan, here) = (self.plan, self.scopes[scope].clone());
-        let (rule, mut can, mut forced) = (&plan.grammar[site.rule], NodeSet::default(), NodeSet::default());
-        let inner = match &site.argument {
-            Some(argument) => {
-                let places = plan.mentioned(argument, &here);
-                can = places.first().map(|first| plan.cover(first)).unwrap_or_default();
-                forced = if places.len() > 1 { &can & &plan.owed } else { forced };
-                Scope::at(places.first().unwrap_or(&here.location).clone())
-            }
-            None => {
-                let variables = here.variables.iter().filter(|(name, _)| rule.used_names.binary_search(name).is_ok());
-                let inner = Scope { location: here.location.clone(), variables: variables.cloned().collect() };
-                if rule.has_patterns {
-                    can = plan.cover(&inner.location);
-                } else {
-                    let places = rule.said_names.iter().filter_map(|&name| plan.find(name, &inner));
-                    places.for_each(|place| can |= &plan.cover(&place));
-                }
-                inner.variables.iter().for_each(|(_, place)| can |= &plan.cover(place));
-                inner
-            }
-        };
-        let opening = if rule.component == plan.grammar[template.rule].component {
-            let (whole, part) = (plan.cover(&self.scopes[outer].location), plan.cover(&inner.location));
-            match inner.location {
-                _ if part == whole || !part.is_subset(&whole) => Opening::Beside,
-                Location::Node(_) => Opening::Goal,
-                Location::Members(_) => Opening::Below,
-            }
-        } else {
-            Opening::Goal
-        };
-        OpenSite { rule: site.rule, scope: self.scope_id(inner), opening, can, later: NodeSet::default(), forced }
     }
 }

@@ -1,12 +1,12 @@
 //! Solves one goal.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::offers::{OfferId, Opening};
-use super::{Choice, Cost, Edge, Fallback, History, ScopeId, Search, VertexId, with_stack};
+use super::sites::Opening;
+use super::state::{Agenda, StateId};
+use super::{Choice, Cost, Edge, Fallback, History, Position, ScopeId, Search, State, VertexId, with_stack};
 use crate::GenerateError;
 use crate::grammar::{RuleIndex, TemplateId};
 use crate::plan::NodeSet;
@@ -19,9 +19,13 @@ const PRECIOUS_LOSS: u32 = 100_000;
 pub(super) struct Goal {
     pub rule: RuleIndex,
     pub scope: ScopeId,
-    /// The owed nodes that nothing else in the text can say.
-    pub must: NodeSet,
     pub history: History,
+}
+
+/// The ways in which a goal can be met so that it says at least some nodes.
+pub(super) struct Solution {
+    must: NodeSet,
+    pub endings: SmallVec<[Ending; 1]>,
 }
 
 /// One way in which a goal can be met, for all the derivations that end so.
@@ -31,126 +35,92 @@ pub(super) struct Ending {
     pub vertex: VertexId,
 }
 
-/// A site of a wording, and the site that this wording fills if that is in the same goal.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Position {
-    pub offer: OfferId,
-    /// It stands for its whole family, unless the search reads words.
-    pub template: TemplateId,
-    pub site: usize,
-    pub outer: Option<usize>,
-}
-
-/// A derivation under way, as far as its future depends on it.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct State {
-    goal: usize,
-    /// The site to fill next, or `None` at the end.
-    position: Option<usize>,
-    /// The owed nodes that it has said.
-    said: NodeSet,
-    history: History,
-    /// The steps since it last said anything. With that, every edge leads to a later state.
-    delay: u32,
-    /// The rules that it has entered meanwhile without moving down the plan. Entering one again would never end.
-    idle: SmallVec<[(u32, u32); 2]>,
-}
-
-impl State {
-    fn progress(&self) -> u32 {
-        self.said.len() + self.history.offset.unwrap_or(0)
-    }
-}
-
-/// The states of one goal, by their positions in [`Search::states`].
-struct Agenda {
-    must: NodeSet,
-    /// By progress and delay.
-    waiting: BTreeMap<(u32, u32), Vec<usize>>,
-    /// Those that fell out of the beam, the most promising last.
-    dropped: Vec<usize>,
-    finished: Vec<usize>,
-    /// How many edges have been added.
-    arrivals: usize,
-}
-
 type Outcome = Result<(), GenerateError>;
 
 impl Search<'_> {
-    pub(super) fn solve(&mut self, goal: Goal) -> Result<Rc<[Ending]>, GenerateError> {
-        if let Some(endings) = self.goals.get(&goal) {
-            return Ok(endings.clone());
+    /// At least the endings that say `must`. A goal that is asked for other nodes later is solved so as to serve both.
+    pub(super) fn solve(&mut self, goal: Goal, mut must: NodeSet) -> Result<Rc<Solution>, GenerateError> {
+        let is_recursive = self.plan.grammar[goal.rule].is_recursive;
+        match self.solutions.get(&goal) {
+            Some(known) if known.must.is_subset(&must) => return Ok(known.clone()),
+            Some(_) if is_recursive => must = NodeSet::default(),
+            Some(known) => must = &must & &known.must,
+            None => {}
         }
-        let Goal { rule, scope, must, history } = goal.clone();
-        let id = self.goals.insert_full(goal, Rc::default()).0;
-        let idle = self.plan.grammar[rule].is_recursive.then_some((rule.0 as u32, scope as u32)).into_iter().collect();
-        let start = State { goal: id, position: None, said: NodeSet::default(), history, delay: 0, idle };
-        let mut agenda =
-            Agenda { must, waiting: BTreeMap::new(), dropped: Vec::new(), finished: Vec::new(), arrivals: 0 };
-        self.enter(&mut agenda, None, &start, rule, scope)?;
-        with_stack(|| self.work_off(&mut agenda))?;
+        self.goal_count += 1;
+        let idle = is_recursive.then_some((goal.rule.0 as u32, goal.scope as u32)).into_iter().collect();
+        let (said, history) = (NodeSet::default(), goal.history.clone());
+        let start = State { goal: self.goal_count, frame: None, said, history, delay: 0, idle };
+        let mut agenda = Agenda { must, ..Agenda::default() };
+        self.enter(&mut agenda, None, &start, goal.rule, goal.scope)?;
+        if !agenda.waiting.is_empty() {
+            with_stack(|| self.work_off(&mut agenda))?;
+        }
         self.narrow_endings(&mut agenda.finished);
         let ending =
             |(state, &vertex): (&State, _)| Ending { said: state.said.clone(), history: state.history.clone(), vertex };
-        self.goals[id] = agenda.finished.iter().filter_map(|&state| self.states.get_index(state)).map(ending).collect();
-        Ok(self.goals[id].clone())
+        let endings = agenda.finished.iter().filter_map(|&state| self.states.get_index(state)).map(ending).collect();
+        let solution = Rc::new(Solution { must: agenda.must, endings });
+        self.solutions.insert(goal, solution.clone());
+        Ok(solution)
     }
 
     fn work_off(&mut self, agenda: &mut Agenda) -> Outcome {
+        // States that have made the same progress share a beam that is twice as wide as that of each delay.
+        let (mut level, mut level_count) = ((0, 0), 0);
         loop {
             let mut states = match agenda.waiting.pop_first() {
-                Some((_, states)) => states,
+                Some(((sure, made, _), states)) => {
+                    level_count =
+                        if std::mem::replace(&mut level, (sure, made)) == (sure, made) { level_count } else { 0 };
+                    states
+                }
                 None if agenda.finished.is_empty() && !agenda.dropped.is_empty() && self.effort.may_revive() => {
+                    level_count = 0;
                     agenda.dropped.pop().into_iter().collect()
                 }
                 None => return Ok(()),
             };
-            if states.len() > 2 {
-                states.sort_by(|&one, &other| self.cost_of(one).compare(&self.cost_of(other)));
+            if states.len() > 1 {
+                self.sort_by_promise(&mut states);
             }
             // A state whose site cannot be filled takes no place in the beam.
-            let (mut states, mut fruitful) = (states.into_iter(), 0);
-            while fruitful < self.effort.width()
+            let (mut states, mut count) = (states.into_iter(), 0);
+            while states.len() > 0
+                && self.effort.admits(if count == 0 { level_count / 8 } else { count.max(level_count / 2) })
                 && let Some(state) = states.next()
             {
                 let before = agenda.arrivals;
                 self.expand(agenda, state)?;
-                fruitful += usize::from(agenda.arrivals > before);
+                let is_fruitful = usize::from(agenda.arrivals > before);
+                (count, level_count) = (count + is_fruitful, level_count + is_fruitful);
             }
-            self.effort.was_cut |= states.len() > 0;
             agenda.dropped.extend(states.rev());
         }
     }
 
-    fn cost_of(&self, state: usize) -> Cost {
-        self.forest.cost(self.forest.best(self.states[state]))
-    }
-
     /// Keeps the best endings for each number of nodes said.
-    fn narrow_endings(&mut self, finished: &mut Vec<usize>) {
-        let width = self.effort.width();
-        if finished.len() > width {
-            let progress = |state: usize| self.states.get_index(state).map(|(state, _)| state.progress());
-            finished.sort_by(|&one, &other| {
-                progress(one).cmp(&progress(other)).then_with(|| self.cost_of(one).compare(&self.cost_of(other)))
+    fn narrow_endings(&mut self, finished: &mut SmallVec<[StateId; 4]>) {
+        if finished.len() > self.effort.width() {
+            self.sort_by_promise(finished);
+            let (mut before, mut count) = (None, 0);
+            finished.retain(|state| {
+                let progress = self.states.get_index(*state).map(|(state, _)| state.progress());
+                count = if std::mem::replace(&mut before, progress) == progress { count + 1 } else { 0 };
+                self.effort.admits(count / 4)
             });
-            let groups = finished.chunk_by(|&one, &other| progress(one) == progress(other));
-            let kept: Vec<usize> = groups.flat_map(|group| group.iter().take(width)).copied().collect();
-            self.effort.was_cut |= kept.len() < finished.len();
-            *finished = kept;
         }
     }
 
     /// Fills the site at which a state waits, in every way.
-    fn expand(&mut self, agenda: &mut Agenda, state: usize) -> Outcome {
+    fn expand(&mut self, agenda: &mut Agenda, state: StateId) -> Outcome {
         if self.settings.interrupt.is_raised() {
             return Err(GenerateError::Interrupted);
         }
         let Some((state, &from)) = self.states.get_index(state) else { return Ok(()) };
-        let Some((&position, later)) = state.position.and_then(|it| self.positions.get_index(it)) else {
-            return Ok(());
-        };
-        let (mut state, offer) = (state.clone(), self.offers[position.offer as usize].clone());
+        let Some(frame) = state.frame.map(|frame| &self.frames[frame as usize]) else { return Ok(()) };
+        let (mut state, position) = (state.clone(), frame.position);
+        let offer = self.offers[position.offer as usize].clone();
         let site = &offer.sites[position.site];
         if site.opening != Opening::Goal {
             let entry = (site.rule.0 as u32, site.scope as u32);
@@ -160,29 +130,35 @@ impl Search<'_> {
                 }
                 state.idle.push(entry);
             }
-            if self.is_tail(&position) {
-                state.position = position.outer;
-                state.history.forget_finished_facts(&site.can, self.plan);
+            if frame.is_tail {
+                state.frame = position.outer;
+                state.history.forget_finished_facts(&site.prospect.can, self.plan);
             }
             return self.enter(agenda, Some(from), &state, site.rule, site.scope);
         }
-        let must = &(&(&agenda.must - &state.said) - later) | &site.forced;
+        let must = &(&(&agenda.must - &state.said) - &frame.later.can) | &site.forced;
+        let avoided = if self.allows_repeats {
+            NodeSet::default()
+        } else {
+            &(&state.said & &self.plan.leaves) | &frame.later.sure
+        };
+        let needed = if self.settings.fallback == Fallback::None { must.clone() } else { site.forced.clone() };
         let (history, filters) = self.history_within(&state.history, &position);
-        let endings = self.solve(Goal { rule: site.rule, scope: site.scope, must, history })?;
-        for ending in endings.iter() {
+        let solution = self.solve(Goal { rule: site.rule, scope: site.scope, history }, must)?;
+        for ending in solution.endings.iter().filter(|it| needed.is_subset(&it.said) && !avoided.intersects(&it.said)) {
             let repeats = (&state.said & &ending.said).count_shared(&self.plan.leaves);
             let cost = self.priced(Cost { repeats, ..Cost::default() });
-            let said = &state.said | &ending.said;
             let next = Position { site: position.site + 1, ..position };
             for (vertex, offset) in self.readings(ending, filters, &position, state.history.offset) {
                 let edge = Edge { from: Some(from), choice: Choice::Site(vertex), cost };
-                self.advance(agenda, edge, &state, said.clone(), state.history.after(&ending.history, offset), next)?;
+                let history = state.history.after(&ending.history, offset);
+                self.advance(agenda, edge, &state, &state.said | &ending.said, history, next)?;
             }
         }
         Ok(())
     }
 
-    /// Starts each wording of a rule that applies. When one ends, the text goes on after `state.position`.
+    /// Starts each wording of a rule that applies. When one ends, the text goes on after the state's frame.
     fn enter(
         &mut self,
         agenda: &mut Agenda,
@@ -191,17 +167,34 @@ impl Search<'_> {
         rule: RuleIndex,
         scope: ScopeId,
     ) -> Outcome {
-        for id in self.offers_of(rule, scope)? {
-            let offer = self.offers[id as usize].clone();
+        let later = state.frame.map(|frame| self.frames[frame as usize].later.clone()).unwrap_or_default();
+        let (avoided, needed) = (&state.said | &later.sure, &(&agenda.must - &state.said) - &later.can);
+        let mut count = 0;
+        for &id in &self.offers_of(rule, scope)?.ids {
+            let offer = &self.offers[id as usize];
+            if (!self.allows_repeats && (offer.prospect.repeats || offer.prospect.sure.intersects(&avoided)))
+                || (self.settings.fallback == Fallback::None && !needed.is_subset(&offer.prospect.can))
+            {
+                continue;
+            }
+            // A beam takes only some of a rule's offers, but all that end it, and all with which a goal starts.
+            if from.is_some()
+                && offer.sites.iter().any(|site| site.opening != Opening::Goal)
+                && !self.effort.admits(count / 2)
+            {
+                continue;
+            }
+            let (offer, before) = (offer.clone(), agenda.arrivals);
             let repeats = (&state.said & &offer.said).count_shared(&self.plan.leaves);
             let (said, cost) = (&state.said | &offer.said, offer.cost + Cost { repeats, ..Cost::default() });
             for template in self.applicable(&offer, &state.history) {
                 let cost = self.priced(Cost { weight: self.weight_of(template), ..cost }) + self.doubt_of(template);
                 let edge = Edge { from, choice: Choice::Wording((template, id)), cost };
                 let template = if self.reads_words() { template } else { offer.family.templates[0] };
-                let position = Position { offer: id, template, site: 0, outer: state.position };
+                let position = Position { offer: id, template, site: 0, outer: state.frame };
                 self.advance(agenda, edge, state, said.clone(), state.history.clone(), position)?;
             }
+            count += usize::from(agenda.arrivals > before);
         }
         Ok(())
     }
@@ -216,20 +209,17 @@ impl Search<'_> {
         mut history: History,
         mut next: Position,
     ) -> Outcome {
-        self.effort.spend(1)?;
-        let (position, can) = loop {
+        let frame = loop {
             if self.read_on(&mut history, &next).is_none() {
                 return Ok(());
+            } else if next.site < self.offers[next.offer as usize].sites.len() {
+                break Some(self.frame_at(next));
             }
-            let outer = next.outer.and_then(|outer| self.positions.get_index(outer));
-            if let Some(site) = self.offers[next.offer as usize].sites.get(next.site) {
-                let later = outer.map_or_else(|| site.later.clone(), |(_, later)| later | &site.later);
-                break (Some((next, later.clone())), &later | &site.can);
-            }
-            let Some((&outer, _)) = outer else { break (None, NodeSet::default()) };
+            let Some(outer) = next.outer.map(|outer| self.frames[outer as usize].position) else { break None };
             next = Position { site: outer.site + 1, ..outer };
         };
-        let lost = &(&agenda.must - &said) - &can;
+        let ahead = frame.map(|frame| &self.frames[frame as usize].ahead);
+        let lost = ahead.map_or_else(|| &agenda.must - &said, |ahead| &(&agenda.must - &said) - &ahead.can);
         if !lost.is_empty() {
             if self.settings.fallback == Fallback::None {
                 return Ok(());
@@ -237,20 +227,22 @@ impl Search<'_> {
             edge.cost.guessed += LOSS * lost.len() + PRECIOUS_LOSS * u32::from(lost.contains(self.settings.precious));
             said |= &lost;
         }
-        let position = position.map(|(position, later)| self.positions.insert_full(position, later).0);
-        let mut state = State { goal: before.goal, position, said, history, delay: 0, idle: SmallVec::new() };
+        let still_sure = ahead.map_or(0, |ahead| ahead.sure.len() - ahead.sure.count_shared(&said));
+        let mut state = State { goal: before.goal, frame, said, history, delay: 0, idle: SmallVec::new() };
         let progress = state.progress();
-        if position.is_some() && progress == before.progress() {
+        if frame.is_some() && progress == before.progress() {
             (state.delay, state.idle) = (before.delay + 1, before.idle.clone());
-            self.effort.spend(state.idle.len() / 16)?;
         }
+        self.effort.spend(1 + state.idle.len() / 16)?;
         agenda.arrivals += 1;
         let delay = state.delay;
         match self.states.entry(state) {
             indexmap::map::Entry::Occupied(known) => _ = self.forest.connect(edge, Some(*known.get())),
             indexmap::map::Entry::Vacant(new) => {
-                match position {
-                    Some(_) => agenda.waiting.entry((progress, delay)).or_default().push(new.index()),
+                match frame {
+                    Some(_) => {
+                        agenda.waiting.entry((progress + still_sure, progress, delay)).or_default().push(new.index())
+                    }
                     None => agenda.finished.push(new.index()),
                 }
                 new.insert(self.forest.connect(edge, None));
