@@ -96,6 +96,10 @@ fn a_new_cell_is_read_as_the_examples_were_or_refused() {
         en: 2027-03-04 / 03/04/2027 => could have the day or the month first
         en: 03/25/2027 / 03/04/2027 => 2027-03-04
         en: 03/25/2027 / 25/03/2027 => has day and month in another order
+        en: 2027-03-04 / 15 Mar 2027 => 2027-03-15
+        en: 2027-03-04 / March 5, 2027 => 2027-03-05
+        en: 2027-03-04 / 15-Mar-27 => is not a date
+        ja: 1 / １，２３４．５ => 1234.5
         en: 2027-03-04 / 2027-02-30 => is no day of the calendar
         en: 2027-03-04 / 2027-03-04T09:30 => is not a date
         en: 2027-03-04T09:30 / 25.03.2027, 9:30:15.250 PM => 2027-03-25T21:30:15.25

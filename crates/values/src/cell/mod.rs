@@ -7,6 +7,8 @@ mod numbers;
 
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub use flags::flag_word;
 pub use infer::Inferred;
 pub use numbers::{canonical_number, first_figure};
@@ -160,7 +162,13 @@ impl Notation {
     /// assert!(read("1.200").is_err());
     /// ```
     pub fn read(&self, kind: Kind, cell: &str, is_typed: bool, locale: &Locale) -> Result<Cell, Misread> {
-        let moment = || MomentCell::parse(cell)?.read(kind, self.order).transpose();
+        // Japanese and Chinese keyboards type digits and marks in full width.
+        if kind != Kind::Text && !cell.is_ascii() && cell.contains(|c| matches!(c, '０'..='９')) {
+            return self.read(kind, &cell.nfkc().collect::<String>(), is_typed, locale);
+        }
+        let moment = || {
+            MomentCell::parse(cell).or_else(|| MomentCell::with_month_name(cell))?.read(kind, self.order).transpose()
+        };
         let (read, wanted) = match kind {
             Kind::Text | Kind::List => return Ok(Cell::Text),
             Kind::Number => (self.number(cell, is_typed, locale), "a number"),

@@ -44,10 +44,17 @@ impl MomentCell {
         };
         day().or_else(|| time(cell).map(Self::Time)).or_else(|| duration(cell).map(Self::Duration)).or_else(|| {
             let zoned = rfc2822::parse(cell).ok()?;
-            let date =
-                DateCell { year: zoned.year(), parts: [zoned.month(), zoned.day()], year_first: true, dotted: false };
+            let date = zoned.date().into();
             Some(Self::Day(date, Some(DateTime { local: zoned.datetime(), offset: Some(zoned.offset()), zone: None })))
         })
+    }
+
+    /// A date with an English month. A column of such cells is inferred as text, which is said as it is written.
+    pub(super) fn with_month_name(cell: &str) -> Option<Self> {
+        let formats = ["%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y"];
+        let date =
+            formats.iter().find_map(|format| Date::strptime(format, cell).ok()).filter(|date| date.year() >= 1000)?;
+        Some(Self::Day(date.into(), None))
     }
 
     pub(super) fn canonical(text: &str) -> Option<Cell> {
@@ -100,6 +107,12 @@ impl MomentCell {
             (Self::Duration(length), Kind::Time) => Time::midnight().checked_add(*length).ok().map(Cell::Time),
             _ => None,
         })
+    }
+}
+
+impl From<Date> for DateCell {
+    fn from(date: Date) -> Self {
+        Self { year: date.year(), parts: [date.month(), date.day()], year_first: true, dotted: false }
     }
 }
 
