@@ -21,7 +21,7 @@ pub use expression::{Allowance, Evaluation, Expression, ExpressionError, Text, V
 pub use file::{BackOffStep, Column, Omit, RuleFile, RuleId, START, Segment, Wording, escape_braces, segments};
 pub use generate::{
     BackOff, Derivation, Discourse, Explanation, ExplanationSpan, ExplanationStep, GenerateError, Interrupt,
-    MissingField, Options, Outcome, Output, PastMention, Probability, Ranker, Trust, ValueReport,
+    MissingField, Options, Outcome, Output, PastMention, Probability, Trust, ValueReport,
 };
 pub use grammar::Grammar;
 pub use pattern::{pattern_label, pattern_literal, pattern_variables};

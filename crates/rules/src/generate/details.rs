@@ -14,12 +14,12 @@ use crate::{BackOff, BackOffStep, Derivation, Discourse, Options, Outcome, Outpu
 const MEMORY: usize = 32;
 
 pub(super) fn output(plan: &Plan, text: Text, options: &Options) -> Output {
-    let Text { script, written, form, score } = text;
+    let Text { script, written, form } = text;
     let mut omitted: Vec<usize> = script.omitted.iter().map(|&value| plan[value].position as usize).collect();
     omitted.dedup();
     let mut output = Output {
         text: None,
-        score,
+        score: script.score,
         trust: script.trust,
         doubt: script.doubt,
         omitted,

@@ -18,7 +18,7 @@ use sentplan_tree::{Context, Tree};
 
 pub use error::GenerateError;
 pub(crate) use error::nearest;
-pub use options::{Discourse, Interrupt, Options, PastMention, Probability, Ranker, Trust};
+pub use options::{Discourse, Interrupt, Options, PastMention, Probability, Trust};
 pub use output::{
     BackOff, Derivation, Explanation, ExplanationSpan, ExplanationStep, MissingField, Outcome, Output, ValueReport,
 };

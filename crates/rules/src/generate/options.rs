@@ -18,7 +18,7 @@ pub struct Options {
     /// Fail rather than guess, do without an inflected form, or leave out a value whose column is not
     /// [silent](crate::Grammar::with_silent).
     pub strict: bool,
-    /// Let the grammar's [`Ranker`], if it has one, reorder the best learned texts.
+    /// Let a later stage, such as a realizer, reorder the best outputs. The decoder ranks by weight alone.
     pub rerank: bool,
     /// Draw texts by weight with this seed, instead of taking the heaviest. The draw also depends on the plan.
     pub sample: Option<u64>,
@@ -160,13 +160,4 @@ pub struct PastMention {
     pub named: bool,
     /// Whether it was the subject: its fact's words began with it.
     pub subject: bool,
-}
-
-/// Reorders the heaviest learned texts of a plan by how well they read. It never sees an approved text.
-pub trait Ranker: Send + Sync {
-    /// How many texts it chooses among.
-    fn candidates(&self) -> usize;
-
-    /// A text's new score, given the logarithm of its weight. Higher is better.
-    fn score(&self, text: &str, log_weight: f64) -> f64;
 }

@@ -11,7 +11,7 @@ use crate::{BackOffStep, Discourse, RuleId, Trust};
 pub struct Output {
     /// The text, unless the dialect needs a separate realizer.
     pub text: Option<String>,
-    /// The logarithm of its weight, or the ranker's score. Only scores for one plan can be compared.
+    /// The logarithm of its weight. Only scores for one plan can be compared.
     pub score: f64,
     /// The lowest trust of its sentences.
     pub trust: Trust,

@@ -10,7 +10,7 @@ use crate::form::{self, Form};
 use crate::plan::Plan;
 use crate::search::{Event, Script, Search, Settings, Step};
 use crate::write::{Unwritable, Writer, Written};
-use crate::{GenerateError, Options, Trust};
+use crate::{GenerateError, Options};
 
 /// How many derivations of one search are looked at: this many, and [`TRIES_PER_TEXT`] for each text that is wanted.
 const TRIES: usize = 200;
@@ -26,7 +26,6 @@ pub(super) struct Text {
     pub written: Written,
     /// What the string was read as, if the wordings are logical forms.
     pub form: Option<Form>,
-    pub score: f64,
 }
 
 /// Why a derivation gives no text.
@@ -53,24 +52,11 @@ impl<'a> Selection<'a> {
 
     /// The texts that the request asks for, or none.
     pub fn select(&self, settings: &Settings) -> Result<Vec<Text>, GenerateError> {
-        let (wanted, grammar) = (self.options.n_best.max(1), self.plan.grammar);
-        let ranker = grammar.ranker.as_ref().filter(|_| self.options.rerank && !grammar.writes_forms);
-        if let Some(seed) = self.seed {
-            return self.drawn(settings, wanted, seed);
+        let wanted = self.options.n_best.max(1);
+        match self.seed {
+            Some(seed) => self.drawn(settings, wanted, seed),
+            None => self.heaviest(settings, wanted),
         }
-        let Some(ranker) = ranker else { return self.heaviest(settings, wanted) };
-        let mut texts = self.heaviest(settings, wanted.max(ranker.candidates()))?;
-        // It only reorders texts that differ in weight alone, and leaves approved ones where they are.
-        let is_alike = |one: &Text, other: &Text| {
-            one.script.cost.tier() == other.script.cost.tier()
-                && one.script.trust.max(other.script.trust) < Trust::Approved
-        };
-        for run in texts.chunk_by_mut(is_alike).filter(|run| run[0].script.trust < Trust::Approved) {
-            run.iter_mut().for_each(|text| text.score = ranker.score(&text.written.text, -text.script.cost.weight));
-            run.sort_by(|one, other| other.score.total_cmp(&one.score));
-        }
-        texts.truncate(wanted);
-        Ok(texts)
     }
 
     pub fn heaviest(&self, settings: &Settings, wanted: usize) -> Result<Vec<Text>, GenerateError> {
@@ -192,7 +178,7 @@ impl<'a> Selection<'a> {
             }
         }
         let form = grammar.writes_forms.then(|| form::read(grammar.dialect(), &written.text));
-        Ok(Text { score: script.score, script, written, form: form.transpose().map_err(|_| Unfit::Form)? })
+        Ok(Text { script, written, form: form.transpose().map_err(|_| Unfit::Form)? })
     }
 
     /// The steps that write some bytes, with the steps that join them.

@@ -8,7 +8,6 @@ mod template;
 
 use std::fmt;
 use std::ops::Index;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -24,7 +23,7 @@ use crate::form::{self, Attachments};
 use crate::pattern::{Key, Pattern};
 use crate::search::Cache;
 use crate::write::Bans;
-use crate::{Column, ExpressionError, Fault, Faults, Locale, Omit, Place, Ranker, RuleFile, START, column_name};
+use crate::{Column, ExpressionError, Fault, Faults, Locale, Omit, Place, RuleFile, START, column_name};
 
 /// A rule file that is ready to say plans. It can be shared among threads.
 ///
@@ -63,7 +62,6 @@ pub struct Grammar {
     pub(crate) writes_forms: bool,
     dialect: Dialect,
     pub(crate) attachments: Option<Attachments>,
-    pub(crate) ranker: Option<Arc<dyn Ranker>>,
     pub(crate) cache: Cache,
 }
 
@@ -118,7 +116,6 @@ impl Grammar {
             writes_forms: file.rules.values().flatten().any(|wording| wording.is_form),
             dialect: form::dialect(file),
             attachments: (!file.attachments.is_empty()).then(|| Attachments::new(&file.attachments)),
-            ranker: None,
             cache: Cache::default(),
         };
         let mut faults = Vec::new();
@@ -174,12 +171,6 @@ impl Grammar {
             column.is_silent = silent.contains(&Symbol(position as u32));
         }
         Self { cache: Cache::default(), ..self }
-    }
-
-    /// Lets a ranker reorder the best learned texts.
-    #[must_use]
-    pub fn with_ranker(self, ranker: Arc<dyn Ranker>) -> Self {
-        Self { ranker: Some(ranker), ..self }
     }
 
     /// The dialect of its logical forms.

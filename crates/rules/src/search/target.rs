@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Ending, Position, Search, VertexId};
 use crate::grammar::{Filters, Piece};
 use crate::plan::{Plan, Scope};
-use crate::write::Writer;
+use crate::write::{THE, Writer};
 
 /// How many texts of a site are tried if its filters may change its letters.
 const FILTERED_TEXTS: usize = 64;
@@ -40,7 +40,9 @@ impl Target {
             Piece::Slot(slot) => {
                 let mut written = String::new();
                 plan.write_slot(slot.formula, scope, &mut written)?;
-                self.skip(offset, &written)
+                // The wording's own article may have stood for the value's.
+                let article = written.split_at_checked(THE.len()).filter(|(first, _)| first.eq_ignore_ascii_case(THE));
+                self.skip(offset, &written).or_else(|| self.skip(offset, article?.1))
             }
             Piece::Site(_) | Piece::Leftover => None,
         })

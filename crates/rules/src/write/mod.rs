@@ -7,6 +7,7 @@ mod spacing;
 use smallvec::SmallVec;
 
 pub(crate) use bans::Bans;
+pub(crate) use spacing::THE;
 
 use self::spacing::Buffer;
 use crate::form;
@@ -113,6 +114,9 @@ impl<'a> Writer<'a> {
             let value = self.buffer.text.split_off(start);
             form::quote(&value, &mut self.buffer.text);
         } else {
+            if plan.grammar.locale.language() == "en" {
+                self.buffer.merge_articles(start);
+            }
             self.buffer.end_slot(start);
         }
         Some(())

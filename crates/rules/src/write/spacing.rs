@@ -11,6 +11,9 @@ const CLOSING: [char; 12] = [',', ';', ':', ')', ']', '”', '、', '，', '）'
 /// No space follows these where a wording is empty.
 const OPENING: [char; 6] = ['\n', '(', '[', '¿', '¡', '„'];
 
+/// In English, a value that starts with this needs no other before it.
+pub(crate) const THE: &str = "the ";
+
 pub(super) struct Buffer {
     pub text: String,
     pub stretches: Option<Vec<Stretch>>,
@@ -69,6 +72,20 @@ impl Buffer {
             self.text.remove(start);
         }
         self.follows_gap = self.text.len() == start;
+    }
+
+    /// Makes "near The Mill" of "near the " and a value "The Mill" that has been written from `start` on.
+    pub fn merge_articles(&mut self, start: usize) {
+        let is_the = |at: usize| self.text.get(at..at + THE.len()).is_some_and(|it| it.eq_ignore_ascii_case(THE));
+        if is_the(start)
+            && let Some(own) = start.checked_sub(THE.len()).filter(|&own| is_the(own))
+            && !self.text[..own].ends_with(char::is_alphanumeric)
+        {
+            if self.text[start..].starts_with('T') {
+                self.text.replace_range(own..own + 1, "T");
+            }
+            self.text.replace_range(start..start + THE.len(), "");
+        }
     }
 
     /// Takes note of a wording that has been written from `start` on.

@@ -1,8 +1,6 @@
 //! How trust, doubt, bans and the other options choose among a plan's texts.
 
-use std::sync::Arc;
-
-use sentplan_rules::{GenerateError, Options, Probability, Ranker, Trust};
+use sentplan_rules::{GenerateError, Options, Probability, Trust};
 
 use crate::{EARNINGS, Rules, n_best};
 
@@ -143,27 +141,4 @@ fn a_strict_request_leaves_out_only_silent_values() {
     let refusal = |label: &str, value: &str| Err(GenerateError::NotStrict { label: label.into(), value: value.into() });
     assert_eq!(rules.generate("x=a, rain=1", &strict), refusal("rain", "1"));
     assert_eq!(Rules(rules.0.with_silent(["rain"])).generate("x=a, id=7, rain=1", &strict), refusal("id", "7"));
-}
-
-#[test]
-fn a_ranker_reorders_learned_texts_but_no_approved_ones() {
-    struct Brevity;
-    impl Ranker for Brevity {
-        fn candidates(&self) -> usize {
-            5
-        }
-        fn score(&self, text: &str, _: f64) -> f64 {
-            -(text.len() as f64)
-        }
-    }
-    let Rules(grammar) = Rules::new(
-        r#"
-        columns = { x = {} }
-        [rules]
-        Text = [{ say = "Approved {x}.", when = "x == 'b'" }, { say = "Longer {x}.", doubt = 0 }, { say = "So {x}.", doubt = 0 }]"#,
-    );
-    let rules = Rules(grammar.with_ranker(Arc::new(Brevity)));
-    rules.check("x=a", "So a.");
-    rules.check_with("x=a", &Options { rerank: false, ..Options::default() }, "Longer a.");
-    assert_eq!(rules.texts("x=b", &n_best(3)), ["Approved b.", "So b.", "Longer b."]);
 }

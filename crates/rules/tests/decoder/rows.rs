@@ -74,6 +74,16 @@ fn a_values_own_final_mark_ends_its_sentence() {
 }
 
 #[test]
+fn an_english_article_is_not_doubled() {
+    let source = r#"columns = { sight = {} }
+        rules = { Text = ["Near the {Sight}."], Sight = ["{sight}"] }"#;
+    Rules::new(source).check("sight=The Mill", "Near The Mill.");
+    Rules::new(source).check("sight=the park", "Near the park.");
+    Rules::new(source).check("sight=Theatre", "Near the Theatre.");
+    Rules::new(&source.replace("Near the", "Bathe")).check("sight=The Mill", "Bathe The Mill.");
+}
+
+#[test]
 fn a_wording_whose_slot_or_filter_has_no_value_gives_way() {
     let rules = Rules::new(
         r#"
