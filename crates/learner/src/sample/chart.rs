@@ -42,6 +42,14 @@ pub(super) struct Path {
     fragments: Vec<u32>,
 }
 
+impl Path {
+    /// The fragments that another path of the same candidate lacks.
+    pub fn without(&self, other: &Self) -> Self {
+        let fragments = self.fragments.iter().copied().filter(|fragment| !other.fragments.contains(fragment));
+        Self { candidate: self.candidate, fragments: fragments.collect() }
+    }
+}
+
 impl Chart {
     pub fn new(model: &Model, franchise: &mut Franchise, candidates: &[Candidate]) -> Self {
         let forests = candidates.iter().map(|candidate| {
@@ -86,6 +94,15 @@ impl Chart {
         let fits = |&index: &usize| forest.fragments[index].frontier.iter().all(|&piece| cuts[piece as usize]);
         let path = self.descend(candidate, |options| options.clone().find(fits).unwrap_or(options.start));
         (self.cuts(&path) == cuts).then_some(path)
+    }
+
+    /// The rule that is made by undoing the cut above a piece, and the path that has it, if that is admissible.
+    pub fn joined(&self, path: &Path, piece: usize) -> Option<(Symbol, Path)> {
+        let mut cuts = self.cuts(path);
+        std::mem::take(&mut cuts[piece]).then_some(())?;
+        let joined = self.path(path.candidate, &cuts)?;
+        let rule = self.rules(&joined.without(path)).next()?;
+        Some((rule, joined))
     }
 
     /// For each piece, whether it starts a rule.

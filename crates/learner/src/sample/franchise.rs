@@ -92,7 +92,8 @@ impl Franchise {
         }
     }
 
-    fn estimate_all(&self, dishes: &[DishId]) -> f64 {
+    /// The probability of some draws at the present seating, as if they were independent.
+    pub fn estimate_all(&self, dishes: &[DishId]) -> f64 {
         dishes.iter().map(|&dish| self.predict(dish, |dish, restaurant| (dish.customers, restaurant.customers))).sum()
     }
 

@@ -8,6 +8,7 @@
 mod chart;
 mod fragments;
 mod franchise;
+mod joining;
 mod model;
 mod piece;
 mod run;
@@ -162,6 +163,9 @@ impl Sampler {
         }
         if let Some(reason) = run.stop_reason() {
             return Step::Finished(reason);
+        }
+        if self.epoch() == 0 && run.sweep.after.is_none() && self.initialisation == Initialisation::Aligned {
+            self.join_greedily();
         }
         if self.advance(&mut run.sweep) {
             return Step::Working;

@@ -298,6 +298,21 @@ fn a_checkpoint_is_taken_up_only_by_the_same_candidates() {
 }
 
 #[test]
+fn the_aligned_start_joins_pieces_that_always_go_together_and_no_others() {
+    let bound: [Toy; 2] = [&[(&["a:x", "b:y"], 0.0)], &[(&["c:z", "d:w"], 0.0)]];
+    let crossed: [Toy; 2] = [&[(&["a:x", "d:w"], 0.0)], &[(&["c:z", "b:y"], 0.0)]];
+    let is_cut = |toys: &[Toy], uses: usize| {
+        let mut sampler = fresh(&toys.repeat(uses), &Settings::default());
+        let before = sampler.franchise.log_likelihood();
+        sampler.join_greedily();
+        assert!(sampler.franchise.log_likelihood() >= before);
+        sampler.posterior(ExampleId(0)).unwrap().cuts[1]
+    };
+    assert!(!is_cut(&bound, 50));
+    assert!(is_cut(&[bound, crossed].concat(), 4));
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     let toys: Vec<Toy> = AMBIGUOUS.into_iter().chain(REPEATED).cycle().take(2048).collect();
     let train = |threads| {
