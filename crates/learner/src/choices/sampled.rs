@@ -19,6 +19,27 @@ const JOINED: f64 = 0.1;
 /// The same for a logical form, where a needless join loses nothing.
 const JOINED_FORM: f64 = 0.5;
 
+/// The tree of a logical form, from its tokens. A node's suffix, type and features are leaves below its predicate.
+fn form_tree<'a>(tokens: impl Iterator<Item = (Option<&'a str>, Symbol)>) -> Side {
+    let (mut side, mut arc, mut has_predicate) = (Side::default(), Symbol::NONE, false);
+    for (word, symbol) in tokens {
+        match word {
+            Some("(") => has_predicate = false,
+            Some(sign @ ("," | ")")) => {
+                side.close();
+                has_predicate = sign == ")";
+            }
+            _ if has_predicate => side.leaf(Symbol::NONE, symbol),
+            Some(key) if key.ends_with('=') => arc = symbol,
+            _ => {
+                side.open(std::mem::take(&mut arc), symbol);
+                has_predicate = true;
+            }
+        }
+    }
+    side
+}
+
 impl Derivations {
     /// An entry's pieces in preorder, under one root that stands for the whole example.
     pub fn candidate(&self, corpus: &Corpus, entry: usize) -> Candidate {
@@ -37,7 +58,10 @@ impl Derivations {
                 location: Symbol::of(self.name(piece.location.rule)),
                 scope: Symbol::of(&corpus.tables[piece.location.table].label),
                 plan: Side::of_words(head.plan.iter().chain(&head.when).chain(&head.says).map(Symbol::of)),
-                form: Side::of_words(piece.symbols.iter().map(word)),
+                form: match head.is_form {
+                    true => form_tree(piece.symbols.iter().map(|symbol| (self.word(*symbol), word(symbol)))),
+                    false => Side::of_words(piece.symbols.iter().map(word)),
+                },
                 children: piece.children.iter().map(|child| positions[child]).collect(),
                 may_join: (self.is_choice(piece.location.rule) || head.is_form || head.is_phrase) && !head.stays_apart,
             }

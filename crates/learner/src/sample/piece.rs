@@ -49,14 +49,6 @@ impl Side {
         Self(words.into_iter().map(Node::Word).collect())
     }
 
-    pub fn word(&mut self, word: Symbol) {
-        self.0.push(Node::Word(word));
-    }
-
-    pub fn site(&mut self) {
-        self.leaf(Symbol::NONE, Symbol::SITE);
-    }
-
     pub fn open(&mut self, arc: Symbol, label: Symbol) {
         self.0.push(Node::Open { arc, label });
     }

@@ -23,10 +23,10 @@ fn build(toy: Toy) -> Vec<Candidate> {
             let (key, word) = rule.split_once(':').unwrap();
             let mut piece = Piece { location: Symbol::of("start"), may_join: true, ..Piece::default() };
             piece.plan.leaf(Symbol::of(key), Symbol::of(key));
-            piece.form.word(Symbol::of(word));
+            piece.form = Side::of_words([Symbol::of(word)]);
             if index + 1 < spine.len() {
-                piece.plan.site();
-                piece.form.site();
+                piece.plan.leaf(Symbol::NONE, Symbol::SITE);
+                piece.form.leaf(Symbol::NONE, Symbol::SITE);
                 piece.children.push(index + 1);
             }
             piece

@@ -2,6 +2,7 @@
 
 mod cases;
 mod conditions;
+mod forms;
 mod guarantees;
 mod learning;
 mod limits;
