@@ -119,13 +119,17 @@ fn the_cells_of_a_row_may_be_said_in_sentences_of_different_examples() {
 }
 
 #[test]
-fn every_value_of_the_unseen_restaurant_plans_is_said() {
+fn unseen_restaurant_plans_are_said_whole_and_in_clauses() {
     let grammar = learner(RESTAURANTS[..200].to_vec(), Settings::default()).grammar();
     for notation in include_str!("../../../../examples/restaurants/unseen.txt").lines().take(60) {
         let said = best(&grammar, notation, &Options::default()).unwrap_or_else(|error| panic!("{notation}: {error}"));
         let (form, plan) = (said.logical_form.unwrap().tree, plan(notation));
         let count =
             |tree: &Tree, label: &str| tree.descendants().filter(|it| it.label.replace('_', " ") == label).count();
+        assert!(form.children.iter().all(|sentence| sentence.field("mood") == Some("dcl")), "{form}");
+        let is_verb = |node: &Tree| ["have", "be", "cost", "serve", "offer"].contains(&&*node.label);
+        let reasons = form.descendants().filter(|node| node.key.as_deref() == Some("Reason"));
+        assert!(reasons.chain(&form.children).all(|node| node.descendants().any(is_verb)), "{form}");
         for value in plan.descendants().filter(|node| node.kind == Kind::Value) {
             let (wanted, found) = (count(&plan, &value.label), count(&form, &value.label));
             let is_place = value.key.as_deref().is_none_or(|key| key == "place");

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use sentplan_rules::form::{Attachments, words};
 use sentplan_tree::LogicalForm;
 
-/// A decision list. From the vaguest kind of key to the most exact, a key is kept if it corrects more words than it spoils.
+/// A decision list. From the vaguest kind of key to the most exact, a key with a neighbour is kept if it corrects
+/// more words than it spoils. Every word is listed alone, since its neighbours may be values that a new text lacks.
 pub(crate) fn attachments<'a>(parses: impl Iterator<Item = &'a LogicalForm>) -> IndexMap<String, String> {
     let mut uses = Vec::new();
     for (text, words) in parses.map(words) {
@@ -22,7 +23,11 @@ pub(crate) fn attachments<'a>(parses: impl Iterator<Item = &'a LogicalForm>) -> 
             *seen.entry(attachment).or_default() += 1;
         }
         for (key, (right, seen)) in counts {
-            let best = seen.into_iter().rev().max_by_key(|(_, count)| *count).filter(|(_, count)| *count > right);
+            let best = seen
+                .into_iter()
+                .rev()
+                .max_by_key(|(_, count)| *count)
+                .filter(|(_, count)| *count > right || !key.contains(' '));
             table.extend(best.map(|(attachment, _)| (key.clone(), attachment.clone())));
         }
     }

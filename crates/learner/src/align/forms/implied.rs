@@ -9,7 +9,7 @@ use sentplan_tree::Kind;
 use super::cut::{Piece, SEVERAL};
 use super::discourse::LAST;
 use super::mentions::Pair;
-use super::sites::{Anchored, CLAUSE, PASSAGE, RELATIVE};
+use super::sites::{Anchored, CLAUSE, PASSAGE, RELATIVE, SENTENCE};
 use crate::align::{Head, Term, Token, node_pattern};
 
 /// What a wording weighs if it follows from every use of a rule, and the least that one weighs.
@@ -62,6 +62,7 @@ pub(super) fn wordings(examples: &[Anchored], roots: &[Piece]) -> IndexMap<Strin
     }
     let mut implied = Implied::default();
     separate_sentences(examples, &pieces, &mut implied);
+    embedded_sentences(&pieces, &mut implied);
     relative_clauses(&pieces, &mut implied);
     wrappers(&pieces, &mut implied);
     twins(&pieces, &mut implied);
@@ -139,6 +140,16 @@ fn separate_sentences(examples: &[Anchored], pieces: &[&Piece], implied: &mut Im
             let pattern = node_pattern(*kind, "", &["a".to_owned(), "...rest".to_owned()]);
             implied.hand_on(run, pattern, &[(sentence, "a"), (run, "rest")], BackOffStep::Category);
         }
+    }
+}
+
+/// A fact that was only seen as a whole sentence may be a clause of another, unless it is canned.
+fn embedded_sentences(pieces: &[&Piece], implied: &mut Implied) {
+    if pieces.iter().all(|piece| piece.rule != CLAUSE) {
+        return;
+    }
+    for piece in pieces.iter().filter(|it| it.rule == SENTENCE && it.fact.is_some() && !it.predicates.is_empty()) {
+        implied.add(CLAUSE, piece.head.clone(), &piece.tokens, BackOffStep::Category);
     }
 }
 
