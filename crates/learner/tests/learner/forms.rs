@@ -90,20 +90,20 @@ fn a_fact_is_left_to_its_twin_only_if_that_says_the_same() {
     let [cup, jug, coin] = ["cup", "jug", "coin"].map(|class| [("class", class), ("class", "thing")]);
     let museum = grammar(
         &[
-            "made(item=e1, of=clay) => make(What=cup-np:cup[det=this], Of=clay)",
-            "found(item=e2, at=Delos) => find(What=jug-np:jug[det=this], At=Delos)",
-            "alike(made(item=e2, of=tin), made(item=e3, of=tin)) => \
+            "made(item=e1, source=clay) => make(What=cup-np:cup[det=this], Of=clay)",
+            "found(item=e2, source=Delos) => find(What=jug-np:jug[det=this], At=Delos)",
+            "alike(made(item=e2, source=tin), made(item=e3, source=tin)) => \
              like(Old=jug-np:jug[det=the], New=make(What=coin-np:coin[det=this], Of=tin))",
         ],
         &[("e1", &cup), ("e2", &jug), ("e3", &coin)],
     );
-    let alike = "alike(found(item=e3, at=Naxos), found(item=e1, at=Naxos))";
+    let alike = "alike(found(item=e3, source=Naxos), found(item=e1, source=Naxos))";
     check(
         &museum,
         &format!("{alike} => like(Old=coin-np:coin[det=the], New=find(What=cup-np:cup[det=this], At=Naxos))"),
     );
     assert_eq!(best(&museum, alike, &Options::default()).unwrap().trust, Trust::Spliced);
-    assert!(refuses(&museum, "alike(found(item=e3, at=Paros), found(item=e1, at=Naxos))"));
+    assert!(refuses(&museum, "alike(found(item=e3, source=Paros), found(item=e1, source=Naxos))"));
 }
 
 #[test]
