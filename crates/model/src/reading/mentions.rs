@@ -128,7 +128,11 @@ impl Text<'_> {
                 around.iter().filter(|&&it| is_present || it == "cap").map(|filters| filtered(&slot, filters));
             for slot in [slot.clone()].into_iter().chain(wrapped) {
                 let Some(written) = self.write(&slot) else { continue };
-                let written = if is_literal { written.replace('_', " ") } else { written };
+                let written = match self.reader.writes_forms {
+                    true if !self.text.contains(&written) => written.replace(' ', "_"),
+                    false if is_literal => written.replace('_', " "),
+                    _ => written,
+                };
                 let mention = |bytes| Mention {
                     bytes,
                     slot: (!is_literal).then(|| slot.clone()),

@@ -110,11 +110,20 @@ impl Text<'_> {
 
     /// The words that the rules keep for other values, each with the reason.
     ///
-    /// A learned condition may be an accident of the examples. So a word only counts as false if every wording that has it
-    /// is denied, and by a value in the word's own sentence.
+    /// A learned condition may be an accident of the examples. So a word only counts as false if more than two in three of the
+    /// wordings that have it are denied, the text has none of the others, and a value in the word's own sentence denies it.
     pub fn false_words(&self) -> Vec<String> {
+        let mut balance = HashMap::<&String, isize>::new();
+        for it in self.uses {
+            let weight = match it.denied {
+                Some(_) => -1,
+                None if it.holds && self.has_all(it) => self.uses.len() as isize,
+                None => 2,
+            };
+            it.known.words().for_each(|word| *balance.entry(word).or_default() += weight);
+        }
         let possible: HashSet<&String> =
-            self.uses.iter().filter(|it| it.denied.is_none()).flat_map(|it| it.known.words()).collect();
+            balance.into_iter().filter(|&(_, sum)| sum >= 0).map(|(word, _)| word).collect();
         let is_excused = |it: &Use, test: &str| {
             let is_rival = |other: &Use| other.holds && other.known.rule == it.known.rule && self.has_all(other);
             if is_grammatical(test) { self.uses.iter().any(is_rival) } else { self.is_mirrored(it) }

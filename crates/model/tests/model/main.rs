@@ -3,6 +3,7 @@
 
 mod bans;
 mod files;
+mod forms;
 mod inspect;
 mod retype;
 mod review;

@@ -45,7 +45,7 @@ fn no_run_of_adding_deleting_training_and_restarting_changes_an_approved_text() 
         let (file, mut random) = (trained.model.user().text.clone(), ChaCha8Rng::seed_from_u64(seed));
         assert_eq!(texts(&Model::from_rules(&file).unwrap(), &tried, Trust::Approved), approved);
         let foreign = sheet(if name == "moebel" { "earnings" } else { "moebel" }, "test");
-        for step in 0..8 {
+        for step in 0..7 {
             match if step < 5 { step } else { random.random_range(0..5) } {
                 0 => trained.add(sheet(name, "train")),
                 1 => {

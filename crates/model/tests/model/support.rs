@@ -113,7 +113,7 @@ impl Trained {
                 Ordering::Equal => "drew with",
                 Ordering::Less => "lost to",
             };
-            let (crowd, (mood, said)) = (500 + 11 * n, [("good", "cheerful"), ("bad", "gloomy")][n / 3 % 2]);
+            let (crowd, (mood, said)) = (500 + 11 * n, [("good", "cheerful"), ("bad", "gloomy")][n / 2 % 2]);
             let text = format!("{team} {verb} {opponent} {scored}-{conceded}. The crowd of {crowd} was {said}.");
             example(&result(team, opponent, [scored, conceded], crowd, mood), &text)
         });
