@@ -73,7 +73,7 @@ function forget(model) {
   nextCheck();
   base = listedBase = undefined;
   Object.assign(ruleFile, { model, stored: undefined, listed: [], edits: {}, text: "" });
-  Object.assign(ruleFile, { placed: [], faults: [], warnings: [] });
+  Object.assign(ruleFile, { placed: [], faults: [], warnings: [], isPending: true });
   for (const type of ["replace", "check"]) ruleEvents.dispatchEvent(new Event(type));
 }
 

@@ -11,7 +11,7 @@ use sentplan::proto::*;
 use sentplan_store::ModelFile;
 
 use super::sample::{self, *};
-use super::{correct, corrections, fixtures, format_of, undo};
+use super::{correct, corrections, fixtures, format_of, reviewed, undo};
 use crate::support::{Folder, Model, Server};
 
 async fn export(model: &Model) -> Vec<u8> {
@@ -93,6 +93,7 @@ async fn make_fixtures() {
         ModelFile::from_bytes(export(&model).await).unwrap().write(&folder.join(format!("{name}.model.gz"))).unwrap();
     }
     fs::write(folder.join(APPROVED), approved_model()).unwrap();
+    reviewed::keep_with_texts(&folder);
     // The corrections are then newer than the last checkpoint, and the files need repair.
     server.process.signal(Signal::KILL);
     let mut tar = Command::new("tar");

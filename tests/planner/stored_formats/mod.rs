@@ -2,6 +2,7 @@
 
 mod make;
 mod restaurants;
+mod reviewed;
 mod sample;
 
 use std::fs;
@@ -29,16 +30,18 @@ fn formats() -> impl Iterator<Item = u32> {
     let folder = Folder::with(&[("prices.csv", PRICES_CSV)]);
     folder.succeed("train prices.csv --out m --epochs 1");
     let present = format_of(&folder.read("m"));
-    assert!(present > 1);
+    assert!(present >= 3);
     1..=present
 }
 
-/// A copy of a format's fixtures, with the data directory of this archive unpacked.
-fn copy_of(format: u32, archive: &str) -> Folder {
+/// A copy of the files in a folder of fixtures, with the data directory of this archive unpacked.
+fn copy_of(fixtures: &Path, archive: &str) -> Folder {
     let folder = Folder::with(&[]);
-    for entry in fs::read_dir(fixtures(format)).expect("run scripts/make-fixtures for a new format") {
+    for entry in fs::read_dir(fixtures).expect("run scripts/make-fixtures for a new format") {
         let entry = entry.unwrap();
-        fs::copy(entry.path(), folder.path("").join(entry.file_name())).unwrap();
+        if entry.path().is_file() {
+            fs::copy(entry.path(), folder.path("").join(entry.file_name())).unwrap();
+        }
     }
     assert!(Command::new("tar").args(["-xzf", archive]).current_dir(folder.path("")).status().unwrap().success());
     folder
@@ -111,7 +114,7 @@ async fn assert_counters_and_undo(model: &Model) {
 #[tokio::test]
 async fn model_files_open_whole_and_stay_so_after_more_learning() {
     for format in formats() {
-        let (folder, server) = (copy_of(format, "corrected.tar.gz"), Server::start(""));
+        let (folder, server) = (copy_of(&fixtures(format), "corrected.tar.gz"), Server::start(""));
         let import = |name: &str| {
             folder.succeed(&format!("models import {name} {name}.model.gz --server {}", server.address));
             server.model(name)
@@ -138,7 +141,7 @@ async fn model_files_open_whole_and_stay_so_after_more_learning() {
 #[tokio::test]
 async fn data_directories_open_whole_and_stay_so_after_more_learning() {
     for format in formats() {
-        let folder = copy_of(format, "corrected.tar.gz");
+        let folder = copy_of(&fixtures(format), "corrected.tar.gz");
         let files = || CORRECTED.map(|name| folder.read(&format!("data/{}.redb", hex::encode(name))));
         let (before, mut server) = (files(), folder.serve("--data-dir data"));
         assert_whole(&server.model(DRAFT), format, 0).await;
@@ -171,7 +174,7 @@ async fn data_directories_open_whole_and_stay_so_after_more_learning() {
 #[test]
 fn fields_and_approvals_stay_in_force() {
     for format in formats().skip(1) {
-        let folder = copy_of(format, "corrected.tar.gz");
+        let folder = copy_of(&fixtures(format), "corrected.tar.gz");
         fs::write(folder.path("rows.csv"), "place,dollars\nOak,18\nYew,45\n").unwrap();
         let ran = folder.run(&format!("generate {APPROVED} rows.csv --trust approved"));
         assert_eq!(ran.out, "Oak asks 18 dollars.\n\n");

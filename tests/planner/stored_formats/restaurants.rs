@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::copy_of;
+use super::{copy_of, fixtures};
 use crate::support::*;
 
 /// `text` and `lf` are the arguments that name the two models.
@@ -24,12 +24,12 @@ fn check(folder: &Folder, text: &str, lf: &str) {
 
 #[test]
 fn model_files() {
-    check(&copy_of(1, "data.tar.gz"), "text.model.gz", "lf.model.gz");
+    check(&copy_of(&fixtures(1), "data.tar.gz"), "text.model.gz", "lf.model.gz");
 }
 
 #[test]
 fn data_directory() {
-    let folder = copy_of(1, "data.tar.gz");
+    let folder = copy_of(&fixtures(1), "data.tar.gz");
     let server = folder.serve("--data-dir data");
     let there = |name| format!("{name} --server {}", server.address);
     assert!(folder.succeed(&format!("generate {} plans.txt", there("served"))).contains("Osprey"));
