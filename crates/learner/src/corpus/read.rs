@@ -29,6 +29,8 @@ impl Corpus {
         start: &RuleFile,
     ) -> Self {
         let language = settings.language.clone().or_else(|| start.language.clone());
+        // A model of format 1 may name a language that does not exist, which no rule file may.
+        let language = language.filter(|tag| Locale::new(Some(tag)).is_ok());
         let locale = Locale::or_default(language.as_deref());
         let mut corpus = Self {
             columns: columns(examples, dialect, settings, start, &locale),

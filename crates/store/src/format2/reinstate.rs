@@ -3,9 +3,13 @@
 use sentplan_learner::Learner;
 use sentplan_model::{Correction, CorrectionId, Earlier, Model as Published, UserRules};
 use sentplan_rules::{RuleId, column_name, escape_braces};
+use sentplan_tree::Dialect;
 
 use super::{Change, Corrections, Sentence, Term, Wording, walk};
 use crate::{Error, schema};
+
+/// A site that stands for any words.
+const GAP: &str = "{Gap}";
 
 impl Corrections {
     /// What the learner publishes, with these corrections.
@@ -25,8 +29,12 @@ impl Corrections {
 impl Change {
     fn translate(self, published: &Published) -> Result<(Correction, Earlier), Error> {
         Ok(match self {
-            Self::BanRule { rule, wording } => (Correction::BanRule(RuleId(rule)), wording.translate()),
-            Self::PreferRule { rule, wording } => (Correction::PreferRule(RuleId(rule)), wording.translate()),
+            Self::BanRule { rule, wording } => {
+                (Correction::BanRule(RuleId(rule)), wording.translate(published.dialect()))
+            }
+            Self::PreferRule { rule, wording } => {
+                (Correction::PreferRule(RuleId(rule)), wording.translate(published.dialect()))
+            }
             Self::BanPhrase(phrase) => (Correction::BanPhrase(phrase), Earlier::Itself),
             Self::Say(example) => (Correction::Say(Box::new(example.restore()?)), Earlier::Itself),
             Self::SayOnly(example) => (Correction::SayOnly(Box::new(example.restore()?)), Earlier::Itself),
@@ -41,13 +49,19 @@ impl Change {
 }
 
 impl Wording {
-    fn translate(self) -> Earlier {
-        let terms = self.terms.iter().map(|term| match term {
+    fn translate(self, dialect: Dialect) -> Earlier {
+        let term = |term: &Term| match term {
             Term::Word(word) => escape_braces(word).to_string(),
             Term::Value(label) if !label.is_empty() => format!("{{{}}}", column_name(label)),
-            Term::Value(_) | Term::Gap => "{Gap}".to_owned(),
-        });
-        Earlier::Rule { say: Vec::from_iter(terms).join(" "), template: self.template }
+            Term::Value(_) | Term::Gap => GAP.to_owned(),
+        };
+        let mut terms = Vec::from_iter(self.terms.iter().map(term));
+        if dialect == Dialect::OpenCcg {
+            // The terms are predicates, and in a wording the arcs and features stand between them.
+            terms = terms.into_iter().flat_map(|term| [term, GAP.to_owned()]).collect();
+        }
+        terms.dedup_by(|a, b| a == GAP && b == GAP);
+        Earlier::Rule { say: terms.join(" "), template: self.template }
     }
 }
 
