@@ -36,10 +36,12 @@ fn a_failure_names_the_column_in_the_way_and_an_example_supplies_what_was_missin
 }
 
 #[test]
-fn of_a_long_plan_only_the_fact_at_fault_is_asked_for() {
+fn of_a_long_plan_only_the_fact_at_fault_is_blamed() {
     let folder = Folder::with(&[("prices.csv", PRICES_CSV), ("new.txt", &format!("{UNSEEN_PLAN}, price(dollars=4)"))]);
     folder.succeed("train prices.csv --out m");
-    folder.fail("generate m new.txt", &["add an example or a wording for: price(dollars=4)\n"]);
+    folder.fail("generate m new.txt", &["new.txt:1: ", "place is blank"]);
+    folder.write(&[("new.txt", &format!("{UNSEEN_PLAN}, price(place=Oak, dollars=4)"))]);
+    assert_eq!(folder.succeed("generate m new.txt"), format!("{UNSEEN_TEXT} Oak costs 4 dollars.\n"));
 }
 
 #[test]

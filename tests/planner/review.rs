@@ -28,13 +28,13 @@ fn verdicts_are_applied_whole_or_not_at_all_and_outlive_new_examples() {
         let [header, costs, charges] = Vec::from_iter(listed.lines())[..] else { panic!("{listed}") };
         assert_eq!(header, "\u{feff}id,pattern,when,example,seen,verdict");
         assert!(
-            costs.ends_with(",{place} costs {dollars} dollars.,dollars != 1,Komodo costs 29 dollars.,3,"),
+            costs.ends_with(",{place} costs {dollars} {DollarOrDollars}.,,Komodo costs 29 dollars.,3,"),
             "{listed}"
         );
         folder.fail(&format!("review m --apply p.csv {flags}"), &["no line of p.csv has a verdict"]);
 
         let write = |edit: &str, verdict: &str| {
-            let costs = costs.replace("costs {dollars} dollars.,dollars != 1", edit);
+            let costs = costs.replace("costs {dollars} {DollarOrDollars}.,", edit);
             fs::write(folder.path("p.csv"), format!("{header}\n{charges}reject\n{costs}{verdict}\n")).unwrap();
         };
         for (edit, verdict, cause) in [
