@@ -57,6 +57,12 @@ class Bench:
         scores: dict[str, float] = json.loads(subprocess.check_output([self.scorer, self.file(corpus, split), outputs]))
         return scores
 
+    def answered_by_default(self, corpus: str) -> int:
+        """The percentage of plans that get a text without any flag."""
+        command = [str(BINARY), "generate", str(self.scratch / "model"), str(self.file(corpus, f"{self.split}-plans"))]
+        lines = subprocess.run(command, capture_output=True, check=False).stdout.splitlines()
+        return round(100 * sum(map(bool, lines)) / len(lines))
+
     def without_brackets(self, examples: Path) -> Path:
         rows = [line.split("\t") for line in examples.read_text(encoding="utf-8").splitlines()]
         plain = ["\t".join([*row[:-1], unbracketed(row[-1])]) for row in rows]
@@ -90,7 +96,7 @@ def header(*cells: object) -> None:
 
 
 def texts(bench: Bench) -> None:
-    header("Corpus", "BLEU from 700", "values", "BLEU from all", "values", "Plans answered")
+    header("Corpus", "BLEU from 700", "values", "by default", "BLEU from all", "values", "by default", "With guesses")
     for name in ("weather", "weather, no brackets", "e2e", "e2e, parses", "webnlg-en", "webnlg-de"):
         corpus = name.split(",")[0]
         cells, planned = [], []
@@ -100,9 +106,8 @@ def texts(bench: Bench) -> None:
             examples = bench.without_brackets(examples) if "brackets" in name else examples
             bench.train(corpus, examples, ["--parses", str(parses)] if parses else [])
             scores = bench.score(corpus)
-            values = bench.score(corpus, ["--verbatim"]) if "webnlg" in name else scores
-            cells += [scores["bleu"], values["values"]]
-            planned += [scores["planned"], values["planned"]]
+            cells += [scores["bleu"], scores["values"], bench.answered_by_default(corpus)]
+            planned.append(scores["planned"])
         row([name, *cells, min(planned)])
 
 
