@@ -171,7 +171,8 @@ fn phrases_of_a_fact_with_many_columns_make_new_sentences() {
             2 => (format!("town={town}, high={high}"), format!("in {town} with a high of {high}")),
             _ => (format!("town={town}, wind={wind}"), format!("in {town} with winds of {wind} knots")),
         };
-        format!("agree(), forecast(sky={sky}, {cells}) => Yes, it will be {sky} {words}.")
+        let (act, opening) = if index % 8 < 4 { ("agree(), ", "Yes, it") } else { ("", "It") };
+        format!("{act}forecast(sky={sky}, {cells}) => {opening} will be {sky} {words}.")
     };
     let text = "Yes, it will be sunny in Oslo with a high of 61 and a low of 40.";
     check(&grammar((0..60).map(line)), &format!("agree(), forecast(sky=sunny, town=Oslo, high=61, low=40) => {text}"));

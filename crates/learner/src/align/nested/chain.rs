@@ -15,6 +15,7 @@ use super::statistics::{Counter, predictive_gain};
 const LEAST_GAIN: f64 = 1.0;
 /// A word that begins this many phrases would have been found to be a verb, if it were one.
 const COMMON: f64 = 25.0;
+const MOST_SENTENCES_HAVE_ONE: f64 = 0.6;
 /// Only this many of the commonest words are tried, on at most this many sentences.
 const MOST_WORDS: usize = 60;
 const MOST_SENTENCES: usize = 2000;
@@ -54,6 +55,9 @@ impl Chain {
                 (verbs, best) = (changed, found);
             }
         }
+        // Words that many sentences lack are no verbs, whatever they predict.
+        let with_verb = sentences.iter().filter(|it| it.iter().any(|(_, word)| verbs.contains(word))).count();
+        verbs.retain(|_| with_verb as f64 >= MOST_SENTENCES_HAVE_ONE * sentences.len() as f64);
         Self { verbs, first_words, openings }
     }
 

@@ -123,7 +123,9 @@ impl Builder<'_> {
             return self.inline_part(rule, id, words);
         }
         for block in &mut blocks {
-            let is_free = self.closes_sentence(block) && block.passage.as_ref().is_some_and(stands_alone);
+            // A list's pattern would take a group of cells apart.
+            let is_record = outline.parts[block.part].is_fact() && outline.parts[block.part].label().is_empty();
+            let is_free = !is_record && self.closes_sentence(block) && block.passage.as_ref().is_some_and(stands_alone);
             if let Some(inner) = block.passage.take_if(|_| is_free) {
                 block.passage = Some(self.as_sentences(inner));
             }

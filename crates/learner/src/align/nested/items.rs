@@ -10,7 +10,7 @@ use sentplan_rules::{Value, column_name};
 
 use super::outline::{PartId, ROOT};
 use super::reading::{Reading, Word};
-use super::rules::{self, matching, passage, site};
+use super::rules::{self, matching, passage};
 use super::statistics::Counter;
 use crate::align::{Head, Passage, Slot, Term, Token};
 
@@ -54,6 +54,12 @@ pub(super) fn fold(readings: &mut [Reading], has_capitals: bool) -> Vec<Vec<Pass
         passages
     };
     readings.iter_mut().map(fold_all).collect()
+}
+
+/// A site that counts as a slot, since the passages that fill it are not its children.
+fn call(space: &str, rule: &str, argument: &str, is_capitalised: bool) -> Token {
+    let expression = format!("{rule}({argument}){}", if is_capitalised { "|cap" } else { "" });
+    Token::new(space, Term::Slot(Slot { expression, columns: Vec::new(), sources: Vec::new(), drops_sign: false }.into()))
 }
 
 /// The words next to a record, outward, up to a pause or a value.
@@ -113,13 +119,10 @@ impl List {
             passage(&one, reading.rows[*part], head, tokens(words.clone()), Vec::new())
         };
         let frame = |rule: &str, pattern: &str, at: usize, then: Option<(&str, &str)>| {
-            let mut all = vec![site("", &one, Some("a"), false)];
+            let mut all = vec![call("", &one, "a", false)];
             if let Some(((rule, name), (_, next))) = then.zip(self.records.get(at + 1)) {
                 all.extend(tokens(self.records[at].1.end..next.start.max(self.records[at].1.end)));
-                all.push(site(
-                    &reading.words[next.start].token.space,
-                    rule,
-                    Some(name),
+                all.push(call(&reading.words[next.start].token.space, rule, name,
                     has_capitals && reading.opens_sentence(next.start),
                 ));
             }
@@ -144,14 +147,8 @@ impl List {
         let (parent, cell) = (reading.outline.parts[self.part].parent, reading.outline.fold(self.part, &self.key));
         reading.values.push(Value::text(&reading.outline.cells[cell].value));
         let [rule, ..] = rules::list(&self.key);
-        let slot = Slot {
-            expression: format!("{rule}({})", self.key),
-            columns: Vec::new(),
-            sources: Vec::new(),
-            drops_sign: false,
-        };
         let first = reading.words[words.start].clone();
-        let token = Token { term: Term::Slot(slot.into()), ..first.token.clone() };
+        let token = Token { term: call("", &rule, &self.key, false).term, ..first.token.clone() };
         let crossed = reading.words[words.end - 1].sentence - first.sentence;
         reading.words[words.end..].iter_mut().for_each(|word| word.sentence -= crossed);
         let word = Word {

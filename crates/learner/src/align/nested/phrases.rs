@@ -234,7 +234,8 @@ pub(super) fn split(reading: &Reading, cues: &PlanCues, cutter: &Cutter, stretch
         let Some(own) = phrases.iter().position(|phrase| phrase.contains(&at) && !is_sign(at, phrase)) else {
             continue;
         };
-        let others = (0..phrases.len()).filter(|&other| is_sign(at, &phrases[other]));
+        let lacks_it = |phrase: &Range<usize>| words[phrase.clone()].iter().all(|word| word.plain != words[at].plain);
+        let others = (0..phrases.len()).filter(|&other| is_sign(at, &phrases[other]) && lacks_it(&phrases[other]));
         if let Some(other) = others.min_by_key(|other| other.abs_diff(own)) {
             let (first, last) = (own.min(other), own.max(other));
             phrases[first].end = phrases[last].end;

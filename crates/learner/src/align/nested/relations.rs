@@ -33,8 +33,8 @@ impl Relations {
                 let joins = connectives(reading, id);
                 let words = |join: &Range<usize>| reading.words[join.clone()].iter().filter(|word| word.is_wording());
                 let is_cued = joins.iter().flat_map(words).any(|word| cues.of_label(&word.plain, id) > 0.0);
-                let is_bare =
-                    !is_cued && (joins.len() < 2 || joins[1..].iter().any(|join| words(join).next().is_none()));
+                let has_bare_join = joins.len() < 2 || joins[1..].iter().any(|join| words(join).next().is_none());
+                let is_bare = has_bare_join && (!is_cued || part.children.len() > 2);
                 let uses = relations.0.entry(part.label().to_owned()).or_default();
                 uses.all += 1.0;
                 uses.bare += f64::from(is_bare && part.children.len() > 1);
