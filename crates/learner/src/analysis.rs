@@ -77,7 +77,8 @@ impl Findings {
             copies(&passage.tokens).for_each(|column| copied[column.0].insert(passage.row.index));
         }
         let mut sentences = Vec::new();
-        for Passage { row, head, tokens, .. } in passages.iter().copied().filter(|it| !is_untidy && !it.head.is_phrase) {
+        for Passage { row, head, tokens, .. } in passages.iter().copied().filter(|it| !is_untidy && !it.head.is_phrase)
+        {
             for sentence in if head.is_text { splitter.split(tokens) } else { vec![tokens.as_slice()] } {
                 // Words are about the values that their sentence copies, and may be about any that the text does not.
                 let mut near: Vec<_> =

@@ -54,8 +54,13 @@ fn a_pronoun_does_not_pick_one_of_a_list() {
 
 #[test]
 fn a_wording_is_not_used_twice_running() {
-    let plans = ["price(place=Ash, dollars=9)", "price(place=Elm, dollars=9)"].map(str::to_owned);
-    let text = paragraph(&plans, true).replace("Elm", "Ash");
-    let (first, second) = text.split_once(". ").unwrap();
-    assert_ne!(format!("{first}."), second);
+    let line = |n: usize| {
+        let (place, verb) = (["Oak", "Yew", "Fir"][n % 3], ["costs", "charges"][n % 2]);
+        let dollars = 10 + n / 2;
+        format!("price(place={place}, dollars={dollars}) => {place} {verb} {dollars} dollars.")
+    };
+    let grammar = grammar((0..12).map(line));
+    let first = best(&grammar, "price(place=Ash, dollars=12)", &options(|it| it.details = true)).unwrap();
+    let second = best(&grammar, "price(place=Elm, dollars=12)", &options(|it| it.discourse = first.discourse)).unwrap();
+    assert_ne!(first.text.unwrap(), second.text.unwrap().replace("Elm", "Ash"));
 }

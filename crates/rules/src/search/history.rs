@@ -57,7 +57,9 @@ impl History {
             let (fact, identity) = (plan[value].fact, plan[value].identity);
             if plan.grammar.tests.topic && !self.known.contains(fact) {
                 self.known.insert(fact);
-                (self.before, self.first) = (self.first, identity);
+                // "Ash and Elm are open" is about both, so "it" cannot follow for either.
+                let list = list_of(plan, value).filter(|_| plan.children(plan[value].parent).nth(1).is_some());
+                (self.before, self.first) = (self.first, list.unwrap_or(identity));
             }
             if is_named && plan.grammar.tests.mentioned {
                 self.known.insert(identity);

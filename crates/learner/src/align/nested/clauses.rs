@@ -313,7 +313,9 @@ impl Builder<'_> {
             |word: &Word| others.clone().any(|other| cues.of_label(&word.plain, other.fact) >= STRONG_CUE);
         let is_new = self.habits.columns.is_rare(reading, fact) && others.clone().next().is_none();
         // A word that the sentence has twice, as "a" in "a high and a low", is no sign of just one thing.
-        let is_twice = |word: &Word| reading.words.iter().filter(|it| it.sentence == word.sentence && it.plain == word.plain).count() > 1;
+        let is_twice = |word: &Word| {
+            reading.words.iter().filter(|it| it.sentence == word.sentence && it.plain == word.plain).count() > 1
+        };
         let is_telling = |word: &Word| !is_new && cues.is_telling(&word.plain) && !is_twice(word);
         let is_linked =
             reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());

@@ -59,7 +59,10 @@ pub(super) fn fold(readings: &mut [Reading], has_capitals: bool) -> Vec<Vec<Pass
 /// A site that counts as a slot, since the passages that fill it are not its children.
 fn call(space: &str, rule: &str, argument: &str, is_capitalised: bool) -> Token {
     let expression = format!("{rule}({argument}){}", if is_capitalised { "|cap" } else { "" });
-    Token::new(space, Term::Slot(Slot { expression, columns: Vec::new(), sources: Vec::new(), drops_sign: false }.into()))
+    Token::new(
+        space,
+        Term::Slot(Slot { expression, columns: Vec::new(), sources: Vec::new(), drops_sign: false }.into()),
+    )
 }
 
 /// The words next to a record, outward, up to a pause or a value.
@@ -122,7 +125,10 @@ impl List {
             let mut all = vec![call("", &one, "a", false)];
             if let Some(((rule, name), (_, next))) = then.zip(self.records.get(at + 1)) {
                 all.extend(tokens(self.records[at].1.end..next.start.max(self.records[at].1.end)));
-                all.push(call(&reading.words[next.start].token.space, rule, name,
+                all.push(call(
+                    &reading.words[next.start].token.space,
+                    rule,
+                    name,
                     has_capitals && reading.opens_sentence(next.start),
                 ));
             }

@@ -205,7 +205,9 @@ impl Cutter {
                     is_connective(at) || (self.is_connective(&words[at]) && is_relation_cue(reading, cues, &words[at]))
                 };
                 // Of words that always come together, as in "the best choice because", the last is the connective.
-                let rank = |at: usize| self.connectives.get(&words[at].plain).map_or(BETWEEN_FACTS, |&it| it + 1e-9 * at as f64);
+                let rank = |at: usize| {
+                    self.connectives.get(&words[at].plain).map_or(BETWEEN_FACTS, |&it| it + 1e-9 * at as f64)
+                };
                 let surest =
                     gap.clone().filter(may_be).rev().max_by(|&first, &second| rank(first).total_cmp(&rank(second)));
                 let ending = self.endings.end(reading, gap.start - 1, gap.end);

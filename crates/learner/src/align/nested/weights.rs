@@ -88,7 +88,7 @@ impl Counts {
         let is_lone = |term: &&String| is_word(term) && self.terms.get(&(scope.clone(), (*term).clone())) == 1.0;
         let shared = LONE_PAIR.powi(lone_pairs) * LONE_WORD.powi(terms.iter().filter(is_lone).count() as i32);
         let slots = terms.iter().filter(|term| term.starts_with('{')).count().max(facts(wording));
-        let share = match is_inlined(wording) {
+        let share = match is_inlined(wording) || (rule == START && wording.plan.is_some()) {
             true => INLINED_SLOT.powi(slots as i32) * if rule == START { WHOLE_TEXT } else { 1.0 },
             false => 1.0 / (self.scopes.get(&scope) + if is_after(rule) { UNSEEN_STEPS } else { 0.5 }),
         };
