@@ -90,7 +90,7 @@ impl Text<'_> {
         for it in self.echoes().into_iter().chain(wordless).filter(|it| !it.known.tests.is_empty()) {
             let new = Vec::from_iter(it.says().filter(|fact| !copied.contains(fact) && !worded.contains(fact)));
             let is_pronoun = it.known.tests.iter().all(|(test, _)| is_grammatical(test));
-            if !new.is_empty() && !(is_pronoun && it.known.is_for_any_value()) {
+            if !(new.is_empty() || (is_pronoun && it.known.is_for_any_value())) {
                 worded.extend(new);
                 conditions.extend(it.tests(self.facts));
             }

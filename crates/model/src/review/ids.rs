@@ -2,6 +2,7 @@
 
 use sentplan_rules::{RuleId, Wording};
 
+use crate::rewrite::expressions::names;
 use crate::rewrite::{Line, Pattern, Roles};
 
 /// How many hexadecimal digits name one choice.
@@ -42,4 +43,31 @@ pub fn twins_of(learned: &Roles, line: &Line) -> Vec<Line> {
     lines
         .filter(|other| other.say() == say && other.head.when == line.head.when && other.head.says == line.head.says)
         .collect()
+}
+
+/// The same sentence for other genders, where one of its choices has the agreeing words with others, as "der {farbe}e" does.
+pub fn other_genders(learned: &Roles, line: &Line) -> Vec<Line> {
+    let nouns = Vec::from_iter(line.slots().flat_map(names));
+    let is_about_noun = |test: &&str| {
+        let names_one = test.contains(['"', '\'']) && names(test).iter().all(|name| nouns.contains(name));
+        names_one || test.contains(".gender")
+    };
+    let outline = |filler: &Line| {
+        let (agreement, others): (Vec<_>, Vec<_>) = filler.clauses().into_iter().partition(is_about_noun);
+        let parts = (Vec::from_iter(filler.slots()), filler.say().split(' ').count(), &filler.head.says, others);
+        (!agreement.is_empty()).then(|| format!("{parts:?}"))
+    };
+    let mut found = Vec::new();
+    for (at, &(_, chosen)) in line.choices.iter().enumerate() {
+        for filler in learned.lines.values().flatten().filter(|it| it.root == chosen && outline(it).is_some()) {
+            for rival in
+                learned.of(&filler.rule).iter().filter(|it| it.root != chosen && outline(it) == outline(filler))
+            {
+                let mut other = line.clone();
+                other.choices[at].1 = rival.root;
+                found.extend(line_of(learned, &id_of(&other)));
+            }
+        }
+    }
+    found
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use sentplan_rules::{Segment, Wording};
 
-use super::ids::{line_of, twins_of};
+use super::ids::{line_of, other_genders, twins_of};
 use super::{Judgement, Verdict};
 use crate::corrections::{Draft, List};
 use crate::rewrite::expressions::names;
@@ -169,7 +169,12 @@ impl Draft<'_> {
                     self.allow_repeating(rule, wording, repeated);
                 }
             }
-            Verdict::Reject => self.add_item(List::Sentences, &self.model.roles(line.side).plain(line)),
+            Verdict::Reject => {
+                let learned = &self.model.0.learned.roles;
+                for line in [line].into_iter().chain(&other_genders(learned, line)) {
+                    self.add_item(List::Sentences, &learned.plain(line));
+                }
+            }
         }
         self.entries.extend(kept.iter().cloned());
         replaces.iter().for_each(|own| self.add_item(List::Sentences, own));
