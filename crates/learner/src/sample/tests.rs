@@ -286,13 +286,13 @@ fn a_piece_with_many_sites_has_few_fragments_and_the_whole_is_one() {
 #[test]
 fn a_checkpoint_is_taken_up_only_by_the_same_candidates() {
     let (settings, long) = (Settings::default(), CAPPED[0]);
-    let mut trained = fresh(&[long; 6], &settings);
+    let mut trained = fresh(&[long; 60], &settings);
     let mut run = trained.start(Some(20));
     while !matches!(trained.step(&mut run), Step::Finished(StopReason::EpochLimit)) {}
     let checkpoint = trained.checkpoint();
     assert_eq!(checkpoint.epoch(), 20);
-    assert!(trained.posterior(ExampleId(0)).unwrap().cut_share(4) < 1.0);
-    assert_eq!(sampler(&[long; 6], &settings, &checkpoint).checkpoint(), checkpoint);
+    assert!(trained.posterior(ExampleId(0)).unwrap().cuts.contains(&false));
+    assert_eq!(sampler(&[long; 60], &settings, &checkpoint).checkpoint(), checkpoint);
     let other: Toy = &[(&["a:y", "b:y", "a:x", "b:y", "c:z"], 0.0)];
     assert_eq!(sampler(&[other], &settings, &checkpoint).posterior(ExampleId(0)).unwrap().cuts, [true; 5]);
 }
