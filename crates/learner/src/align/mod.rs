@@ -39,7 +39,7 @@ pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     if corpus.dialect == Dialect::OpenCcg {
         return forms::align(corpus);
     }
-    let passage = |(entry, tokens): (&Entry, &Vec<Token>)| Some(Ok(vec![one_row(corpus, entry, tokens.clone())?]));
+    let passage = |(entry, tokens): (&Entry, &Vec<Token>)| Some(Ok(vec![one_row(entry, tokens.clone())?]));
     match corpus.entries.iter().zip(&slots.tokens).map(passage).collect::<Option<_>>() {
         Some(passages) if !corpus.extends_nested && !nested::suits_rows(corpus, slots) => {
             Alignment { passages, wordings: one_after_another(corpus), ..Alignment::default() }
@@ -63,7 +63,7 @@ fn one_after_another(corpus: &Corpus) -> IndexMap<String, Vec<Wording>> {
 }
 
 /// The whole text as one passage, if the plan is a row or one fact with cells.
-fn one_row(corpus: &Corpus, entry: &Entry, tokens: Vec<Token>) -> Option<Passage> {
+fn one_row(entry: &Entry, tokens: Vec<Token>) -> Option<Passage> {
     let (row, plan) = match (entry.rows.as_slice(), entry.example.plan.children.as_slice()) {
         (&[row], _) => (row, None),
         (&[_, row], [fact]) if fact.kind == Kind::Node && fact.children.iter().all(|child| child.key.is_some()) => {

@@ -66,7 +66,8 @@ impl Factoring<'_> {
         !head.is_form && (wording.symbols.is_empty() || !wording.symbols.iter().all(is_outer))
     }
 
-    /// Whether a wording may be cut before the symbol at `at`. An ending stays with its value.
+    /// Whether a wording may be cut before the symbol at `at`. An ending stays with its value, and a score such
+    /// as 4-1 stays whole.
     fn is_edge(&self, symbols: &[Symbol], at: usize) -> bool {
         let is_ending = |&symbol: &Symbol| {
             self.all.space(symbol).is_empty()
@@ -75,7 +76,14 @@ impl Factoring<'_> {
                     .word(symbol)
                     .is_some_and(|it| it.starts_with(|it: char| it.is_alphabetic() && !is_unspaced(it)))
         };
-        at == 0 || !symbols.get(at).is_some_and(is_ending) || !matches!(self.all.term(symbols[at - 1]), Term::Slot(_))
+        let is_slot = |symbol: Symbol| matches!(self.all.term(symbol), Term::Slot(_));
+        let is_score = |mark: usize| {
+            let is_tight = |symbol| self.all.space(symbol).is_empty();
+            let is_mark = |symbol| self.all.word(symbol).is_some_and(|it| ["-", "–", ":", "/"].contains(&it));
+            matches!(symbols.get(mark - 1..mark + 2), Some(&[a, b, c]) if is_slot(a) && is_mark(b) && is_tight(b) && is_slot(c) && is_tight(c))
+        };
+        let has_ending = || symbols.get(at).is_some_and(is_ending) && is_slot(symbols[at - 1]);
+        at == 0 || !(has_ending() || is_score(at) || (at > 1 && is_score(at - 1)))
     }
 
     /// A stretch closes the brackets that it opens, and has no site of the aligner's.
@@ -132,7 +140,17 @@ impl Factoring<'_> {
         };
         let mut frames: Vec<_> = frames.into_values().filter(|members| members.len() > 1).collect();
         frames.iter_mut().for_each(|members| members.retain(|it| self.is_whole(filler(it))));
-        frames.retain(|members| is_tight(members) && shared(members) > 0);
+        // One value in the place of another, with no word of its own, is another meaning and no other wording.
+        let swaps_values = |members: &[(usize, Range<usize>)]| {
+            let mut columns = members.iter().filter_map(|member| {
+                match filler(member).iter().map(|&it| self.all.term(it)).collect::<Vec<_>>()[..] {
+                    [Term::Slot(slot)] => Some(&slot.columns),
+                    _ => None,
+                }
+            });
+            columns.next().is_some_and(|first| columns.any(|other| other != first))
+        };
+        frames.retain(|members| is_tight(members) && shared(members) > 0 && !swaps_values(members));
         // Of two ways to cut out an optional stretch, the one that starts with a mark or with a space reads better.
         frames.sort_by_cached_key(|members| {
             std::cmp::Reverse(((members.len() - 1) * shared(members), std::cmp::Reverse(members[0].1.start)))

@@ -93,10 +93,12 @@ impl Lexicon {
                 };
                 prior / 2.0 / share.powi(entry.rows.len().min(8) as i32)
             };
-            let beside = known()
-                .filter(|(feature, _)| quantity.is_sound() && feature.columns().any(|it| it == quantity.columns[0]));
+            // Most numbers are not 1, so that is only suspected of the noun that a number counts.
+            let is_local = quantity.is_sound() || test.text.ends_with(" != 1");
+            let beside =
+                known().filter(|(feature, _)| is_local && feature.columns().any(|it| it == quantity.columns[0]));
             let beside: Vec<_> = beside.map(|(_, entry)| entry).collect();
-            let entries = if quantity.is_sound() { &beside } else { &words };
+            let entries = if is_local { &beside } else { &words };
             let odds: f64 = entries.iter().filter(|entry| entry.rows.is_within(&test.rows)).map(odds).sum();
             if odds > 0.0 && (share < 1.0 || is_constant) {
                 suspects.push(Test { odds: odds.ln(), ..test.clone() });
@@ -104,6 +106,11 @@ impl Lexicon {
         }
         suspects.sort_by(|first, second| second.odds.total_cmp(&first.odds));
         suspects
+    }
+
+    /// Whether a row's text has a word whose condition the row does not meet.
+    pub fn is_broken_by(&self, row: usize) -> bool {
+        self.entries.values().any(|entry| entry.rows.contains(row) && !entry.condition.rows.contains(row))
     }
 
     /// Whether some gender, number or sound tells two sets of rows wholly apart.

@@ -287,7 +287,10 @@ impl Vocabulary<'_> {
             if rank < MOST_PAIRS / 10 && !pair.iter().any(|&column| self.is_positive(column)) {
                 found.order(format!("{a} * {b}"), "0", 1.0);
             }
-            if rank < MOST_PAIRS / 10 && self.unlikeness(pair) < 2.0 * ALIKE {
+            // Figures that are written to unlike precisions, as a share and a price are, have no difference to speak of.
+            let is_one_unit =
+                !matches!(pair.map(|it| self.usage[it.0].places), [Some(first), Some(second)] if first != second);
+            if rank < MOST_PAIRS / 10 && is_one_unit && self.unlikeness(pair) < 2.0 * ALIKE {
                 found.amount(format!("abs({a} - {b})"), 1.5 + cost);
                 found.amount(format!("{a} - {b}"), 2.5 + cost);
                 if pair.iter().all(|&column| self.is_positive(column)) {

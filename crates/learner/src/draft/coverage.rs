@@ -53,7 +53,7 @@ pub(super) fn find_says(analysis: &Analysis, all: &Derivations, drafts: &mut [Dr
         let findings = &analysis.tables[draft.wording.location.table];
         let Some(given) = findings.lexicon.given(column).map(|given| given.and(&draft.rows)) else { continue };
         let said = &mut said[draft.wording.location.table][column.0];
-        let is_rarely_copied = 2 * given.shared(&findings.copied[column.0]) <= given.len();
+        let is_rarely_copied = 2 * given.shared(&findings.copied[column.0]) < given.len();
         if is_rarely_copied && !given.is_within(said) && analysis.corpus.column(column).origin != Origin::Context {
             said.add(&given);
             draft.says.push(column);

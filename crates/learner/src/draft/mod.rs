@@ -6,6 +6,7 @@ mod doubt;
 mod forms;
 mod guards;
 mod names;
+mod prune;
 mod weights;
 mod wording;
 
@@ -133,11 +134,25 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         }
         nested::weigh(&mut file, analysis.alignment.is_untidy, |rule| analysis.slots.rules.contains_key(rule));
     }
+    let choices: Vec<String> = names.values().cloned().collect();
+    // Where words agree, a rare wording may be the only one for its gender.
+    let agrees = analysis.tables.iter().any(|table| table.lexicon.has_agreement());
+    if !analysis.alignment.is_nested && corpus.dialect != Dialect::OpenCcg && !agrees {
+        prune::prune(corpus, &mut file, &choices);
+    }
     unexplained.sort_by_key(|(entry, ..)| *entry);
     let free = free.into_iter().filter(|(_, wordings)| wordings.len() > 1);
-    let free_choices =
-        free.filter_map(|(it, wordings)| Some((names.get(all.name(it.rule))?.clone(), wordings))).collect();
-    Drafted { file, said, unexplained, free_choices, choices: names.into_values().collect() }
+    let free = free.filter_map(|(it, wordings)| Some((names.get(all.name(it.rule))?.clone(), wordings)));
+    let free_choices = free.filter(|(name, _)| file.rules.contains_key(name)).collect();
+    Drafted { file, said, unexplained, free_choices, choices }
+}
+
+fn two_digits(weight: f64) -> f64 {
+    format!("{:.1e}", weight.max(1e-6)).parse().unwrap_or(weight)
+}
+
+fn hundredths(doubt: f64) -> f64 {
+    (doubt * 100.0).round().min(99.0) / 100.0
 }
 
 /// The rows of a wording that its condition accounts for. A wording that is merely the commonest overrides nothing.
@@ -188,8 +203,8 @@ fn unnamed(
         is_form: head.is_form,
         when: (!tests.is_empty()).then(|| tests.join(" and ")),
         says: head.says.iter().cloned().chain(says.map(str::to_owned)).collect(),
-        weight: format!("{:.1e}", (draft.weight * (1.0 - doubt.chance)).max(1e-6)).parse().unwrap_or(draft.weight),
-        doubt: Some((doubt.chance * 100.0).round().min(99.0) / 100.0),
+        weight: two_digits(draft.weight * (1.0 - doubt.chance)),
+        doubt: Some(hundredths(doubt.chance)),
         reason: doubt.reason.filter(|_| doubt.chance >= NOTABLE),
         examples: if head.back_off.is_some() { Vec::new() } else { examples },
         back_off: head.back_off,

@@ -16,7 +16,7 @@ use crate::corpus::{ColumnId, RowSet};
 const CAUTION: f64 = -1.2;
 /// The same for a test that tells a wording from its rivals.
 const RIVALRY: f64 = 1.0;
-/// The same in a nested plan, where a wording's rivals may not fit the same places in a sentence.
+/// The same in a nested plan, where a wording's rivals may not fit the same places in a sentence, and for a bare site.
 const NESTED_RIVALRY: f64 = 3.0;
 /// A wording with at most this many examples is kept to the sizes that it was seen with, if its rivals go by size.
 const FEW: usize = 3;
@@ -260,7 +260,9 @@ impl Drafter<'_> {
         if alignment.is_nested && (alignment.is_untidy || is_frame()) {
             return Condition::always(self.analysis.corpus.tables[draft.wording.location.table].rows.len());
         }
-        let margin = if alignment.is_nested { NESTED_RIVALRY } else { RIVALRY };
+        // The wordings that fill a frame's sites have conditions of their own, so it seldom needs another.
+        let is_bare = matches!(draft.wording.symbols[..], [only] if self.all.site(only).is_some());
+        let margin = if alignment.is_nested || is_bare { NESTED_RIVALRY } else { RIVALRY };
         let question = Question { favoured, ..Question::new(&with, &without, near, margin) };
         self.analysis.tables[draft.wording.location.table].conditions.explain(&question)
     }

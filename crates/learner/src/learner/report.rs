@@ -7,7 +7,7 @@ use sentplan_rules::{Expression, Omit, RuleFile, Segment, segments};
 use super::{ExampleId, Learner};
 use crate::analysis::Analysis;
 use crate::corpus::{ColumnId, Origin, RowSet};
-use crate::replay::{Replay, UnexplainedChoice, likely_language, replay, unfitness};
+use crate::replay::{DENIED, Replay, UnexplainedChoice, likely_language, replay, unfitness};
 use crate::settings::LabelMode;
 
 /// At most this many examples are said again, spread over all.
@@ -103,6 +103,12 @@ impl Learner {
             likely_language: likely_language(analysis),
             ..replay(file, &examples, &self.interrupt).unwrap_or_default()
         };
+        // A condition that only picks among wordings may be narrower than the examples. One that a word needs may not.
+        let breaks_a_word = |id: ExampleId| {
+            let mut rows = corpus.entries.iter().filter(|entry| entry.id == id).flat_map(|entry| &entry.rows);
+            rows.any(|row| analysis.tables[row.table].lexicon.is_broken_by(row.index))
+        };
+        report.replay.contradicted.retain(|found| found.message != DENIED || breaks_a_word(found.example));
         report
     }
 }

@@ -14,6 +14,8 @@ pub use self::held_out::HeldOut;
 pub(crate) use self::held_out::hold_out;
 use crate::ExampleId;
 
+pub(crate) const DENIED: &str = "the example has a wording whose condition its row does not meet";
+
 /// What comes of saying the examples' plans.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Replay {
@@ -73,9 +75,7 @@ pub fn replay(file: &RuleFile, examples: &[(ExampleId, &Example)], interrupt: &I
         let own = example.text.as_deref().filter(|own| !own.split_whitespace().eq(text.split_whitespace()))?;
         let derives = |grammar: &Grammar| grammar.derives(&example.plan, &example.context, own);
         let is_denied = || loose.as_ref().is_some_and(derives) && !derives(&grammar);
-        let denied =
-            || is_denied().then(|| "the example has a wording whose condition its row does not meet".to_owned());
-        let message = contradiction(own, &text).or_else(denied)?;
+        let message = contradiction(own, &text).or_else(|| is_denied().then(|| DENIED.to_owned()))?;
         Some((true, ReplayedExample { example: id, message, text: Some(text) }))
     };
     let (contradicted, unsaid): (Vec<_>, Vec<_>) =

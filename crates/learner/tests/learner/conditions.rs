@@ -145,3 +145,16 @@ fn a_figure_without_its_sign_keeps_the_words_that_say_the_sign() {
         assert_eq!(["onder nul", "vriest", "vorst"].iter().any(|it| text.contains(it)), is_negative, "{text}");
     }
 }
+
+#[test]
+fn a_score_has_both_of_its_figures() {
+    let score = |text: &str| {
+        let score = text.split(' ').find(|word| word.len() == 3 && word.contains('-'))?;
+        Some(std::collections::BTreeSet::from_iter(score.chars()))
+    };
+    for (row, text) in answers(&trained("football", "en-GB", 60), "football") {
+        if let (Some(said), Some(true_score)) = (score(&text), score(row.text.as_ref().unwrap())) {
+            assert_eq!(said, true_score, "{text}");
+        }
+    }
+}

@@ -135,3 +135,9 @@ fn twenty_rows_are_too_few_to_guess_genders_from() {
     let refusal = grammar.generate(&row.plan, &row.context, &Options::default()).unwrap_err();
     assert!(matches!(&refusal, GenerateError::Withheld(reason) if reason.contains("gender")), "{refusal}");
 }
+
+#[test]
+fn the_earnings_sheet_takes_at_most_eighty_wordings() {
+    let file = learner(rows("earnings", "train.csv"), in_language("en-US")).publish();
+    assert!(file.rules.values().flatten().count() <= 80, "{}", file.to_toml());
+}

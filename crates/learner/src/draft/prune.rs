@@ -1,0 +1,124 @@
+//! Keeping the file short enough to read.
+//!
+//! One or two examples are little evidence for a condition: "fell sharply" was seen once, so nothing shows how sharp a fall
+//! must be. Where the examples mostly repeat each other, such a wording is only kept if some row needs it.
+
+use sentplan_rules::{Derivation, Grammar, Options, Output, Probability, RuleFile, START, Segment, Wording, segments};
+
+use sentplan_tree::Example;
+
+use super::doubt::FEW_ROWS;
+use crate::corpus::Corpus;
+
+/// A wording with at most this many examples is rare.
+const RARE: usize = 2;
+/// The examples mostly repeat each other if at most one in this many uses of a wording is its only use.
+const REGULAR: usize = 6;
+/// A row needs its rare wordings if its text would otherwise have this much more doubt.
+const MORE_DOUBT: f64 = 0.05;
+/// How many mixed rows are tried for each example.
+const MIXES: usize = 4;
+const NEVER: &str = "false";
+
+/// Shortens a file of rows that has more wordings than there are examples. `choices` are the rules inside sentences.
+pub(super) fn prune(corpus: &Corpus, file: &mut RuleFile, choices: &[String]) {
+    let wordings = || file.rules.values().flatten();
+    let uses: usize = wordings().map(|wording| wording.examples.len()).sum();
+    let is_regular = REGULAR * wordings().filter(|wording| wording.examples.len() == 1).count() <= uses;
+    if !is_regular || !(FEW_ROWS..wordings().count()).contains(&corpus.entries.len()) {
+        return;
+    }
+    let Some(trial) = without_needless(corpus, file) else { return };
+    for (wordings, tried) in file.rules.values_mut().zip(trial.rules.into_values()) {
+        let kept: Vec<_> = tried.into_iter().filter(|wording| wording.when.as_deref() != Some(NEVER)).collect();
+        if !kept.is_empty() {
+            *wordings = kept;
+        }
+    }
+    choices.iter().for_each(|choice| inline(file, choice));
+    let mut reached = vec![START.to_owned()];
+    for at in 0.. {
+        let Some(wordings) = reached.get(at).and_then(|name| file.rules.get(name)) else { break };
+        for rule in wordings.iter().flat_map(sites) {
+            if !reached.contains(&rule) {
+                reached.push(rule);
+            }
+        }
+    }
+    file.rules.retain(|name, _| reached.contains(name));
+}
+
+/// The file with [`NEVER`] as the condition of each rare wording that no example's row needs, nor any mixed row.
+fn without_needless(corpus: &Corpus, file: &RuleFile) -> Option<RuleFile> {
+    let options = Options { details: true, max_doubt: Some(Probability::CERTAIN), ..Options::default() };
+    let say = |grammar: &Grammar, example: &Example| {
+        grammar.generate(&example.plan, &example.context, &options).ok()?.into_iter().next()
+    };
+    let mut trial = file.clone();
+    let is_rare = |wording: &&mut Wording| (1..=RARE).contains(&wording.examples.len()) && !wording.say.is_empty();
+    trial.rules.values_mut().flatten().filter(is_rare).for_each(|wording| wording.when = Some(NEVER.into()));
+    let (whole, mut pruned) = (Grammar::compile(file).ok()?, Grammar::compile(&trial).ok()?);
+    for example in corpus.entries.iter().map(|entry| entry.example.clone()).chain(mixed_rows(corpus)) {
+        let Some(best) = say(&whole, &example) else { continue };
+        let is_exact = |output: &Output| output.text == example.text;
+        let is_as_good = |it: Output| it.doubt <= best.doubt + MORE_DOUBT && is_exact(&it) >= is_exact(&best);
+        if say(&pruned, &example).is_some_and(is_as_good) {
+            continue;
+        }
+        let mut pending: Vec<&Derivation> = best.derivation.iter().collect();
+        while let Some(step) = pending.pop() {
+            trial.rules.get_mut(&step.name)?[step.index] = file.rules.get(&step.name)?[step.index].clone();
+            pending.extend(&step.children);
+        }
+        pruned = Grammar::compile(&trial).ok()?;
+    }
+    Some(trial)
+}
+
+/// Rows that no example has: each takes one cell from another row.
+fn mixed_rows(corpus: &Corpus) -> impl Iterator<Item = Example> {
+    let rounds = (1..=MIXES).flat_map(|shift| corpus.entries.iter().enumerate().map(move |it| (shift, it)));
+    rounds.filter_map(|(shift, (index, entry))| {
+        let (mut row, other) = (entry.example.clone(), &corpus.entries[(index + shift) % corpus.entries.len()]);
+        let at = (index + shift).checked_rem(row.plan.children.len())?;
+        let cell = other.example.plan.children.iter().find(|it| it.key == row.plan.children[at].key)?;
+        (row.plan.children[at], row.text) = (cell.clone(), None);
+        Some(row)
+    })
+}
+
+fn sites(wording: &Wording) -> impl Iterator<Item = String> {
+    let segments = segments(&wording.say).into_iter().flatten();
+    segments.filter_map(|segment| if let Segment::Site { rule, .. } = segment { Some(rule) } else { None })
+}
+
+/// Writes a choice that has one wording left into the wordings that use it.
+fn inline(file: &mut RuleFile, choice: &str) {
+    let Some([only]) = file.rules.get(choice).map(Vec::as_slice) else { return };
+    let (only, site) = (only.clone(), format!("{{{choice}}}"));
+    let is_user = |wording: &&mut Wording| sites(wording).any(|rule| rule == choice);
+    for user in file.rules.values_mut().flatten().filter(is_user) {
+        let shared: Vec<u64> = user.examples.iter().copied().filter(|id| only.examples.contains(id)).collect();
+        if shared.is_empty() || user.say.matches(&site).count() != 1 {
+            continue;
+        }
+        let tests = || [&user.when, &only.when].into_iter().flatten();
+        // An `or` would need brackets, and reads better where it is.
+        if tests().any(|test| test.contains(" or ")) {
+            continue;
+        }
+        let known = |test: &&str| user.when.as_ref().is_some_and(|own| own.split(" and ").any(|it| it == *test));
+        let added = only.when.iter().flat_map(|when| when.split(" and ")).filter(|test| !known(test));
+        let when: Vec<&str> = user.when.as_deref().into_iter().chain(added).collect();
+        user.when = (!when.is_empty()).then(|| when.join(" and "));
+        user.say = user.say.replace(&site, &only.say);
+        user.says.extend(only.says.iter().filter(|it| !user.says.contains(it)).cloned().collect::<Vec<_>>());
+        user.weight = super::two_digits(user.weight * only.weight);
+        user.examples = shared;
+        if only.doubt > user.doubt {
+            user.reason.clone_from(&only.reason);
+        }
+        let certainty = [user.doubt, only.doubt].into_iter().flatten().map(|doubt| 1.0 - doubt).product::<f64>();
+        user.doubt = Some(super::hundredths(1.0 - certainty));
+    }
+}
