@@ -1,14 +1,17 @@
-"""Times sentplan beside dptsg, RosaeNLG and Alto, and checks that Alto finds the same best scores.
+"""Times sentplan beside Jinja2, MiniJinja, dptsg, RosaeNLG and Alto, and checks that Alto finds the same best scores.
 
     python3 benches/peers.py target/release/sentplan CORPORA
 
 CORPORA is the folder of benchmark corpora. DPTSG_HOME is a checkout of https://github.com/mjpost/dptsg, and
 ALTO_CLASSPATH is the Java class path of https://github.com/coli-saar/alto. ROSAENLG_HOME is a folder in which
-`npm install` was run on a copy of benches/rosaenlg/package.json. Times are processor times.
+`npm install` was run on a copy of benches/rosaenlg/package.json. The template engines are the Python packages jinja2
+and minijinja. Times are processor times.
 """
 
 import argparse
+import csv
 import os
+import random
 import resource
 import subprocess
 import sys
@@ -16,11 +19,12 @@ import tempfile
 import xml.etree.ElementTree as ET
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 EPOCHS, ITERATIONS, PASSES, ALTO_ROUNDS, TRIES = 200, 3, 20, 10, 3
-SHEET_PASSES, ROSAENLG_ROUNDS = 100, 100
+SHEET_ROWS, ROSAENLG_ROUNDS = 50_000, 100
 # Our decoder adds log probabilities in single precision.
 TOLERANCE = 1e-3
 # Within one rule it takes siblings with one label in the plan's order only, so Alto may now and then do better.
@@ -48,7 +52,7 @@ def seconds_each(work: Callable[[int], object], count: int) -> float:
 
 
 def compare(work: str, ours: float, peer: str, theirs: float) -> None:
-    print(f"{work}: sentplan {ours * 1e3:.3f} ms, {peer} {theirs * 1e3:.3f} ms, ratio {theirs / ours:.1f}", flush=True)
+    print(f"{work}: sentplan {ours * 1e3:.4f} ms, {peer} {theirs * 1e3:.4f} ms, ratio {theirs / ours:.2f}", flush=True)
 
 
 def bracketed(element: ET.Element) -> str:
@@ -86,19 +90,46 @@ class Bench:
         ours = seconds_each(lambda epochs: self.train(examples, "--entities", entities, "--epochs", epochs), EPOCHS)
         compare("methodius, one epoch", ours, "dptsg", theirs)
 
+    def distinct_rows(self, sheet: Path) -> Callable[[int], Path]:
+        """Files of a sheet's test rows, by their length. A number after each row's first cell makes them all differ."""
+        with (sheet / "test.csv").open(encoding="utf-8", newline="") as file:
+            header, *rows = (row[:-1] for row in csv.reader(file))
+        for count in (1, 1 + SHEET_ROWS):
+            drawn = enumerate(random.Random(0).choices(rows, k=count))
+            with (self.scratch / f"{count}.csv").open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([header, *([f"{row[0]} {index}", *row[1:]] for index, row in drawn)])
+        return lambda count: self.scratch / f"{count}.csv"
+
+    def row_seconds(self, model: Path, rows: Callable[[int], Path]) -> float:
+        return seconds_each(lambda count: run(self.binary, "generate", model, rows(count)), SHEET_ROWS)
+
+    def beside_templates(self) -> None:
+        """A learned model of the earnings sheet and a written one beside a template for it, all from CSV to text."""
+        sheet = ROOT / "examples/sheets/earnings"
+        rows = self.distinct_rows(sheet)
+        learned = self.row_seconds(self.train(sheet / "train.csv", "--language", "en-US"), rows)
+        written = self.row_seconds(ROOT / "examples/rules/earnings.toml", rows)
+
+        def template_seconds(engine: str) -> float:
+            render = [sys.executable, ROOT / "benches/render.py", engine]
+            return seconds_each(lambda count: run(*render, rows(count)), SHEET_ROWS)
+
+        for engine in ("jinja2", "minijinja"):
+            if not find_spec(engine):
+                print(f"SKIPPED: {engine}, which is not installed")
+                continue
+            theirs = template_seconds(engine)
+            compare("earnings, one text of learned rules", learned, engine, theirs)
+            compare("earnings, one text of written rules", written, engine, theirs)
+
     def beside_rosaenlg(self, home: Path) -> None:
         """A model of the cars sheet beside a template for it. Only our time includes reading and printing."""
         sheet = ROOT / "examples/sheets/cars"
-        header, *rows = (sheet / "test.csv").read_text("utf-8").splitlines()
-        model = self.train(sheet / "train.csv", "--fields", header.removesuffix(",text"), "--language", "en-GB")
-
-        def generate(passes: int) -> None:
-            run(self.binary, "generate", model, self.write("rows.csv", "\n".join([header, *rows * passes])))
-
+        ours = self.row_seconds(self.train(sheet / "train.csv", "--language", "en-GB"), self.distinct_rows(sheet))
         node = ["env", f"NODE_PATH={home / 'node_modules'}", "node", ROOT / "benches/rosaenlg/render.js"]
         rounds = run(*node, sheet / "test.csv", ROSAENLG_ROUNDS).splitlines()[-1]
-        ours, theirs = seconds_each(generate, SHEET_PASSES), min(map(float, rounds.split()))
-        compare("cars, one text", ours / len(rows), "RosaeNLG", theirs / len(rows))
+        rows = len((sheet / "test.csv").read_text("utf-8").splitlines()) - 1
+        compare("cars, one text", ours, "RosaeNLG", min(map(float, rounds.split())) / rows)
 
     def decoding_seconds(self, model: Path, plans: Path, chosen: list[int]) -> float:
         """Our time for one pass over some lines of plans, reading and printing included."""
@@ -154,6 +185,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.binary, arguments.corpora, Path(scratch))
+        bench.beside_templates()
         if home := os.environ.get("DPTSG_HOME"):
             bench.beside_dptsg(Path(home).resolve())
         else:
