@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use sentplan_engine::{ExampleId, Learner, Settings};
 use sentplan_formats::Layout;
-use sentplan_learner::{ExampleId, Learner, Settings};
 use sentplan_rules::{Grammar, Options};
 use sentplan_tree::{Example, Kind, Tree};
 

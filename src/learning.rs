@@ -1,6 +1,6 @@
 //! Starting a model, publishing what it has learned, and trying examples on one that is then thrown away.
 
-use sentplan_learner::{ExampleId, Learner, Settings, SettingsError};
+use sentplan_engine::{ExampleId, Learner, Settings, SettingsError};
 use sentplan_rules::{Faults, Interrupt};
 use sentplan_store::Model;
 use sentplan_tree::Entities;

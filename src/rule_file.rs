@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use sentplan_learner::{ExampleId, Learner, Settings};
+use sentplan_engine::{ExampleId, Learner, Settings};
 use sentplan_model::UserRules;
 use sentplan_rules::{Fault, Faults, Interrupt, Place, RuleFile, START};
 use sentplan_store::Model;

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use sentplan_learner::Learner;
+use sentplan_engine::Learner;
 use sentplan_store::Model;
 use serde_json::json;
 

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::time::Duration;
 
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use sentplan_learner::Learner;
+use sentplan_engine::Learner;
 
 use crate::proto;
 use crate::wire::{self, Pace};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use indexmap::IndexSet;
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use sentplan_model::{CorrectionError, RuleQuery, RuleReport};
 use sentplan_rules::{AltoGrammar, RuleId};
 use sentplan_store::Model;

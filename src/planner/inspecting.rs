@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use sentplan_model::Correction;
 use tonic::Status;
 

@@ -1,6 +1,6 @@
 //! Having the texts of a request parsed, for a model that learns from OpenCCG logical forms.
 
-use sentplan_learner::{Learner, Source};
+use sentplan_engine::{Learner, Source};
 use sentplan_tree::{Dialect, Entities};
 use tonic::Status;
 

@@ -1,6 +1,6 @@
 //! What a model has understood.
 
-use sentplan_learner::{ExampleId, LabelReport, LeftOut, Replay, ReplayedExample, UnexplainedChoice};
+use sentplan_engine::{ExampleId, LabelReport, LeftOut, Replay, ReplayedExample, UnexplainedChoice};
 use sentplan_rules::RuleFile;
 use sentplan_store::Model;
 

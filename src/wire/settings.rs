@@ -1,7 +1,7 @@
 //! Settings, and the description of a model.
 
+use sentplan_engine::{Initialisation, LabelMode, Prior, Settings, Source};
 use sentplan_formats::Layout;
-use sentplan_learner::{Initialisation, LabelMode, Prior, Settings, Source};
 use sentplan_rules::RuleFile;
 use sentplan_store::Summary;
 use tonic::Status;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use sentplan_learner::{Progress, StopReason};
+use sentplan_engine::{Progress, StopReason};
 
 use crate::proto;
 

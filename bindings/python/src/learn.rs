@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
+use sentplan_engine::{ExampleId, Learner, Report, Settings};
 use sentplan_formats::{Layout, Record, read_entities};
-use sentplan_learner::{ExampleId, Learner, Report, Settings};
 use sentplan_model::{Model as Published, UserRules};
 use sentplan_rules::{Interrupt, RuleFile, START};
 use sentplan_store::ModelFile;

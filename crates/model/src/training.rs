@@ -1,6 +1,6 @@
 //! Publishing what a learner has learned.
 
-use sentplan_learner::{ExampleId, LabelMode, Learner};
+use sentplan_engine::{ExampleId, LabelMode, Learner};
 use sentplan_rules::{Faults, RuleFile, START};
 
 use crate::{Model, UserRules};

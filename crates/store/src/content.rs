@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sentplan_learner::{Checkpoint, ExampleId, Learner};
+use sentplan_engine::{Checkpoint, ExampleId, Learner};
 use sentplan_model::Model as Published;
 use sentplan_tree::Entities;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sentplan_learner::{ExampleError, ExampleId, Learner};
+use sentplan_engine::{ExampleError, ExampleId, Learner};
 use sentplan_tree::Example;
 
 use crate::schema::Counters;

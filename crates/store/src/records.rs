@@ -1,6 +1,6 @@
 //! What a server remembers about a model's calls and runs. None of it travels in a model file.
 
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use serde::{Deserialize, Serialize};
 
 /// The answer to a request that added examples, kept so that a repeat can be given the same one.

@@ -2,7 +2,7 @@
 
 use std::ops::Bound;
 
-use sentplan_learner::Settings;
+use sentplan_engine::Settings;
 use sentplan_tree::Entities;
 use tonic::Status;
 use unicode_normalization::UnicodeNormalization;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use prost::Message;
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use sentplan_rules::{Derivation, Options};
 use sentplan_store::Receipt;
 use sentplan_tree::{Entities, Example};

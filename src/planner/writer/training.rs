@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sentplan_learner::{Run, Step, StopReason};
+use sentplan_engine::{Run, Step, StopReason};
 use sentplan_store::{RunEnd, RunRecord};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::task::AbortOnDropHandle;

@@ -1,7 +1,7 @@
 //! Trying rules on rows and examples.
 
 use rayon::prelude::*;
-use sentplan_learner::{ExampleId, Replay, ReplayedExample, contradiction, replay};
+use sentplan_engine::{ExampleId, Replay, ReplayedExample, contradiction, replay};
 use sentplan_rules::{Fault, Faults, Interrupt, Options, RuleFile};
 use sentplan_tree::Example;
 

@@ -1,4 +1,4 @@
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use sentplan_model::{Correction, Model, RuleOrigin, RuleQuery, cases, check_rules, differ};
 use sentplan_rules::{Interrupt, Options, Output};
 use sentplan_tree::Example;

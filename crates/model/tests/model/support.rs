@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
+use sentplan_engine::{ExampleId, Learner, Settings};
 use sentplan_formats::Layout;
-use sentplan_learner::{ExampleId, Learner, Settings};
 use sentplan_model::{
     Correction, CorrectionError, CorrectionId, Judgement, Model, Review, RuleQuery, UserRules, Verdict,
 };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use redb::{ReadOnlyTable, ReadTransaction, ReadableTable, TableDefinition};
-use sentplan_learner::Checkpoint;
+use sentplan_engine::Checkpoint;
 use sentplan_model::Model as Published;
 use serde::de::DeserializeOwned;
 

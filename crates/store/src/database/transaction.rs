@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 use redb::{ReadableTable, ReadableTableMetadata, TableDefinition};
-use sentplan_learner::{Checkpoint, ExampleId, Settings};
+use sentplan_engine::{Checkpoint, ExampleId, Settings};
 use sentplan_model::Model as Published;
 use sentplan_tree::{Example, Fields};
 use serde::Serialize;

@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 
 use flate2::Compression;
 use flate2::bufread::{GzEncoder, MultiGzDecoder};
-use sentplan_learner::{Checkpoint, Settings};
+use sentplan_engine::{Checkpoint, Settings};
 use sentplan_model::Model as Published;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Makes the corrections of format 2 again, under their ids, as edits of the user's rules.
 
-use sentplan_learner::Learner;
+use sentplan_engine::Learner;
 use sentplan_model::{Correction, CorrectionId, Earlier, Model as Published, UserRules};
 use sentplan_rules::{RuleId, column_name, escape_braces};
 use sentplan_tree::Dialect;

@@ -1,6 +1,6 @@
 //! The records that only a database has. A run is stored as the [`RunRecord`](crate::RunRecord) that it is.
 
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]

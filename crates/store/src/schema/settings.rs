@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sentplan_learner as learner;
+use sentplan_engine as learner;
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, stored_enum};

@@ -1,6 +1,6 @@
 use std::fs;
 
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use sentplan_model::Correction;
 use sentplan_store::{DataDirectory, Database, Error, Receipt, RunRecord, Stored};
 

@@ -2,7 +2,7 @@ use std::time::{Duration, SystemTime};
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sentplan_learner::ExampleId;
+use sentplan_engine::ExampleId;
 use sentplan_store::{Error, Model, ModelFile, Summary};
 
 use crate::{assert_same, price, published, say, trained};

@@ -4,7 +4,7 @@
 mod database;
 mod file;
 
-use sentplan_learner::{Learner, Settings};
+use sentplan_engine::{Learner, Settings};
 use sentplan_model::{Correction, Model as Published};
 use sentplan_rules::Options;
 use sentplan_store::{Metadata, Model};

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use sentplan_engine::Settings;
 use sentplan_formats::Layout;
-use sentplan_learner::Settings;
 use sentplan_rules::{Discourse, Grammar, Options};
 use sentplan_tree::Tree;
 

@@ -8,7 +8,7 @@
 //! generation needs. Nothing here does I/O.
 //!
 //! ```
-//! use sentplan_learner::{ExampleId, Learner, Settings};
+//! use sentplan_engine::{ExampleId, Learner, Settings};
 //! use sentplan_rules::{Grammar, Options};
 //! use sentplan_tree::{Context, Entities, Example, Tree};
 //!

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use sentplan_learner::{ExampleId, Learner, Settings, Source};
+use sentplan_engine::{ExampleId, Learner, Settings, Source};
 use sentplan_rules::{GenerateError, Grammar, Options, Output, RuleFile};
 use sentplan_tree::{Context, Entities, Example, Tree};
 

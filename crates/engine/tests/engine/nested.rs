@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sentplan_learner::{ExampleId, Settings};
+use sentplan_engine::{ExampleId, Settings};
 use sentplan_rules::{Grammar, Probability};
 
 use crate::support::{Publish, RESTAURANT_GRAMMAR, best, check, example, grammar, learner, options, say};

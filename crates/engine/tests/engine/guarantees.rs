@@ -5,7 +5,7 @@ use std::path::Path;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sentplan_learner::Settings;
+use sentplan_engine::Settings;
 use sentplan_rules::{BackOffStep, GenerateError, Grammar, Options, Outcome};
 use sentplan_tree::{Context, Kind, Tree};
 

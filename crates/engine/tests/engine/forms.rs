@@ -1,6 +1,6 @@
 //! Learning from logical forms, in both dialects.
 
-use sentplan_learner::{ExampleId, Learner, Settings};
+use sentplan_engine::{ExampleId, Learner, Settings};
 use sentplan_rules::{Grammar, Options, Trust, form};
 use sentplan_tree::{Dialect, Entities, Example, Kind, Tree};
 

@@ -1,7 +1,7 @@
 //! Examples at the limits are taken, and those beyond are refused.
 
-use sentplan_learner::{ExampleError, Learner, Settings};
-use sentplan_learner::{MAX_EXAMPLE_NODES, MAX_EXAMPLE_TEXT_BYTES};
+use sentplan_engine::{ExampleError, Learner, Settings};
+use sentplan_engine::{MAX_EXAMPLE_NODES, MAX_EXAMPLE_TEXT_BYTES};
 use sentplan_tree::{Entities, Example, Tree};
 
 use crate::support::*;

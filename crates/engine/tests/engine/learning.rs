@@ -1,6 +1,6 @@
 //! Examples come and go, and runs stop and resume.
 
-use sentplan_learner::{ExampleError, ExampleId, Initialisation, Learner, Settings, StopReason};
+use sentplan_engine::{ExampleError, ExampleId, Initialisation, Learner, Settings, StopReason};
 use sentplan_rules::{GenerateError, Grammar, Options};
 use sentplan_tree::{Entities, Example, Tree};
 
