@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 use sentplan_rules::BackOffStep;
 
-use super::derivations::{Alternative, Derivations, RuleIndex};
+use super::derivations::{self, Alternative, Derivations, RuleIndex};
 use crate::align::{Head, Passage, Term, Token, rule_name, unused};
 use crate::corpus::{Corpus, RowId};
 use crate::sample::{Candidate, Piece, Sampler, Side, Symbol};
@@ -91,7 +91,8 @@ impl Derivations {
                 let is_phrase =
                     self.head(self.pieces[self.pieces[wording.pieces[0]].children[site]].location).is_phrase;
                 if (self.is_choice(rule) || is_phrase) && cuts <= JOINED * wording.pieces.len() as f64 {
-                    let own = sampled.new_choice();
+                    let own =
+                        if is_phrase { sampled.own_phrases(wording.symbols[at], rule) } else { sampled.new_choice() };
                     wording.pieces.iter().for_each(|&piece| sampled.refer(piece, at, own));
                 } else if self.head(wording.location).is_form && cuts <= JOINED_FORM * wording.pieces.len() as f64 {
                     let own = sampled.narrow(corpus, &wording, at, rule);
@@ -108,6 +109,14 @@ impl Derivations {
         }
         sampled.tidy();
         sampled
+    }
+
+    /// A new rule for the phrases that stay with one frame, and a site for it that keeps the space before the old one.
+    fn own_phrases(&mut self, site: derivations::Symbol, general: RuleIndex) -> (RuleIndex, derivations::Symbol) {
+        let name = format!("{}Joined", self.name(general));
+        let name = unused(&name, |it| (0..self.rule_count()).any(|rule| self.name(RuleIndex(rule)) == it));
+        let site = self.site_for(site, &name);
+        (self.site(site).unwrap_or(general), site)
     }
 
     fn add_root(&mut self, corpus: &Corpus, root: usize) {
