@@ -128,6 +128,14 @@ function caveats({ text, values, trust, doubt, reasons }) {
 
 const ruleOf = (step) => response.rules.find(({ id }) => id === explanation.steps[step].ruleId);
 
+/** A step's rule, with the name in the `site` that it fills. */
+function ruleAtSite(step) {
+  const node = nest(explanation.steps)[step];
+  const around = node.parent ? ruleOf(node.parent.index).wording.say.replaceAll("{{", "") : "{Text}";
+  const sites = around.match(/(?<=\{\s*)\p{Lu}[\p{L}\p{N}_]*/gu) ?? [];
+  return { ...ruleOf(step), site: sites[node.parent?.children.indexOf(node) ?? 0] };
+}
+
 function stepButton({ index, depth }) {
   const attributes = { class: `code ${colour(index)}`, "data-step": index, "data-key": `step ${index}` };
   const element = html("button", attributes, notation(ruleOf(index).template));
@@ -145,7 +153,7 @@ function light(element) {
     other.classList.toggle("pointed", Boolean(isSame) && other.tagName !== "BUTTON");
   }
   reveal(trees, trees.querySelector(".node.pointed[data-plan]") ?? trees.querySelector(".node.lit"));
-  const rule = ruleOf(step);
+  const rule = ruleAtSite(step);
   const example = response.examples.find(({ id }) => rule.exampleIds.includes(id));
   const source = example && `Taught by ${example.metadata.$source ?? `example ${example.id}`}: `;
   fill(lesson, example && [source, prose("span", example.text ?? "", example.plan.notation)]);
@@ -155,7 +163,7 @@ function light(element) {
 function pick(element) {
   const { step, key } = element.dataset;
   light(element);
-  goToRule(ruleOf(step), () => panel.querySelector(`[data-key="${key}"]`) ?? words.querySelector("button"));
+  goToRule(ruleAtSite(step), () => panel.querySelector(`[data-key="${key}"]`) ?? words.querySelector("button"));
 }
 
 const onStep = (type, action) =>

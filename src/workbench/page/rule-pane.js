@@ -23,10 +23,13 @@ function showAsFile(isFile) {
   showSource();
 }
 
-/** Lights the wording of one of Explain's rules, or none. Returns the field in which it can be edited. */
+/** Lights the wording of one of Explain's rules at its `site`, or none. Returns the field in which it can be edited. */
 export function lightRule(rule) {
-  const wording = rule && rules.wordingAt(rule.line, ({ say }) => say === rule.wording.say);
-  return source.hidden ? lightWording(wording) : lightLine(rule?.line, wording?.column);
+  const first = rule && rules.wordingAt(rule.line, ({ say }) => say === rule.wording.say);
+  // Equal wordings of several rules have one id, and so one line.
+  const own = first && rules.identityOf({ ...first, rule: rule.site });
+  const wording = (own && ruleFile.placed.find((it) => rules.identityOf(it) === own)) ?? first;
+  return source.hidden ? lightWording(wording) : lightLine(wording?.line ?? rule?.line, wording?.column);
 }
 
 /** Puts the focus on a rule's wording. `back` finds the element that Escape returns it to. */
