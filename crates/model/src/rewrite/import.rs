@@ -22,7 +22,7 @@ impl Import {
     /// Gives `into` the columns and entities of `from` that it lacks. What it has stays as it is.
     pub fn new(into: &mut RuleFile, from: &RuleFile) -> Self {
         let mut import = Self::default();
-        if into.rules.is_empty() && into.language.is_none() {
+        if into.rules.values().all(Vec::is_empty) && into.language.is_none() {
             into.language.clone_from(&from.language);
         }
         if into.attachments.is_empty() {
