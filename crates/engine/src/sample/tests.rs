@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::fragments::{MOST_PIECES, fragments_at};
 use super::*;
-use crate::settings::Prior;
+use crate::settings::{Concentrations, Prior};
 
 const LABELS: f64 = 4096.0;
 
@@ -184,6 +184,12 @@ fn check_posterior(toys: &[Toy], settings: &Settings) {
     assert!(distance < 0.02, "the total variation distance is {distance}");
 }
 
+/// Settings with one concentration for all processes. Each test takes one at which no derivation has nearly all the mass.
+fn balanced(prior: Prior, all: f64) -> Settings {
+    let concentrations = Concentrations { pair: all, tree: all, label: all, alignment: all };
+    Settings { prior, concentrations, ..Settings::default() }
+}
+
 /// Either `a` or `b` could be the value that `x` says.
 const AMBIGUOUS: [Toy; 2] =
     [&[(&["a:x", "b:y"], 0.0), (&["b:x", "a:y"], -0.5)], &[(&["a:x", "b:y"], -0.3), (&["b:x", "a:y"], 0.0)]];
@@ -201,18 +207,18 @@ fn visits_match_the_posterior_with_an_ambiguous_anchor() {
 
 #[test]
 fn visits_match_the_posterior_with_a_rule_used_twice() {
-    check_posterior(&REPEATED, &Settings::default());
+    check_posterior(&REPEATED, &balanced(Prior::Normalised, 16.0));
 }
 
 #[test]
 fn visits_match_the_posterior_where_the_cap_binds() {
     assert!(CAPPED[0][0].0.len() > MOST_PIECES + 1);
-    check_posterior(&CAPPED, &Settings::default());
+    check_posterior(&CAPPED, &balanced(Prior::Normalised, 0.8));
 }
 
 #[test]
 fn visits_match_the_posterior_of_the_model_as_printed() {
-    check_posterior(&CAPPED, &Settings { prior: Prior::Paper, ..Settings::default() });
+    check_posterior(&CAPPED, &balanced(Prior::Paper, 3.8));
 }
 
 /// A rule's base probability is so small that it hardly ever has two tables, so the tests above say little of seatings.
