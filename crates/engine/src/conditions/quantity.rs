@@ -217,6 +217,10 @@ fn roundest(low: f64, high: f64, is_near_high: bool) -> (String, bool) {
     if low <= 0.0 && 0.0 <= high {
         return ("0".into(), low < 0.0);
     }
+    // Where a thousand, a million or a billion lies between, that is where units change.
+    if let Some(unit) = [1e12, 1e9, 1e6, 1e3].into_iter().find(|&unit| low < unit && unit <= high) {
+        return (f64::to_string(&unit), true);
+    }
     for power in (-9..=18).rev() {
         for step in [1.0, 2.5, 0.5].map(|part| part * 10_f64.powi(power)) {
             // Of equally round numbers, the nearest to the examples claims least.
@@ -243,6 +247,7 @@ mod tests {
         assert_eq!(roundest(2.0, 2.5, false), ("2".into(), false));
         assert_eq!(roundest(0.93, 1.21, false), ("1".into(), true));
         assert_eq!(roundest(-27.6, -22.1, false), ("-25".into(), false));
+        assert_eq!(roundest(9.3e8, 3.1e9, true), ("1000000000".into(), true));
         assert_eq!(roundest(9.0, 10.0, false), ("10".into(), true));
     }
 }

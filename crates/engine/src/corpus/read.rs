@@ -184,6 +184,9 @@ fn columns(
     for key in examples.iter().flat_map(|(_, example)| example.context.keys()) {
         declare(&column_name(key), key, Origin::Context, &Column::default);
     }
+    for (label, _) in settings.label_modes.iter().filter(|(_, mode)| **mode == crate::LabelMode::Silent) {
+        declare(&column_name(label), label, Origin::Plan, &Column::default);
+    }
     columns
 }
 

@@ -32,7 +32,10 @@ impl<'a> Guards<'a> {
         for name in values.flat_map(Value::field_names).chain([field::TEXT, field::CLASS, "plural"]) {
             unseen_fields.remove(name);
         }
-        unseen_fields.retain(|name| name.chars().all(char::is_alphabetic) && !analysis.alignment.is_nested);
+        // English words agree in number alone.
+        let may_matter = |name: &str| name == "number" || !corpus.is_english();
+        unseen_fields
+            .retain(|name| name.chars().all(char::is_alphabetic) && may_matter(name) && !analysis.alignment.is_nested);
         Self { analysis, unseen_fields }
     }
 

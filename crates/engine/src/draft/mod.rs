@@ -30,6 +30,9 @@ const NOTABLE: f64 = 0.05;
 /// An optional remark with this much doubt is left out of the file.
 const HOPELESS: f64 = 0.6;
 
+/// A wording needs this many examples to be the usual one.
+const USUAL: usize = 5;
+
 /// A rule file, with what drafting it found out.
 #[derive(Debug)]
 pub(crate) struct Drafted {
@@ -211,7 +214,9 @@ fn unnamed(
         ..Wording::default()
     };
     if analysis.alignment.is_nested {
-        nested::mark(&mut wording, head.flaw);
+        // The words that most examples of a fact have are that fact's own, whatever else they go with.
+        let is_usual = draft.rows.len() >= USUAL && 2 * draft.rows.len() > rows.len();
+        nested::mark(&mut wording, head.flaw.filter(|&flaw| !is_usual || flaw != nested::Flaw::Foreign));
     }
     Unnamed { parts, wording }
 }

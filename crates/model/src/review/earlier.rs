@@ -6,6 +6,7 @@
 
 use sentplan_rules::{START, Wording};
 
+use super::inflections::inflections;
 use crate::corrections::{Draft, List};
 use crate::rewrite::expressions::{all_of, is_grammatical, pattern_labels};
 use crate::rewrite::{Line, Pattern, Side};
@@ -79,7 +80,8 @@ impl Model {
                 let when =
                     wording.when.as_deref().map(|when| self.current_condition(when)).filter(|when| !when.is_empty());
                 let wording = Wording { say: current(&wording.say)?, when, ..wording };
-                draft.add_sentence(self.agreeing(&wording, replaces.as_deref()), opens);
+                let wordings = inflections(&self.0.learned.roles, &self.agreeing(&wording, replaces.as_deref()));
+                wordings.into_iter().for_each(|wording| draft.add_sentence(wording, opens));
                 replaces.iter().for_each(|own| draft.add_item(List::Sentences, own));
             }
             (_, Earlier::Itself) => {
@@ -127,6 +129,12 @@ fn children_of(pattern: &str) -> Option<(&str, &str)> {
     Some((label, children.trim_end_matches("...").trim_end_matches([',', ' '])))
 }
 
+/// The variables for what a sentence leaves of inner relations, each with its label: `...rest2_infer`. The innermost is first.
+fn inner_rests(pattern: &str) -> impl Iterator<Item = (&str, &str)> {
+    let variables = pattern.split("...").skip(1).filter_map(|after| after.split('}').next());
+    variables.filter_map(|variable| Some((variable, variable.strip_prefix("rest")?.split_once('_')?.1)))
+}
+
 fn rest_of(label: &str) -> String {
     if label.is_empty() { REST.to_owned() } else { format!("{REST}_{}", sentplan_rules::column_name(label)) }
 }
@@ -152,7 +160,12 @@ impl Draft<'_> {
             Some((label, children)) => {
                 let (rest, members) = (rest_of(label), format!("{{{children}, ...rest}}"));
                 let whole = if label.is_empty() { members.clone() } else { format!("{label}({members})") };
-                let site = format!(" {{{rest}(rest)}}");
+                let mut site = String::new();
+                for (variable, label) in inner_rests(children) {
+                    site.push_str(&format!(" {{{}({variable})}}", rest_of(label)));
+                    self.add_list(label);
+                }
+                site.push_str(&format!(" {{{rest}(rest)}}"));
                 let as_rest = self.add_learned(rule, &Wording { plan: Some(whole), ..wording.clone() }, &site);
                 self.add_wording(&rest, Wording { plan: Some(members), ..as_rest });
                 self.add_list(label);
@@ -196,13 +209,14 @@ impl Draft<'_> {
         indexmap::IndexSet::<_>::from_iter(patterns.filter_map(label)).into_iter().collect()
     }
 
-    /// Among equal weights the earlier wording wins, so this puts a row's sentences in the order of its columns.
+    /// Among equal weights the earlier wording wins, so this puts a row's sentences in the order of its columns, and
+    /// the one with more conditions first.
     fn sort_by_columns(&mut self, rule: &str) {
         let columns = &self.file.columns;
         let position = |wording: &Wording| {
             let line = Line::new(Side::User, rule, wording);
             let said = line.slots().flat_map(crate::rewrite::expressions::names).chain(wording.says.iter().cloned());
-            said.filter_map(|name| columns.get_index_of(&name)).max()
+            (said.filter_map(|name| columns.get_index_of(&name)).max(), std::cmp::Reverse(line.clauses().len()))
         };
         self.file.rules.get_mut(rule).into_iter().for_each(|wordings| wordings.sort_by_cached_key(position));
     }

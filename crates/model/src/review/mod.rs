@@ -2,6 +2,7 @@
 
 mod earlier;
 mod ids;
+mod inflections;
 mod judge;
 mod list;
 mod reword;

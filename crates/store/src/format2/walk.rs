@@ -18,13 +18,20 @@ struct Node {
 }
 
 impl Node {
-    /// One that the walk has left has no other children, but for values that go unsaid.
-    fn pattern(&self, is_left: bool) -> String {
+    /// One that the walk has left has no other children, but for values that go unsaid. Those of an inner relation
+    /// that it is still inside, `depth` nodes down, are named for the next sentence.
+    fn pattern(&self, is_left: bool, depth: usize) -> String {
         let label = if self.label.is_empty() { "_".to_owned() } else { Value::text(&self.label).literal() };
-        let is_plain = label.trim_matches('"').chars().all(|it| it.is_alphanumeric() || it == '_');
-        let label = if is_plain { label.trim_matches('"') } else { &label };
+        let is_plain = self.label.chars().all(|it| it.is_alphanumeric() || it == '_');
+        let label = if is_plain && !self.label.is_empty() { &self.label } else { &label };
         let (children, rest) = (self.children.join(", "), if is_left || self.has_facts { "" } else { ", ..." });
-        if self.has_facts { format!("{label}({{{children}}})") } else { format!("{label}({children}{rest})") }
+        match self.has_facts {
+            true if depth > 0 && !is_left => {
+                format!("{label}({{{children}, ...rest{depth}_{}}})", column_name(&self.label))
+            }
+            true => format!("{label}({{{children}}})"),
+            false => format!("{label}({children}{rest})"),
+        }
     }
 }
 
@@ -86,12 +93,13 @@ impl Walk {
 
     fn leave(&mut self, is_left: bool) {
         let Some(node) = self.open.pop() else { return };
+        let pattern = node.pattern(is_left, self.open.len());
         match self.open.last_mut() {
             Some(parent) => {
                 parent.has_facts = true;
-                parent.children.push(node.pattern(is_left));
+                parent.children.push(pattern);
             }
-            None => self.top.push(node.pattern(is_left)),
+            None => self.top.push(pattern),
         }
     }
 

@@ -108,7 +108,7 @@ impl Builder<'_> {
         if is_wide {
             return self.phrased(CLAUSE, stretch).filter(|_| is_clause).and_then(|clause| self.linked(at, clause));
         }
-        let subject = own[0].cell.filter(|&cell| own[0].is_slot() && self.habits.columns.is_referent(reading, cell));
+        let subject = own[0].cell.filter(|&cell| own[0].is_name() && self.habits.columns.is_referent(reading, cell));
         let is_linking = |at: usize| {
             self.habits.cutter.is_connective(&own[at]) || (at == 2 && own[1].is_mark() && own[2].is_wording())
         };

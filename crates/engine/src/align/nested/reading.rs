@@ -138,6 +138,11 @@ impl Word {
         self.token.word().is_none()
     }
 
+    /// Whether it could be a clause's subject, which "Elm's" in "Elm's price is" could not.
+    pub fn is_name(&self) -> bool {
+        self.is_slot() && self.token.slot().is_none_or(|slot| !slot.expression.contains("|possessive"))
+    }
+
     pub fn is_mark(&self) -> bool {
         self.token.word().is_some_and(|word| !word.chars().any(char::is_alphanumeric))
     }

@@ -115,7 +115,7 @@ pub(super) fn agreement(reading: &Reading, cell: CellId) -> Vec<String> {
 fn uses<'a>(readings: &'a [Reading], columns: &Columns, syntax: &Syntax) -> BTreeMap<String, Vec<Use<'a>>> {
     let stretches = readings.iter().flat_map(|reading| reading.stretches.iter().map(move |stretch| (reading, stretch)));
     let after_name = |(reading, stretch): (&'a Reading, &Stretch)| match &reading.words[stretch.words.clone()] {
-        [name, verb, ..] if name.is_slot() => Some((reading.outline.parts[stretch.fact].label(), &verb.plain)),
+        [name, verb, ..] if name.is_name() => Some((reading.outline.parts[stretch.fact].label(), &verb.plain)),
         _ => None,
     };
     let after_names: FxHashSet<_> = stretches.filter_map(after_name).collect();

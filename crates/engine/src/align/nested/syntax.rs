@@ -119,7 +119,7 @@ fn verbs(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
     for reading in readings {
         for (stretch, next) in reading.stretches.iter().zip(reading.stretches.iter().skip(1).map(Some).chain([None])) {
             let [subject, word, rest @ ..] = &reading.words[stretch.words.clone()] else { continue };
-            let is_subject = subject.is_slot() && subject.cell.is_some_and(|cell| columns.is_referent(reading, cell));
+            let is_subject = subject.is_name() && subject.cell.is_some_and(|cell| columns.is_referent(reading, cell));
             let is_joined =
                 |next: &Stretch| reading.words[next.connective..next.words.start].iter().any(Word::is_wording);
             if stretch.opens_sentence
