@@ -79,7 +79,7 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
     let (mut unexplained, guards) = (Vec::new(), Guards::new(analysis));
     let is_blank = |draft: &&Draft| draft.wording.symbols.is_empty() && draft.condition.tests.is_empty();
     let optional: Vec<Location> = drafts.iter().filter(is_blank).map(|draft| draft.wording.location).collect();
-    let mut free: IndexMap<Location, Vec<String>> = IndexMap::new();
+    let mut free: IndexMap<(Location, Vec<&str>), Vec<String>> = IndexMap::new();
     for (draft, doubt) in drafts.iter().zip(doubts) {
         let location = draft.wording.location;
         let words = || {
@@ -97,7 +97,8 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
             unexplained.extend(entries.map(|entry| (entry, doubt.unexplained.clone())));
         }
         if doubt.is_unpredicted && draft.rows.len() > 2 && all.is_choice(location.rule) {
-            free.entry(location).or_default().push(words());
+            let tests = draft.condition.tests.iter().filter(|test| test.is_meaning()).map(|test| &*test.text);
+            free.entry((location, tests.collect())).or_default().push(words());
         }
         let is_remark =
             draft.says.is_empty() && draft.wording.pieces.iter().all(|&piece| all.copied(piece).next().is_none());
@@ -145,7 +146,7 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
     }
     unexplained.sort_by_key(|(entry, ..)| *entry);
     let free = free.into_iter().filter(|(_, wordings)| wordings.len() > 1);
-    let free = free.filter_map(|(it, wordings)| Some((names.get(all.name(it.rule))?.clone(), wordings)));
+    let free = free.filter_map(|((it, _), wordings)| Some((names.get(all.name(it.rule))?.clone(), wordings)));
     let free_choices = free.filter(|(name, _)| file.rules.contains_key(name)).collect();
     Drafted { file, said, unexplained, free_choices, choices }
 }

@@ -131,7 +131,7 @@ fn children_of(pattern: &str) -> Option<(&str, &str)> {
 
 /// The variables for what a sentence leaves of inner relations, each with its label: `...rest2_infer`. The innermost is first.
 fn inner_rests(pattern: &str) -> impl Iterator<Item = (&str, &str)> {
-    let variables = pattern.split("...").skip(1).filter_map(|after| after.split('}').next());
+    let variables = pattern.split("...").skip(1).filter_map(|after| after.split(')').next());
     variables.filter_map(|variable| Some((variable, variable.strip_prefix("rest")?.split_once('_')?.1)))
 }
 
@@ -159,7 +159,7 @@ impl Draft<'_> {
             None => _ = self.add_learned(rule, &wording, ""),
             Some((label, children)) => {
                 let (rest, members) = (rest_of(label), format!("{{{children}, ...rest}}"));
-                let whole = if label.is_empty() { members.clone() } else { format!("{label}({members})") };
+                let whole = if label.is_empty() { members.clone() } else { format!("{label}({children}, ...rest)") };
                 let mut site = String::new();
                 for (variable, label) in inner_rests(children) {
                     site.push_str(&format!(" {{{}({variable})}}", rest_of(label)));
@@ -182,7 +182,7 @@ impl Draft<'_> {
             let rest = rest_of(&label);
             for rule in [OPENING, LATER] {
                 let say = format!("{{{rule}(first)}} {{{rest}(rest)}}");
-                self.add_wording(rule, frame(Some(format!("{label}({{first, ...rest}})")), say, FURTHER));
+                self.add_wording(rule, frame(Some(format!("{label}(first, ...rest)")), say, FURTHER));
             }
             self.add_list(&label);
         }

@@ -27,8 +27,9 @@ impl Node {
         let (children, rest) = (self.children.join(", "), if is_left || self.has_facts { "" } else { ", ..." });
         match self.has_facts {
             true if depth > 0 && !is_left => {
-                format!("{label}({{{children}, ...rest{depth}_{}}})", column_name(&self.label))
+                format!("{label}({children}, ...rest{depth}_{})", column_name(&self.label))
             }
+            true if depth > 0 => format!("{label}({children})"),
             true => format!("{label}({{{children}}})"),
             false => format!("{label}({children}{rest})"),
         }
@@ -116,13 +117,18 @@ impl Walk {
         let key = column_name(label);
         let (count, latest) = self.taken.entry(key.clone()).or_default();
         *count += 1;
-        let name = if *count > 1 { format!("{key}_{count}") } else { key.clone() };
-        let earlier = Some(std::mem::replace(latest, name.clone())).filter(|it| !it.is_empty());
+        let has = |wanted: &str| traits.iter().any(|it| it == wanted);
+        // A value that the sentence has taken before keeps its variable, which then needs equal values.
+        let is_repeated = action == "refer" && !has("tied") && *count > 1;
+        if !is_repeated {
+            *latest = if *count > 1 { format!("{key}_{count}") } else { key.clone() };
+        }
+        let name = latest.clone();
         if let Some(node) = self.open.last_mut() {
             node.children.push(if name == key { name.clone() } else { format!("{key}={name}") });
         }
-        let has = |wanted: &str| traits.iter().any(|it| it == wanted);
         let test = match (&**action, value) {
+            _ if is_repeated => return Some(()),
             ("copy", _) | ("describe", None) => return Some(()),
             ("word", Some(value)) => {
                 Some(format!("{name} == {}", literal(value, learned.columns.get(&key).and_then(|it| it.kind))))
@@ -131,12 +137,9 @@ impl Walk {
             // A comparison, and a tie between two numbers, are in the sentence's own condition.
             ("compare", _) => None,
             ("refer", _) if has("tied") => None,
-            ("refer", _) => Some(match earlier {
-                Some(earlier) => format!("{name} == {earlier}"),
-                None if has("just named") => format!("{name} is last"),
-                None if has("topic") || has("same") => format!("{name} is topic"),
-                None => format!("{name} is mentioned"),
-            }),
+            ("refer", _) if has("just named") => Some(format!("{name} is last")),
+            ("refer", _) if has("topic") || has("same") => Some(format!("{name} is topic")),
+            ("refer", _) => Some(format!("{name} is mentioned")),
             _ => return None,
         };
         self.tests.extend(test);
