@@ -109,13 +109,10 @@ impl Factoring<'_> {
             let ends: Vec<u64> = (0..=symbols.len()).map(|end| FxBuildHasher.hash_one(&symbols[end..])).collect();
             for start in 0..=symbols.len() {
                 let before = FxBuildHasher.hash_one((wording.location, &symbols[..start]));
-                for end in start..=symbols.len().min(start + longest) {
+                for (end, after) in ends.iter().enumerate().skip(start).take(longest + 1) {
                     let shared = symbols.len() - (end - start);
                     if 2 * shared >= end - start && self.is_edge(symbols, start) && self.is_edge(symbols, end) {
-                        frames
-                            .entry(FxBuildHasher.hash_one((before, ends[end])))
-                            .or_default()
-                            .push((index, start..end));
+                        frames.entry(FxBuildHasher.hash_one((before, after))).or_default().push((index, start..end));
                     }
                 }
             }

@@ -116,7 +116,7 @@ fn follows(sentences: &[(String, Vec<Token>)], order: &[String]) -> bool {
 
 /// Few orders of the roles, so that each text follows one. Where the examples agree, there is one.
 fn orders(cast: &[Vec<(String, Vec<Token>)>]) -> Vec<Vec<String>> {
-    let mut sequences: IndexMap<Vec<&String>, (usize, &[(String, Vec<Token>)])> = IndexMap::new();
+    let mut sequences = IndexMap::<Vec<&String>, (usize, &Vec<_>)>::new();
     for sentences in cast {
         sequences.entry(sentences.iter().map(|(role, _)| role).collect()).or_insert((0, sentences)).0 += 1;
     }

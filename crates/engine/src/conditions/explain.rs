@@ -112,7 +112,8 @@ impl Conditions {
         if quantity.cost >= EXOTIC && (named.len() > 2 || named.iter().any(is_rare)) && seen.len() > 7 {
             return None;
         }
-        (count > 0.0).then(|| (if is_exception { Selection::Except(outside) } else { Selection::Among(inside) }, cost))
+        let selection = if is_exception { Selection::Except(outside) } else { Selection::Among(inside) };
+        (count > 0.0).then_some((selection, cost))
     }
 
     fn proposals(&self, index: usize, tallies: &[Tally]) -> Vec<Proposal> {

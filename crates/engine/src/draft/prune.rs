@@ -111,7 +111,16 @@ fn inline(file: &mut RuleFile, choice: &str) {
         let added = only.when.iter().flat_map(|when| when.split(" and ")).filter(|test| !known(test));
         let when: Vec<&str> = user.when.as_deref().into_iter().chain(added).collect();
         user.when = (!when.is_empty()).then(|| when.join(" and "));
-        user.say = user.say.replace(&site, &only.say);
+        let Some((before, after)) = user.say.split_once(&site) else { continue };
+        // An empty wording leaves no stray space.
+        let is_gap = only.say.is_empty() && after.starts_with([' ', ',', '.', ';', ':', '!', '?']);
+        let before = if is_gap || only.say.starts_with(' ') { before.trim_end_matches(' ') } else { before };
+        let after = if only.say.ends_with(' ') || (is_gap && before.is_empty()) {
+            after.trim_start_matches(' ')
+        } else {
+            after
+        };
+        user.say = [before, &only.say, after].concat();
         user.says.extend(only.says.iter().filter(|it| !user.says.contains(it)).cloned().collect::<Vec<_>>());
         user.weight = super::two_digits(user.weight * only.weight);
         user.examples = shared;

@@ -104,7 +104,19 @@ impl Drafter<'_> {
                     start.draft.rows.len() as f64 / reached.len() as f64;
             }
         }
-        let finish = |(start, own): (Start, Condition)| {
+        // Where a figure is written without its sign and some wordings give that, all of them do.
+        let Findings { conditions, lexicon, .. } = &self.analysis.tables[starts[0].draft.wording.location.table];
+        let tests =
+            starts.iter().zip(&first).flat_map(|(start, own)| start.draft.condition.tests.iter().chain(&own.tests));
+        let signs = tests.filter(|test| test.columns.len() == 1 && conditions.has_degrees(test));
+        let mut unsigned: Vec<ColumnId> = signs.map(|test| test.columns[0]).collect();
+        unsigned.retain(|column| self.analysis.slots.usage[column.0].drops_sign);
+        let finish = |(mut start, own): (Start, Condition)| {
+            if self.all.is_choice(start.draft.wording.location.rule) && !start.features.is_empty() {
+                let columns = start.near.iter().filter(|column| unsigned.contains(column));
+                let signs: Vec<_> = columns.filter_map(|&it| lexicon.sign(conditions, it, &start.draft.rows)).collect();
+                signs.into_iter().for_each(|test| start.draft.condition.add(test));
+            }
             let is_rare = start.draft.rows.len() <= FEW;
             let chance = |&(share, is_threshold): &(f64, bool)| {
                 share.min(1.0) * (RIVALRY - CAUTION).exp() * if is_threshold && is_rare { 3.0 } else { 1.0 }

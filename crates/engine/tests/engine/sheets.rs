@@ -141,3 +141,10 @@ fn the_earnings_sheet_takes_at_most_eighty_wordings() {
     let file = learner(rows("earnings", "train.csv"), in_language("en-US")).publish();
     assert!(file.rules.values().flatten().count() <= 80, "{}", file.to_toml());
 }
+
+#[test]
+fn a_rare_word_for_a_rise_is_never_said_of_a_fall() {
+    let (grammar, any) = (trained("earnings", "en-US", 20), options(|it| it.max_doubt = Probability::new(1.0)));
+    let text = best(&grammar, "company=Orrin, quarter=2, revenue=96400000, revenue_change=-6.2", &any).unwrap().text;
+    assert!(["fell", "plunged", "down"].iter().any(|word| text.as_ref().unwrap().contains(word)), "{text:?}");
+}

@@ -84,13 +84,18 @@ struct Habits {
 }
 
 /// Whether rows are better learned from as facts with many columns: they hold only words, their columns vary, and
-/// many people wrote their texts. Such texts share phrases, where a spreadsheet's share sentences.
+/// many people wrote their texts. Such texts share phrases, where a spreadsheet's share sentences. Phrases are chained
+/// without regard to agreement, so this is kept to English.
 pub(super) fn suits_rows(corpus: &Corpus, slots: &Slots) -> bool {
     let planned = || corpus.columns.values().filter(|column| column.origin != Origin::Context);
     let rows = corpus.tables.iter().flat_map(|table| &table.rows);
     let shapes: Counter<Vec<_>> = rows.map(|row| row.cells.iter().map(|&(column, _)| column).collect()).collect();
     let are_words = planned().all(|column| matches!(column.kind, Kind::Text | Kind::Flag | Kind::List));
-    are_words && corpus.entries.len() >= MANY_ROWS && shapes.0.len() >= MANY_SHAPES && is_untidy(&slots.tokens)
+    are_words
+        && corpus.is_english()
+        && corpus.entries.len() >= MANY_ROWS
+        && shapes.0.len() >= MANY_SHAPES
+        && is_untidy(&slots.tokens)
 }
 
 /// Whether a rule file was learned here, so that examples which are added to it must be cut in the same way.
