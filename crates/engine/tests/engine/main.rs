@@ -1,4 +1,5 @@
 //! The learner as its users meet it: examples go in, and the rule file that comes out says new plans.
+#![allow(clippy::unwrap_used)]
 
 mod cases;
 mod conditions;
