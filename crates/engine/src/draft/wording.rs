@@ -104,19 +104,7 @@ impl Drafter<'_> {
                     start.draft.rows.len() as f64 / reached.len() as f64;
             }
         }
-        // Where a figure is written without its sign and some wordings give that, all of them do.
-        let Findings { conditions, lexicon, .. } = &self.analysis.tables[starts[0].draft.wording.location.table];
-        let tests =
-            starts.iter().zip(&first).flat_map(|(start, own)| start.draft.condition.tests.iter().chain(&own.tests));
-        let signs = tests.filter(|test| test.columns.len() == 1 && conditions.has_degrees(test));
-        let mut unsigned: Vec<ColumnId> = signs.map(|test| test.columns[0]).collect();
-        unsigned.retain(|column| self.analysis.slots.usage[column.0].drops_sign);
-        let finish = |(mut start, own): (Start, Condition)| {
-            if self.all.is_choice(start.draft.wording.location.rule) && !start.features.is_empty() {
-                let columns = start.near.iter().filter(|column| unsigned.contains(column));
-                let signs: Vec<_> = columns.filter_map(|&it| lexicon.sign(conditions, it, &start.draft.rows)).collect();
-                signs.into_iter().for_each(|test| start.draft.condition.add(test));
-            }
+        let finish = |(start, own): (Start, Condition)| {
             let is_rare = start.draft.rows.len() <= FEW;
             let chance = |&(share, is_threshold): &(f64, bool)| {
                 share.min(1.0) * (RIVALRY - CAUTION).exp() * if is_threshold && is_rare { 3.0 } else { 1.0 }
@@ -189,6 +177,17 @@ impl Drafter<'_> {
         uses.fold(first, |common, pairs| common.into_iter().filter(|it| pairs.contains(it)).collect())
     }
 
+    /// The column of a figure without its sign that comes right after a wording, as in "edged up 1.5%" and "lost $2".
+    fn unsigned_after(&self, wording: &Alternative) -> Option<ColumnId> {
+        let (piece, mut terms) = (*wording.pieces.first()?, Vec::new());
+        let own = self.all.spell_out(self.sentence(piece), piece, &mut terms);
+        let is_mark = |term: &&&Term| matches!(term, Term::Word(word) if !word.contains(char::is_alphanumeric));
+        match terms[own.end..].iter().find(|term| !is_mark(term))? {
+            Term::Slot(slot) if slot.drops_sign => slot.columns.first().copied(),
+            _ => None,
+        }
+    }
+
     /// The piece that holds this one and is no choice.
     fn sentence(&self, piece: usize) -> usize {
         let is_choice = |piece: &usize| self.all.is_choice(self.all.pieces[*piece].location.rule);
@@ -240,6 +239,11 @@ impl Drafter<'_> {
             if is_kept && is_needed && (test.is_meaning() || !able.and(&condition.rows).is_within(&test.rows)) {
                 condition.add(test.clone());
             }
+        }
+        // Such words are all that tells the figure's sign, however few examples they have.
+        let unsigned = self.unsigned_after(&wording).filter(|_| !features.is_empty());
+        if let Some(test) = unsigned.and_then(|column| findings.lexicon.sign(&findings.conditions, column, &rows)) {
+            condition.add(test);
         }
         // A short word agrees with what stands beside it, which may be outside the wording.
         let edges = if all.is_choice(wording.location.rule) && !corpus.is_english() {
