@@ -34,7 +34,8 @@ def test_a_correction_is_previewed_applied_and_undone(model):
 def test_sentences_are_listed_reworded_and_approved(model):
     listed = model.list_sentences([PLAN] * 1001 + ["prize(place=Azuri)"])
     (sentence,) = listed.sentences
-    assert (sentence.pattern, sentence.seen, listed.uncovered) == ("{place} costs {dollars} dollars.", 1001, [1001])
+    pattern = "{place} costs {dollars} {DollarOrDollars}."
+    assert (sentence.pattern, sentence.seen, listed.uncovered) == (pattern, 1001, [1001])
     assert sentence.id in [it.id for it in model.list_sentences().sentences]
     sentence.verdict, sentence.pattern = sentplan.Verdict.VERDICT_APPROVE, "{place} is cheap."
     with pytest.raises(sentplan.InvalidArgumentError, match="drops {dollars}"):

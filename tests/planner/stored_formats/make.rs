@@ -59,7 +59,8 @@ fn approved_model() -> Vec<u8> {
     folder.succeed(&format!("review {APPROVED} --out patterns.csv"));
     let listed = String::from_utf8(folder.read("patterns.csv")).unwrap();
     let judged =
-        listed.trim_end().replace("costs {dollars} dollars.,", "asks {dollars} dollars.,dollars < 30") + "approve\n";
+        listed.trim_end().replace("costs {dollars} {DollarOrDollars}.,", "asks {dollars} dollars.,dollars < 30")
+            + "approve\n";
     fs::write(folder.path("patterns.csv"), judged).unwrap();
     folder.succeed(&format!("review {APPROVED} --apply patterns.csv"));
     folder.read(APPROVED)

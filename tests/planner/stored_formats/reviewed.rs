@@ -13,6 +13,9 @@ const NAMES: [&str; 5] = ["earnings", "moebel", "bank", "matches", "restaurants"
 /// Those that each later format keeps too, with all that it said with them.
 const KEPT: [&str; 3] = ["moebel", "matches", "restaurants"];
 
+/// Release 2 kept a retyped defeat from the rows without a goal. Its conditions are learned again, and admit them.
+const GOALLESS_DEFEATS: [&str; 2] = ["Redhill went down 0-3 to Quarley.", "Sutton went down 0-3 to Redhill."];
+
 fn copy() -> Folder {
     copy_of(&fixtures(2).join("reviewed"), "data.tar.gz")
 }
@@ -47,8 +50,12 @@ impl<'a> Reviewed<'a> {
         assert_eq!(listed, text(self.folder, &format!("{}.corrections.txt", self.name)));
         let (earlier, present) =
             (text(self.folder, &format!("{}.approved.txt", self.name)), self.texts("--trust approved"));
-        assert_eq!(present.len(), earlier.lines().count());
-        for (present, earlier) in present.iter().zip(earlier.lines()) {
+        let mut earlier = Vec::from_iter(earlier.lines());
+        if self.name == "matches" {
+            [earlier[3], earlier[5]] = GOALLESS_DEFEATS;
+        }
+        assert_eq!(present.len(), earlier.len());
+        for (present, earlier) in present.iter().zip(earlier) {
             // The approved sentences can share out a nested plan's facts in several ways.
             let parts = if self.name == "restaurants" { values } else { sentences };
             assert_eq!(parts(present), parts(earlier), "{}", self.name);
@@ -103,10 +110,8 @@ fn every_kind_of_correction_gives_the_texts_that_it_gave() {
     // No example shows how a crowd of four figures is written.
     let present = Reviewed::file(&folder, "matches").texts("").join("\n").replace("1,204", "1204");
     assert_eq!(earlier.pop(), Some('\n'));
-    // A retyped text now carries over to every row that meets its conditions, a defeat without a goal included.
-    for (loser, winner) in [("Redhill", "Quarley"), ("Sutton", "Redhill")] {
-        earlier =
-            earlier.replace(&format!("{loser} lost to {winner} 0-3."), &format!("{loser} went down 0-3 to {winner}."));
+    for (was, is) in ["Redhill lost to Quarley 0-3.", "Sutton lost to Redhill 0-3."].into_iter().zip(GOALLESS_DEFEATS) {
+        earlier = earlier.replace(was, is);
     }
     assert_eq!(present, earlier);
 }

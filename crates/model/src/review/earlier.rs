@@ -62,7 +62,7 @@ impl Model {
             (Correction::Reject(sentence), _) => draft.add_item(List::Sentences, &current(&sentence.pattern)?),
             (Correction::Say(example) | Correction::SayOnly(example), _) => {
                 let (_, reading) = self.read_example(example, &[])?;
-                shown = draft.add_text(
+                draft.add_text(
                     example,
                     &reading,
                     matches!(correction, Correction::Say(_)) && reading.unsaid.is_empty(),

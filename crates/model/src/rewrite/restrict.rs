@@ -5,8 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use sentplan_rules::{RuleFile, Segment, segments};
+use indexmap::IndexSet;
+use sentplan_rules::{RuleFile, Segment, Value, segments};
 
+use super::expressions::all_of;
 use super::{Line, Lines, Role, Roles, Term, terms};
 
 /// How many times heavier a preferred wording becomes.
@@ -19,6 +21,8 @@ pub struct Pattern {
     say: String,
     terms: Vec<Term>,
     scope: Scope,
+    /// If a slot stands for one of the words: the condition under which it writes another.
+    exception: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +41,27 @@ type States = BTreeSet<usize>;
 impl Pattern {
     pub fn sentence(say: &str) -> Self {
         let terms = terms(&segments(say).unwrap_or_default());
-        Self { say: say.to_owned(), scope: if terms.is_empty() { Scope::Verbatim } else { Scope::Sentence }, terms }
+        let scope = if terms.is_empty() { Scope::Verbatim } else { Scope::Sentence };
+        Self { say: say.to_owned(), scope, terms, exception: None }
+    }
+
+    /// The same sentence with a slot for one of its words, wherever the rules have a slot after the word before:
+    /// "It {guidance} its guidance" can say "It kept its guidance".
+    fn with_slots(&self, roles: &Roles) -> Vec<Self> {
+        let lines = roles.lines.values().flatten().filter(|line| line.head.plan.is_none());
+        let pairs = lines.flat_map(|line| Vec::from_iter(terms(&line.segments).windows(2).map(<[Term]>::to_vec)));
+        let mut variants = Vec::new();
+        for pair in IndexSet::<_>::from_iter(pairs) {
+            let [before @ Term::Word(_), slot @ Term::Value(names)] = &pair[..] else { continue };
+            for (at, own) in self.terms.windows(2).enumerate().filter(|(_, own)| own[0] == *before) {
+                let ([name], Term::Word(word)) = (&names[..], &own[1]) else { continue };
+                let mut terms = self.terms.clone();
+                terms[at + 1] = slot.clone();
+                let exception = Some(format!("{name}|string|lower != {}", Value::text(word).literal()));
+                variants.push(Self { say: self.say.clone(), terms, scope: self.scope, exception });
+            }
+        }
+        variants
     }
 
     pub fn wording(say: &str) -> Self {
@@ -46,7 +70,8 @@ impl Pattern {
         let (first, last) = (all.iter().position(is_solid), all.iter().rposition(is_solid));
         let terms = first.zip(last).map(|(first, last)| all[first..=last].to_vec()).unwrap_or_default();
         let is_telling = terms.iter().any(|it| matches!(it, Term::Word(_))) && (terms.len() > 1 || all.len() == 1);
-        Self { say: say.to_owned(), terms, scope: if is_telling { Scope::Within } else { Scope::Verbatim } }
+        let scope = if is_telling { Scope::Within } else { Scope::Verbatim };
+        Self { say: say.to_owned(), terms, scope, exception: None }
     }
 
     /// Whether a line has the words, whatever is chosen at its sites.
@@ -135,7 +160,8 @@ pub fn restrict(roles: &Roles, user: &RuleFile) -> Lines {
 
     let preferences = user.preferred.iter().map(|say| (Pattern::wording(say), Some(PREFERENCE)));
     let bans = user.banned_wordings.iter().map(|say| (Pattern::wording(say), None));
-    let rejections = user.banned_sentences.iter().map(|say| (Pattern::sentence(say), None));
+    let rejections = user.banned_sentences.iter().map(|say| Pattern::sentence(say));
+    let rejections = rejections.flat_map(|it| it.with_slots(roles).into_iter().chain([it])).map(|it| (it, None));
     // Spelling out a choice puts in its rule's wordings as they were, so the bans come last, and run until none applies.
     let patterns = Vec::from_iter(preferences.chain(bans).chain(rejections));
     for (rule, lines) in &mut rules {
@@ -154,7 +180,11 @@ pub fn restrict(roles: &Roles, user: &RuleFile) -> Lines {
             }
             for (mut line, has_words) in pattern.divide(roles, line).into_iter().rev() {
                 line.head.weight *= factor.filter(|_| has_words).unwrap_or(1.0);
-                pending.extend((!has_words || factor.is_some()).then_some((line, done + 1)));
+                if let Some(exception) = pattern.exception.as_deref().filter(|_| has_words) {
+                    line.head.when = all_of(line.clauses().into_iter().chain([exception]));
+                }
+                let is_kept = !has_words || factor.is_some() || pattern.exception.is_some();
+                pending.extend(is_kept.then_some((line, done + 1)));
             }
         }
     }

@@ -56,7 +56,7 @@ class CorrectionsTest {
     @Test
     void sentencesAreListedRewordedAndApproved() {
         Sentence listed = model.listSentences(List.of(PLAN)).getSentences(0);
-        assertEquals("{place} costs {dollars} dollars.", listed.getPattern());
+        assertEquals("{place} costs {dollars} {DollarOrDollars}.", listed.getPattern());
         assertEquals(listed.getId(), model.listSentences(List.of()).getSentences(0).getId());
         Sentence.Builder edited = listed.toBuilder().setVerdict(Verdict.VERDICT_APPROVE);
         edited.setPattern("{place} is cheap.");
