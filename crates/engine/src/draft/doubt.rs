@@ -18,6 +18,8 @@ pub(crate) const SUPPORTS: usize = 5;
 const RARE_NAME: usize = 5;
 /// With fewer rows than this, what nothing predicts has as likely an undiscovered cause as none.
 pub(super) const FEW_ROWS: usize = 32;
+/// The doubt of a word that may go by the size of a change, with so few rows. It is refused by default.
+const UNSEEN_DEGREE: f64 = 0.55;
 /// English words that tell something of a person, as a name does.
 const PERSONAL: [&str; 5] = ["he", "she", "his", "her", "him"];
 /// A test with less log odds than this may have been fitted to a figure's few examples.
@@ -186,7 +188,7 @@ impl<'a> Doubter<'a> {
         if rows.len() < FEW_ROWS && is_comparison && doubt.is_unpredicted && all.is_choice(draft.wording.location.rule)
         {
             causes.push((
-                0.5,
+                UNSEEN_DEGREE,
                 "other words are used for the same case, and so few examples cannot show whether they go by its size"
                     .into(),
             ));

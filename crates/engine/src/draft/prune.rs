@@ -18,6 +18,8 @@ const REGULAR: usize = 6;
 const MORE_DOUBT: f64 = 0.05;
 /// How many mixed rows are tried for each example.
 const MIXES: usize = 4;
+/// The most words of a synonym that says a value, as "The company maintained" does.
+const SYNONYM_WORDS: usize = 3;
 const NEVER: &str = "false";
 
 /// Shortens a file of rows that has more wordings than there are examples. `choices` are the rules inside sentences.
@@ -55,7 +57,12 @@ fn without_needless(corpus: &Corpus, file: &RuleFile) -> Option<RuleFile> {
         grammar.generate(&example.plan, &example.context, &options).ok()?.into_iter().next()
     };
     let mut trial = file.clone();
-    let is_rare = |wording: &&mut Wording| (1..=RARE).contains(&wording.examples.len()) && !wording.say.is_empty();
+    // Synonyms stay. They serve when a word is banned, and a retyped text is read by them.
+    let is_synonym = |wording: &Wording| {
+        let longest = if wording.says.is_empty() { 1 } else { SYNONYM_WORDS };
+        !wording.say.contains('{') && wording.say.split_whitespace().count() <= longest
+    };
+    let is_rare = |wording: &&mut Wording| (1..=RARE).contains(&wording.examples.len()) && !is_synonym(wording);
     trial.rules.values_mut().flatten().filter(is_rare).for_each(|wording| wording.when = Some(NEVER.into()));
     let (whole, mut pruned) = (Grammar::compile(file).ok()?, Grammar::compile(&trial).ok()?);
     for example in corpus.entries.iter().map(|entry| entry.example.clone()).chain(mixed_rows(corpus)) {

@@ -30,7 +30,10 @@ fn facts_in(text: &str, plan: &Tree) -> Facts {
     known.extend([("best", "best"), ("exceptional", "exceptional"), (".", "stop")]);
     known.sort_by_key(|(words, _)| std::cmp::Reverse(words.len()));
 
-    let (mut found, mut rest) = (Vec::new(), text);
+    // No example shows whether thousands are grouped, so either way is right.
+    let is_group_mark = |at: usize| text[at..].starts_with(',') && text[at + 1..].starts_with(char::is_numeric);
+    let text = String::from_iter(text.char_indices().filter(|&(at, _)| !is_group_mark(at)).map(|(_, it)| it));
+    let (mut found, mut rest) = (Vec::new(), &*text);
     while let Some(next) = rest.chars().next() {
         let known = known.iter().find(|(words, _)| rest.starts_with(words));
         found.extend(known.map(|&(words, kind)| (words, kind, &rest[words.len()..])));

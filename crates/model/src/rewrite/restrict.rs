@@ -108,8 +108,7 @@ impl Pattern {
                 && let Segment::Site { rule, .. } = &line.segments[at]
             {
                 let role = roles.role(line, at);
-                let is_entered = (role == Role::Choice && open(at))
-                    || (role == Role::Agreement && (self.scope == Scope::Sentence || roles.column_of(rule).is_some()));
+                let is_entered = (role == Role::Choice && open(at)) || role == Role::Agreement;
                 let begun = States::from_iter(states.iter().copied().filter(|&state| !restarts || state > 0));
                 for filler in roles.of(rule).iter().filter(|it| is_entered && line.fits(it)) {
                     next.extend(self.run(roles, filler, begun.clone(), false, &|_| true));

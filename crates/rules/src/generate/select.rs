@@ -55,7 +55,15 @@ impl<'a> Selection<'a> {
         let wanted = self.options.n_best.max(1);
         match self.seed {
             Some(seed) => self.drawn(settings, wanted, seed),
-            None => self.heaviest(settings, wanted),
+            None if wanted == 1 => self.heaviest(settings, 1),
+            // The two searches may break a tie differently, and the best text must not depend on how many are asked for.
+            None => {
+                let (mut texts, mut others) = (self.heaviest(settings, 1)?, self.heaviest(settings, wanted)?);
+                others.retain(|other| texts.iter().all(|best| best.written.text != other.written.text));
+                texts.extend(others);
+                texts.truncate(wanted);
+                Ok(texts)
+            }
         }
     }
 

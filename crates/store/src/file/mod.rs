@@ -137,7 +137,14 @@ impl ModelFile {
         if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
             return Err(Error::damaged("its checksum is wrong, so it was cut short or altered"));
         }
-        Ok(Self { bytes, format, upgraded: OnceLock::new() })
+        let file = Self { bytes, format, upgraded: OnceLock::new() };
+        // The checksum leaves out the version, and an earlier format's reader would pass over the user's rules.
+        if matches!(format, Format::One | Format::Two)
+            && file.sections()?.iter().any(|it| it.name == rule_files::USER_RULES)
+        {
+            return Err(Error::damaged("its format's number was altered"));
+        }
+        Ok(file)
     }
 
     /// Reads and checks a file, which may be gzipped.
