@@ -6,7 +6,7 @@ use super::Writer;
 use crate::form;
 use crate::plan::{NodeId, Plan};
 
-/// A label or a key as words: `customerRating` and `ARG_TEMP_LOW` give "customer rating" and "arg temp low".
+/// A label or a key as words: `headCount` and `FLOOR_AREA` give "head count" and "floor area".
 fn spell_out(identifier: &str) -> String {
     let (mut spelled, mut before) = (String::new(), ' ');
     for letter in identifier.chars() {

@@ -1,4 +1,5 @@
-//! Endings and prepositions that texts give to values. One counts only if several values take it, so "LAB" is not found in "Labour".
+//! Endings and prepositions that texts give to values. One counts only if several values take it, so "Ash" is not found
+//! in "Ashen".
 
 use std::collections::{BTreeMap, BTreeSet};
 
