@@ -77,7 +77,7 @@ impl AltoGrammar {
     pub fn input(&self, plan: &Tree) -> Option<AltoInput> {
         let options = Options::default();
         let plan = Plan::read(&self.0, plan, &Context::new(), &options).ok()?;
-        let script = Search::best_of(&plan, &Settings::new(&options).unrestricted()).ok()??;
+        let script = Search::find(&plan, &Settings::new(&options).unrestricted()).ok()?.script.clone()?;
         let mut terms = Vec::new();
         for template in script.steps.iter().rev().map(|step| &self.0[step.template]) {
             let fillers: Vec<String> = template.sites().filter_map(|_| terms.pop()).collect();

@@ -40,6 +40,13 @@ impl Allowance {
     pub fn is_spent(&self) -> bool {
         self.spent.get() > ALLOWANCE
     }
+
+    /// The value, once the work of reading it has been counted. `None` if the allowance has run out.
+    #[inline]
+    pub(crate) fn paid<'v>(&self, value: &'v Value) -> Option<&'v Value> {
+        self.spent.update(|spent| spent + size(value).saturating_sub(FREE));
+        (!self.is_spent()).then_some(value)
+    }
 }
 
 /// An [`Expression`](super::Expression) with the values of its names, ready to be worked out.
@@ -57,7 +64,12 @@ pub struct Evaluation<'a> {
 }
 
 /// Roughly the bytes that a value takes when it is written out.
+#[inline]
 fn size(value: &Value) -> usize {
+    if matches!(value, Value::Number(_)) { 0 } else { size_of_parts(value) }
+}
+
+fn size_of_parts(value: &Value) -> usize {
     match value {
         Value::Text(text) => text.as_str().len().max(value.shown_text().map_or(0, str::len)),
         Value::List(items) => items.iter().map(|item| ITEM_SIZE + size(item)).sum(),
@@ -112,6 +124,7 @@ impl<'a> Evaluation<'a> {
         self.budget.get().map(drop)
     }
 
+    #[inline]
     fn spend(&self, bytes: usize) -> Option<()> {
         let mut budget = self.budget.get()?;
         let free = self.free.replace(self.free.get().saturating_sub(bytes));

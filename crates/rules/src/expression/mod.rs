@@ -8,6 +8,7 @@ mod library;
 mod name;
 mod operators;
 mod parse;
+mod parts;
 mod syntax;
 mod token;
 mod value;
@@ -17,6 +18,9 @@ pub(crate) use infer::Known;
 pub(crate) use kinds::Kinds;
 pub use name::column_name;
 pub(crate) use name::is_name_part;
+pub(crate) use operators::compare;
+pub(crate) use parts::Joined;
+pub(crate) use syntax::Comparison;
 pub use value::{Text, Value};
 
 use crate::Locale;
@@ -38,7 +42,7 @@ const AROUND_A_FORM: [&str; 5] = ["a", "cap", "possessive", "particle", "harmoni
 /// assert_eq!(expression.write(&[Some(&scored), None], &Locale::default()), None);
 /// # Ok::<(), sentplan_rules::ExpressionError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Expression {
     root: Node,
     names: Vec<String>,

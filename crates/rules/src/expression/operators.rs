@@ -24,7 +24,10 @@ impl Value {
     }
 
     pub(super) fn whole(&self) -> Option<i64> {
-        self.number().filter(Number::is_integer)?.try_into().ok()
+        match self.number()? {
+            number if number.scale() == 0 => number.mantissa().try_into().ok(),
+            number => number.is_integer().then(|| number.try_into().ok())?,
+        }
     }
 
     /// The number, date, time or duration that a text spells. Any other value is itself.
@@ -121,7 +124,16 @@ pub(super) fn are_equal(left: &Value, right: &Value) -> bool {
     }
 }
 
-pub(super) fn compare(left: &Value, comparison: Comparison, right: &Value) -> Option<bool> {
+#[inline]
+pub(crate) fn compare(left: &Value, comparison: Comparison, right: &Value) -> Option<bool> {
+    match (left, comparison, right) {
+        (_, Comparison::In | Comparison::NotIn, _) => compare_any(left, comparison, right),
+        (Value::Number(left), _, Value::Number(right)) => Some(comparison.accepts(left.cmp(right))),
+        _ => compare_any(left, comparison, right),
+    }
+}
+
+fn compare_any(left: &Value, comparison: Comparison, right: &Value) -> Option<bool> {
     let is_found = match (comparison, right) {
         (Comparison::Equal | Comparison::Unequal, _) => are_equal(left, right),
         (Comparison::In | Comparison::NotIn, Value::List(items)) => items.iter().any(|item| are_equal(left, item)),

@@ -1,11 +1,12 @@
 //! The tree of an expression.
 
 use std::cmp::Ordering;
+use std::iter::once;
 
 use super::library::Function;
 use crate::Value;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
     Constant(Value),
     /// `none`, or the missing `else` of an `if`.
@@ -31,7 +32,7 @@ pub(super) enum Node {
     Call(Box<Call>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Call {
     pub function: &'static Function,
     pub input: Node,
@@ -41,7 +42,7 @@ pub(super) struct Call {
     pub is_mapped: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operator {
     Add,
     Subtract,
@@ -58,8 +59,8 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Comparison {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Comparison {
     Equal,
     Unequal,
     Less,
@@ -103,8 +104,23 @@ impl Node {
             }
             Self::Given(inner) | Self::Not(inner) => vec![inner],
             Self::If(parts) => parts.iter().collect(),
-            Self::Compare(first, rest) => std::iter::once(&**first).chain(rest.iter().map(|(_, next)| next)).collect(),
-            Self::Call(call) => std::iter::once(&call.input).chain(call.arguments.iter().flatten()).collect(),
+            Self::Compare(first, rest) => once(&**first).chain(rest.iter().map(|(_, next)| next)).collect(),
+            Self::Call(call) => once(&call.input).chain(call.arguments.iter().flatten()).collect(),
+        }
+    }
+
+    pub(super) fn children_mut(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self::Constant(_) | Self::Blank | Self::Name(_) => Vec::new(),
+            Self::List(items) | Self::All(items) | Self::Any(items) => items.iter_mut().collect(),
+            Self::Map(pairs) => pairs.iter_mut().flat_map(|(key, value)| [key, value]).collect(),
+            Self::Item(left, right) | Self::Default(left, right) | Self::Arithmetic(left, _, right) => {
+                vec![left, right]
+            }
+            Self::Given(inner) | Self::Not(inner) => vec![inner],
+            Self::If(parts) => parts.iter_mut().collect(),
+            Self::Compare(first, rest) => once(&mut **first).chain(rest.iter_mut().map(|(_, next)| next)).collect(),
+            Self::Call(call) => once(&mut call.input).chain(call.arguments.iter_mut().flatten()).collect(),
         }
     }
 

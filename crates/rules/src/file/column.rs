@@ -103,7 +103,8 @@ impl Column {
             (Some(value), None) => value,
             // Only a text has fields, and one that spells a number or a date still serves as that.
             (Some(value), Some(_)) => Value::entity(&value.to_string(), fields),
-            (None, _) => Value::entity(spelling, fields),
+            (None, None) => Value::text(spelling),
+            (None, Some(_)) => Value::entity(spelling, fields),
         }))
     }
 }

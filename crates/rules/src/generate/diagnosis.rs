@@ -9,7 +9,7 @@ use super::select::Selection;
 use super::{details, nearest, obstacles};
 use crate::grammar::{Role, Symbol, TemplateId};
 use crate::plan::{Location, NodeId, NodeSet, Plan};
-use crate::search::{Event, Fallback, Rejection, Script, Search, Settings, Step};
+use crate::search::{Event, Fallback, Found, Rejection, Script, Search, Settings, Step};
 use crate::{BackOffStep, GenerateError, Options, Trust};
 
 /// A plan that is longer than this is not quoted in a message.
@@ -44,8 +44,8 @@ pub(super) fn refusal(plan: &Plan, options: &Options, settings: Settings) -> Res
         return Ok(GenerateError::Withheld(cause));
     }
     let settings = Settings { fallback: Fallback::Diagnose, strict: false, ..settings.unrestricted() };
-    let search = Search::run(plan, &settings)?;
-    let Some(script) = search.best() else {
+    let search = Search::find(plan, &settings)?;
+    let Some(script) = &search.script else {
         return Ok(no_derivation(plan, plan.root + 1, "the rules cannot say the plan"));
     };
     let empty_sites = Step::walk(&script.steps, plan.grammar).filter_map(|event| match event {
@@ -71,7 +71,7 @@ pub(super) fn refusal(plan: &Plan, options: &Options, settings: Settings) -> Res
     }
     // A cell tells more than a column that is computed from it.
     match unmatched.or((&script.lost - &plan.computed).iter().chain(script.lost.iter()).next()) {
-        Some(node) => unsaid(plan, node, &search, &script, &settings),
+        Some(node) => unsaid(plan, node, &search, script, &settings),
         None if plan.owed.is_empty() => Ok(GenerateError::EmptyPlan),
         None => Ok(no_derivation(plan, plan.root + 1, "no derivation of the plan can be written out")),
     }
@@ -106,14 +106,14 @@ fn withheld(plan: &Plan, options: &Options, settings: &Settings) -> Result<Optio
 fn unsaid(
     plan: &Plan,
     node: NodeId,
-    search: &Search,
+    search: &Found,
     script: &Script,
     settings: &Settings,
 ) -> Result<GenerateError, GenerateError> {
     let shown = obstacles::show(plan, node);
     if search.sayable.contains(node) {
         let insisting = Settings { precious: node, ..settings.clone() };
-        let other = Search::run(plan, &insisting)?.best().filter(|other| !other.lost.contains(node));
+        let other = Search::find(plan, &insisting)?.script.clone().filter(|other| !other.lost.contains(node));
         let rivals = other.map(|other| &other.lost - &script.lost).unwrap_or_default();
         let rivals: Vec<String> = rivals.iter().take(3).map(|rival| obstacles::show(plan, rival)).collect();
         if !rivals.is_empty() {

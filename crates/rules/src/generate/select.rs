@@ -8,12 +8,11 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::form::{self, Form};
 use crate::plan::Plan;
-use crate::search::{Event, Script, Search, Settings, Step};
+use crate::search::{Event, Script, Search, Settings, Step, TRIES};
 use crate::write::{Unwritable, Writer, Written};
 use crate::{GenerateError, Options};
 
-/// How many derivations of one search are looked at: this many, and [`TRIES_PER_TEXT`] for each text that is wanted.
-const TRIES: usize = 200;
+/// How many more derivations are looked at for each further text that is wanted.
 const TRIES_PER_TEXT: usize = 20;
 /// How many wordings that differ only in their words are tried, at least.
 const VARIETY: usize = 16;
@@ -97,19 +96,26 @@ impl<'a> Selection<'a> {
     }
 
     fn first(&self, settings: &Settings) -> Result<Option<Result<Text, Unfit>>, GenerateError> {
-        Ok(Search::best_of(self.plan, settings)?.map(|script| self.write(script, settings)))
+        Ok(Search::find(self.plan, settings)?.script.clone().map(|script| self.write(script, settings)))
     }
 
-    /// The best texts and, if any derivation was passed over, whether one was for its doubt.
-    /// A banned phrase may be in more derivations than can
-    /// be looked at. Then there is a further search without each of the steps that make it.
+    /// The best texts and, if any derivation was passed over, whether one was for its doubt. A banned phrase may be in
+    /// more derivations than can be looked at. Then there is a further search without each of the steps that make it.
     fn ranked(&self, settings: Settings, wanted: usize) -> Result<(Vec<Text>, Option<bool>), GenerateError> {
         let (mut texts, mut passed_over) = (Vec::<Text>::new(), None);
-        let mut pending = VecDeque::from([Settings { variety: wanted.max(VARIETY), ..settings }]);
+        let settings = Settings { variety: wanted.max(VARIETY), ..settings };
+        // Doubt does not depend on how values are written, so the cache can get past it.
+        if wanted == 1 {
+            let found = Search::find(self.plan, &settings)?;
+            if let Ok(text) = found.script.clone().map(|script| self.write(script, &settings)).transpose() {
+                return Ok((Vec::from_iter(text), found.passed_over.then_some(true)));
+            }
+        }
+        let mut pending = VecDeque::from([settings]);
         for round in 0..SEARCHES {
             let Some(settings) = pending.pop_front() else { break };
             let (mut search, mut further) = (Search::run(self.plan, &settings)?, Vec::new());
-            for rank in 0..TRIES_PER_TEXT * wanted + if round == 0 { TRIES } else { 0 } {
+            for rank in 0..TRIES_PER_TEXT * (wanted - 1) + if round == 0 { TRIES } else { TRIES_PER_TEXT } {
                 let Some(path) = search.end.and_then(|end| search.forest.ranked(end, rank)) else { break };
                 let script = Arc::new(search.script(path));
                 let is_outdone = texts.get(wanted - 1).is_some_and(|last| order(&last.script, &script).is_le());
@@ -154,7 +160,7 @@ impl<'a> Selection<'a> {
             }
             texts.len() == wanted
         };
-        let mut draws = (0..TRIES + TRIES_PER_TEXT * wanted).filter_map(|_| {
+        let mut draws = (0..TRIES + TRIES_PER_TEXT * (wanted - 1)).filter_map(|_| {
             let path = search.forest.draw(end, &mut random);
             self.write(Arc::new(search.script(path)), &settings).ok()
         });

@@ -38,7 +38,7 @@ pub(crate) struct Formula {
 }
 
 impl Formula {
-    fn new(expression: Expression, mut symbol: impl FnMut(&str) -> Symbol) -> Self {
+    pub(super) fn new(expression: Expression, mut symbol: impl FnMut(&str) -> Symbol) -> Self {
         let mut input = |name: &String| match name.as_str() {
             IT => Input::It,
             Expression::TOPIC => Input::Topic,

@@ -1,5 +1,7 @@
 //! A rule file, compiled: names become symbols, and each distinct expression and pattern is parsed once.
 
+mod condition;
+mod examples;
 mod formula;
 mod guesses;
 mod rule;
@@ -13,6 +15,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use sentplan_tree::{Dialect, Entities};
 
+pub(crate) use condition::{Conditions, Term, Test, TestId};
+pub(crate) use examples::Examples;
 pub(crate) use formula::{Formula, FormulaId, Formulas, Input, Path};
 pub(crate) use guesses::{GUESS_DOUBT, Guesses};
 pub(crate) use rule::{Family, Rule, RuleIndex};
@@ -44,11 +48,13 @@ use crate::{Column, ExpressionError, Fault, Faults, Locale, Omit, Place, RuleFil
 /// ```
 pub struct Grammar {
     pub(crate) locale: Locale,
+    pub(crate) is_english: bool,
     pub(crate) entities: Entities,
     pub(crate) symbols: Symbols,
     /// The first symbols are the names of these.
     pub(crate) columns: Vec<CompiledColumn>,
     pub(crate) formulas: Formulas,
+    pub(crate) conditions: Conditions,
     patterns: IndexMap<Box<str>, Pattern, FxBuildHasher>,
     rules: IndexMap<Box<str>, Rule, FxBuildHasher>,
     /// In the order of the file, with the built-in ones last.
@@ -100,12 +106,15 @@ pub(crate) struct PatternId(usize);
 impl Grammar {
     /// Compiles a file. It fails where a part cannot be parsed or a site has no rule; [`RuleFile::check`] finds more.
     pub fn compile(file: &RuleFile) -> Result<Self, Faults> {
+        let locale = Locale::new(file.language.as_deref()).map_err(|cause| Fault::new(Place::Language, cause))?;
         let mut grammar = Self {
-            locale: Locale::new(file.language.as_deref()).map_err(|cause| Fault::new(Place::Language, cause))?,
+            is_english: locale.language() == "en",
+            locale,
             entities: file.entities.clone(),
             symbols: Symbols::default(),
             columns: Vec::new(),
             formulas: Formulas::default(),
+            conditions: Conditions::default(),
             patterns: IndexMap::default(),
             rules: IndexMap::default(),
             templates: Vec::new(),
@@ -145,6 +154,9 @@ impl Grammar {
             [Input::Topic, Input::Last, Input::Mentioned, Input::Repeated, Input::Echoed]
                 .map(|input| grammar.formulas.any_reads(input));
         grammar.tests = Tests { topic, last, mentioned, repeated, echoed };
+        let whens = grammar.templates.iter().filter_map(|template| template.when);
+        let conditions = whens.chain(grammar.columns.iter().filter_map(|column| column.omit_when));
+        grammar.conditions = Conditions::new(conditions, &grammar.formulas, &grammar.symbols);
         grammar.analyse();
         grammar.bans.find_banned(&grammar.templates);
         Ok(grammar)

@@ -1,9 +1,7 @@
 //! Wordings, compiled.
 
-use std::sync::Arc;
-
 use super::formula::parse_path;
-use super::{FormulaId, Grammar, Path, PatternId, RuleIndex, Symbol};
+use super::{Examples, FormulaId, Grammar, Path, PatternId, RuleIndex, Symbol};
 use crate::pattern::Pattern;
 use crate::{BackOffStep, ExpressionError, RuleId, Segment, Wording, segments};
 
@@ -34,8 +32,7 @@ pub(crate) struct Template {
     pub cost: f64,
     pub doubt: Option<f64>,
     pub reason: Option<Box<str>>,
-    /// Sorted.
-    pub examples: Arc<[u64]>,
+    pub examples: Examples,
     pub back_off: Option<BackOffStep>,
 }
 
@@ -129,8 +126,7 @@ impl Grammar {
         let says = wording.says.iter().map(|name| parse_path(name, &mut self.symbols).map(Mention::new));
         let mut says = says.collect::<Result<Vec<_>, _>>().map_err(|it| ("says", it))?;
         number_mentions(&mut pieces, &mut says);
-        let mut examples = wording.examples.clone();
-        examples.sort_unstable();
+
         let left = wording.plan.as_deref().unwrap_or(&self.rules[rule.0].name);
         Ok(Template {
             id: wording.id(),
@@ -146,7 +142,7 @@ impl Grammar {
             cost: -wording.weight.ln(),
             doubt: wording.doubt.map(|doubt| doubt.clamp(0.0, 1.0)),
             reason: wording.reason.as_deref().map(Box::from),
-            examples: examples.into(),
+            examples: Examples::new(&wording.examples),
             back_off: wording.back_off,
         })
     }

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::{Location, NO_NODE, NodeId, NodeSet, Plan, Scope};
 use crate::Value;
-use crate::grammar::{Formula, FormulaId, Input};
+use crate::expression::compare;
+use crate::grammar::{Formula, FormulaId, Input, Term, Test, TestId};
 
 /// What the text so far makes of the values that a condition reads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +25,7 @@ impl Known {
 /// What the search can ask about the values of a plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Ask {
-    Holds(FormulaId),
+    Holds(TestId),
     /// Whether a slot has a value.
     Writes(FormulaId),
 }
@@ -32,20 +33,54 @@ pub(crate) enum Ask {
 impl Plan<'_> {
     pub fn answer(&self, ask: Ask, scope: &Scope, known: &Known) -> bool {
         match ask {
-            Ask::Holds(condition) => self.holds(condition, scope, known),
+            Ask::Holds(test) => self.passes(test, scope, known),
             Ask::Writes(slot) => self.write_slot(slot, scope, &mut String::new()).is_some(),
         }
     }
 
-    pub(super) fn holds(&self, condition: FormulaId, scope: &Scope, known: &Known) -> bool {
-        let formula = &self.grammar.formulas[condition];
-        self.with_inputs(formula, scope, known, None, |inputs| {
-            formula.expression.within(&self.allowance, inputs, &self.grammar.locale).holds()
-        })
+    pub(super) fn holds(&self, condition: FormulaId, scope: &Scope) -> bool {
+        self.grammar.conditions.holds(condition, |test| self.passes(test, scope, &Known::NOTHING))
+    }
+
+    fn passes(&self, test: TestId, scope: &Scope, known: &Known) -> bool {
+        match &self.grammar.conditions[test] {
+            Test::Compare(left, comparison, right) => {
+                let (mut one, mut other) = (None, None);
+                let Some(left) = self.term(left, scope, &mut one) else { return false };
+                self.term(right, scope, &mut other).is_some_and(|right| compare(left, *comparison, right) == Some(true))
+            }
+            Test::Holds(formula) => self.with_inputs(formula, scope, known, None, |inputs| {
+                formula.expression.within(&self.allowance, inputs, &self.grammar.locale).holds()
+            }),
+        }
+    }
+
+    /// The value of one side of a comparison. `made` holds it if nothing else does.
+    #[inline(always)]
+    fn term<'v>(&'v self, term: &'v Term, scope: &Scope, made: &'v mut Option<Value>) -> Option<&'v Value> {
+        match *term {
+            Term::Constant(ref value) => return Some(value),
+            Term::Name(name) => match self.find(name, scope)? {
+                Location::Node(node) => return self.allowance.paid(self.value(node)?),
+                members => *made = self.value_at(&members).map(Cow::into_owned),
+            },
+            Term::Computed(number, ref formula) => {
+                let value = || self.value_of(formula, scope, &Known::NOTHING);
+                let is_row = scope.variables.is_empty() && scope.location == Location::Node(self.root);
+                match self.terms.get(number as usize).filter(|_| is_row) {
+                    Some(kept) => return self.allowance.paid(kept.get_or_init(value).as_ref()?),
+                    None => *made = value(),
+                }
+            }
+        }
+        self.allowance.paid(made.as_ref()?)
     }
 
     pub fn evaluate(&self, formula: FormulaId, scope: &Scope, known: &Known) -> Option<Value> {
-        let formula = &self.grammar.formulas[formula];
+        self.value_of(&self.grammar.formulas[formula], scope, known)
+    }
+
+    fn value_of(&self, formula: &Formula, scope: &Scope, known: &Known) -> Option<Value> {
         self.with_inputs(formula, scope, known, None, |inputs| {
             formula.expression.within(&self.allowance, inputs, &self.grammar.locale).evaluate()
         })

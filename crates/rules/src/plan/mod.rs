@@ -49,6 +49,8 @@ pub(crate) struct Plan<'a> {
     /// The nodes for which `is repeated` and `is echoed` hold.
     repeated: NodeSet,
     echoed: NodeSet,
+    /// The values of the file's first computed terms at the root, once they are needed.
+    terms: Vec<OnceCell<Option<Value>>>,
     /// The text that expressions may still handle for this plan.
     pub allowance: Allowance,
 }
@@ -143,13 +145,14 @@ impl Plan<'_> {
     }
 
     /// All that the search can learn of the plan without evaluating an expression.
-    pub fn shape(&self, out: &mut impl Extend<u32>) {
+    pub fn shape(&self, out: &mut SmallVec<[u32; 64]>) {
         for (id, node) in (0..).zip(&self.nodes) {
             let flags = [self.owed.contains(id), self.values.contains(id), node.tree.is_some()];
             let flags = flags.into_iter().fold(node.kind as u32, |bits, flag| bits << 1 | u32::from(flag));
-            out.extend([node.key.0, node.end << 8 | flags]);
+            out.push(node.key.0);
+            out.push(node.end << 8 | flags);
             if self.grammar.compares_values() {
-                out.extend([node.labels[0].0, node.labels[1].0, node.identity]);
+                out.extend_from_slice(&[node.labels[0].0, node.labels[1].0, node.identity]);
             }
         }
     }

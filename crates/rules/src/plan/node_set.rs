@@ -15,7 +15,16 @@ pub(crate) struct NodeSet {
 }
 
 impl NodeSet {
+    #[inline]
     pub fn of_range(nodes: Range<NodeId>) -> Self {
+        if nodes.start <= nodes.end && nodes.end < BITS {
+            return Self { low: (1 << nodes.end) - (1 << nodes.start), high: None };
+        }
+        Self::of_long_range(nodes)
+    }
+
+    #[inline(never)]
+    fn of_long_range(nodes: Range<NodeId>) -> Self {
         let below = |end: NodeId, word: u32| match end.saturating_sub(word * BITS) {
             bits @ 0..BITS => (1 << bits) - 1,
             _ => u128::MAX,
@@ -54,9 +63,15 @@ impl NodeSet {
         if self.is_small() && other.is_small() {
             return Self { low: operation(self.low, other.low), high: None };
         }
+        self.combine_long(other, operation)
+    }
+
+    #[inline(never)]
+    fn combine_long(&self, other: &Self, operation: impl Fn(u128, u128) -> u128) -> Self {
         Self::from_words(self.word_count().max(other.word_count()), |at| operation(self.word(at), other.word(at)))
     }
 
+    #[inline]
     pub fn insert(&mut self, node: NodeId) {
         match self.high.as_mut().and_then(|high| high.get_mut(((node / BITS) as usize).wrapping_sub(1))) {
             Some(word) => *word |= 1 << (node % BITS),
@@ -65,33 +80,45 @@ impl NodeSet {
         }
     }
 
+    #[inline]
     pub fn contains(&self, node: NodeId) -> bool {
         self.word(node / BITS) >> (node % BITS) & 1 == 1
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.low == 0 && self.is_small()
     }
 
+    #[inline]
     pub fn len(&self) -> u32 {
         self.count_shared(self)
     }
 
+    #[inline]
     pub fn count_shared(&self, other: &Self) -> u32 {
         let high = || self.high().iter().zip(other.high()).map(|(one, other)| (one & other).count_ones()).sum();
-        (self.low & other.low).count_ones() + if self.is_small() { 0 } else { high() }
+        let low = self.low & other.low;
+        (if low == 0 { 0 } else { low.count_ones() }) + if self.is_small() { 0 } else { high() }
     }
 
+    #[inline]
     pub fn intersects(&self, other: &Self) -> bool {
         self.low & other.low != 0 || (!self.is_small() && self.count_shared(other) > 0)
     }
 
+    #[inline]
     pub fn is_subset(&self, other: &Self) -> bool {
         self.low & !other.low == 0 && (self.is_small() || self.count_shared(other) == self.len())
     }
 
     /// Its first node from `start` on.
+    #[inline]
     pub fn first_from(&self, start: NodeId) -> Option<NodeId> {
+        if self.is_small() {
+            let rest = self.low.checked_shr(start).filter(|&rest| rest != 0)?;
+            return Some(start + rest.trailing_zeros());
+        }
         (start / BITS..self.word_count()).find_map(|at| {
             let word = self.word(at) & u128::MAX << start.saturating_sub(at * BITS);
             (word != 0).then(|| at * BITS + word.trailing_zeros())

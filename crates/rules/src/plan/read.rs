@@ -14,6 +14,9 @@ use crate::{Column, GenerateError, Grammar, Omit, Options, Value};
 /// The most nodes in a plan.
 const MAX_NODES: u32 = 4096;
 
+/// How many computed terms a plan remembers, such as `price|round(2)`.
+const KEPT_TERMS: usize = 64;
+
 /// How the cells of a key are read if the file does not declare it.
 static UNDECLARED: LazyLock<Column> = LazyLock::new(Column::default);
 
@@ -43,6 +46,7 @@ impl<'a> Plan<'a> {
             computed: NodeSet::default(),
             repeated: NodeSet::default(),
             echoed: NodeSet::default(),
+            terms: vec![OnceCell::new(); grammar.conditions.term_count().min(KEPT_TERMS)],
             allowance: Default::default(),
         };
         let mut reader = Reader { plan, options, position: 0 };
@@ -72,7 +76,7 @@ impl<'a> Plan<'a> {
             let holds = |condition| {
                 let variables = smallvec![(self[node].key, Location::Node(node))];
                 let scope = Scope { location: Location::Node(self[node].parent), variables };
-                self.holds(condition, &scope, &Known::NOTHING)
+                self.holds(condition, &scope)
             };
             if column.source.omit == Omit::Always || column.omit_when.is_some_and(holds) {
                 self.owed = &self.owed - &NodeSet::of_range(self.subtree(node));

@@ -21,10 +21,12 @@ impl Plan<'_> {
     pub fn said_by(&self, template: &Template, scope: &Scope, matched: &NodeSet) -> Said {
         let mut said = Said { worded: matched.clone(), ..Said::default() };
         let first_place = |mention: &Mention, shared: &mut NodeSet| {
-            let mut covers = self.mentioned(mention, scope).into_iter().map(|place| self.cover(&place));
-            let first = covers.next().unwrap_or_default();
-            covers.for_each(|cover| *shared |= &cover);
-            first
+            let mut first = None;
+            self.each_mentioned(mention, scope, |place| match first {
+                None => first = Some(self.cover(&place)),
+                Some(_) => *shared |= &self.cover(&place),
+            });
+            first.unwrap_or_default()
         };
         for piece in &template.pieces {
             match piece {
@@ -38,8 +40,10 @@ impl Plan<'_> {
                     }
                     said.all |= &written;
                 }
-                Piece::Site(site) => site.argument.iter().for_each(|it| _ = first_place(it, &mut said.shared)),
-                Piece::Words(_) | Piece::Leftover => {}
+                Piece::Site(site) if scope.variables.len() > 1 => {
+                    site.argument.iter().for_each(|it| _ = first_place(it, &mut said.shared));
+                }
+                Piece::Site(_) | Piece::Words(_) | Piece::Leftover => {}
             }
         }
         template.says.iter().for_each(|mention| said.worded |= &first_place(mention, &mut said.shared));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use sentplan_tree::Kind;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{CONTEXT, NO_NODE, NodeId, NodeSet, Plan};
 use crate::Value;
@@ -51,6 +51,7 @@ impl Location {
 
 impl Plan<'_> {
     /// All the nodes at and below a place.
+    #[inline]
     pub fn cover(&self, location: &Location) -> NodeSet {
         match location {
             Location::Node(node) => NodeSet::of_range(self.subtree(*node)),
@@ -129,14 +130,21 @@ impl Plan<'_> {
     }
 
     /// What a name stands for: a variable, a column or a part of the context.
+    #[inline]
     pub fn find(&self, name: Symbol, scope: &Scope) -> Option<Location> {
-        match scope.variables.iter().find(|(variable, _)| *variable == name) {
-            Some((_, location)) => Some(location.clone()),
-            None => self.column(&scope.location, name).or_else(|| self.child(&Location::Node(CONTEXT), name)),
+        if let Some((_, location)) = scope.variables.iter().find(|(variable, _)| *variable == name) {
+            return Some(location.clone());
+        }
+        match (&scope.location, self.cells.get(name.0 as usize)) {
+            (&Location::Node(row), Some(&cell)) if row == self.root && cell != row && cell != NO_NODE => {
+                Some(Location::Node(cell))
+            }
+            _ => self.column(&scope.location, name).or_else(|| self.child(&Location::Node(CONTEXT), name)),
         }
     }
 
     /// Follows keys from a place until it comes to a value, and returns that with the fields that remain.
+    #[inline]
     pub fn follow<'p>(&self, mut location: Location, mut keys: &'p [Symbol]) -> Option<(Location, &'p [Symbol])> {
         while let [key, rest @ ..] = keys {
             let is_value = matches!(location, Location::Node(node) if self[node].kind == Kind::Value);
@@ -150,18 +158,33 @@ impl Plan<'_> {
     }
 
     /// Where a path leads, with the fields that it then reads.
+    #[inline]
     pub fn locate<'p>(&self, path: &'p [Symbol], scope: &Scope) -> Option<(Location, &'p [Symbol])> {
         self.follow(self.find(path[0], scope)?, &path[1..])
     }
 
     /// The places that a mention says. There are several only if its variable stands several times in the pattern.
     pub fn mentioned(&self, mention: &Mention, scope: &Scope) -> SmallVec<[Location; 1]> {
-        let bound = scope.variables.iter().filter(|(variable, _)| *variable == mention.path[0]);
-        let own = bound.skip(mention.occurrence).take(if mention.is_final { usize::MAX } else { 1 });
-        let found = own.filter_map(|(_, location)| Some(self.follow(location.clone(), &mention.path[1..])?.0));
-        match found.collect::<SmallVec<_>>() {
-            none if none.is_empty() => self.locate(&mention.path, scope).map_or(none, |(it, _)| smallvec![it]),
-            some => some,
+        let mut places = SmallVec::new();
+        self.each_mentioned(mention, scope, |place| places.push(place));
+        places
+    }
+
+    /// [`Plan::mentioned`], one place at a time.
+    #[inline]
+    pub fn each_mentioned(&self, mention: &Mention, scope: &Scope, mut take: impl FnMut(Location)) {
+        let (name, keys, mut occurrence, mut is_found) = (mention.path[0], &mention.path[1..], 0, false);
+        for (_, location) in scope.variables.iter().filter(|(variable, _)| *variable == name) {
+            if (occurrence == mention.occurrence || (mention.is_final && occurrence > mention.occurrence))
+                && let Some((place, _)) = self.follow(location.clone(), keys)
+            {
+                is_found = true;
+                take(place);
+            }
+            occurrence += 1;
+        }
+        if !is_found && let Some((place, _)) = self.locate(&mention.path, scope) {
+            take(place);
         }
     }
 

@@ -10,9 +10,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::{Fallback, Script, Search, Settings};
+use super::{Found, Script, Search, Settings};
 use crate::GenerateError;
-use crate::plan::{Ask, Known, NO_NODE, Plan, Scope};
+use crate::plan::{Ask, Known, Plan, Scope};
 
 /// About how many bytes a grammar's cache may hold. When it is full it starts afresh.
 const CAPACITY: usize = 4 << 20;
@@ -37,20 +37,20 @@ struct Trees {
 enum Entry {
     /// A question, and where no and yes lead.
     Ask(u32, [u32; 2]),
-    Found(Option<Arc<Script>>),
+    Found(Arc<Found>),
 }
 
 impl Search<'_> {
-    /// The best derivation, if there is any.
-    pub fn best_of(plan: &Plan, settings: &Settings) -> Result<Option<Arc<Script>>, GenerateError> {
+    /// What a search finds, from the cache if it is there.
+    pub fn find(plan: &Plan, settings: &Settings) -> Result<Arc<Found>, GenerateError> {
         let (cache, key) = (&plan.grammar.cache.0, key(plan, settings));
         if let Some(key) = &key
             && let Some(found) = cache.read().unwrap_or_else(PoisonError::into_inner).find(key, plan)
         {
             return Ok(found.clone());
         }
-        let search = Search::run(plan, settings)?;
-        let found = search.best().map(Arc::new);
+        let mut search = Search::run(plan, settings)?;
+        let found = Arc::new(search.found());
         if let Some(key) = key.filter(|_| !plan.allowance.is_spent()) {
             cache.write().unwrap_or_else(PoisonError::into_inner).insert(&key, &search, found.clone());
         }
@@ -69,12 +69,12 @@ fn key(plan: &Plan, settings: &Settings) -> Option<SmallVec<[u32; 64]>> {
         obeys_bans,
         tries_slots,
         by_doubt,
-        tries_repeats: false,
+        tries_repeats,
         fallback,
-        variety: 1,
+        variety,
         ref excluded,
         target: None,
-        precious: NO_NODE,
+        precious,
         discourse,
         interrupt: _,
     } = *settings
@@ -82,18 +82,19 @@ fn key(plan: &Plan, settings: &Settings) -> Option<SmallVec<[u32; 64]>> {
         return None;
     };
     let is_plain = excluded.is_empty() && discourse.mentions.is_empty() && discourse.wordings.is_empty();
-    if !is_plain || fallback == Fallback::Diagnose || plan.nodes.len() > MOST_NODES {
+    if !is_plain || plan.nodes.len() > MOST_NODES {
         return None;
     }
-    let flags = [strict, verbatim, pronouns, obeys_bans, tries_slots, by_doubt, fallback == Fallback::Guess];
-    let flags = flags.into_iter().fold(trust as u32, |bits, flag| bits << 1 | u32::from(flag));
-    let mut key = SmallVec::from_slice(&[flags, max_doubt.to_bits() as u32, (max_doubt.to_bits() >> 32) as u32]);
+    let flags = [strict, verbatim, pronouns, obeys_bans, tries_slots, by_doubt, tries_repeats];
+    let flags = flags.into_iter().fold((trust as u32) << 2 | fallback as u32, |bits, flag| bits << 1 | u32::from(flag));
+    let (doubt, variety) = (max_doubt.to_bits(), u32::try_from(variety).ok()?);
+    let mut key = SmallVec::from_slice(&[flags, doubt as u32, (doubt >> 32) as u32, variety, precious]);
     plan.shape(&mut key);
     Some(key)
 }
 
 impl Trees {
-    fn find(&self, key: &[u32], plan: &Plan) -> Option<&Option<Arc<Script>>> {
+    fn find(&self, key: &[u32], plan: &Plan) -> Option<&Arc<Found>> {
         let mut at = *self.roots.get(key)?;
         loop {
             match &self.entries[at as usize] {
@@ -106,7 +107,7 @@ impl Trees {
         }
     }
 
-    fn insert(&mut self, key: &[u32], search: &Search, found: Option<Arc<Script>>) {
+    fn insert(&mut self, key: &[u32], search: &Search, found: Arc<Found>) {
         if self.bytes > CAPACITY {
             *self = Self::default();
         }
@@ -135,7 +136,8 @@ impl Trees {
             self.entries.push(Entry::Ask(question as u32, next));
             self.bytes += size_of::<Entry>() + if is_new { 64 + size_of::<Scope>() } else { 0 };
         }
-        self.bytes += size_of::<Script>() + found.as_ref().map_or(0, |script| 2 * size_of_val(&script.steps[..]));
+        let steps = found.script.as_ref().map_or(0, |script| 2 * size_of_val(&script.steps[..]));
+        self.bytes += size_of::<Found>() + size_of::<Script>() + steps + size_of_val(&found.rejections[..]);
         self.entries.push(Entry::Found(found));
     }
 }

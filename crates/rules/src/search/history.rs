@@ -4,7 +4,7 @@ use sentplan_tree::Kind;
 
 use super::{Opening, Position, ScopeId, Search};
 use crate::Trust;
-use crate::grammar::{Filters, FormulaId, Mention, Piece, Slot};
+use crate::grammar::{Filters, Mention, Piece, Slot, Test, TestId};
 use crate::plan::{Known, Location, NO_NODE, NodeId, NodeSet, Plan, Scope};
 
 /// In the goal of a site, these stand for the fields of the text before it where those are no value of its place. So a
@@ -129,11 +129,14 @@ impl Search<'_> {
         (inner, filters)
     }
 
-    /// What a condition's discourse tests are to see.
-    pub(super) fn known(&self, condition: FormulaId, scope: ScopeId, history: &History) -> Known {
+    /// What a discourse test is to see.
+    pub(super) fn known(&self, test: TestId, scope: ScopeId, history: &History) -> Known {
         let (plan, mut known) = (self.plan, Known::NOTHING);
-        let paths = plan.grammar.formulas[condition].paths.iter().filter(|_| self.settings.pronouns);
-        for (place, _) in paths.filter_map(|path| plan.locate(path, &self.scopes[scope])) {
+        let paths = match &plan.grammar.conditions[test] {
+            Test::Holds(formula) if self.settings.pronouns && formula.reads_history() => &formula.paths,
+            _ => return known,
+        };
+        for (place, _) in paths.iter().filter_map(|path| plan.locate(path, &self.scopes[scope])) {
             for value in (&plan.cover(&place) & &plan.values).iter() {
                 let identity = plan[value].identity;
                 let topic = if history.known.contains(plan[value].fact) { history.before } else { history.first };

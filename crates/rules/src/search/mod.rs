@@ -32,7 +32,7 @@ pub(crate) use script::{Event, Script, Step};
 pub(crate) use target::Target;
 
 use self::beam::Effort;
-use self::forest::{Choice, Edge};
+use self::forest::{Choice, Edge, Pick};
 use self::history::History;
 use self::offers::{Offer, OfferId, Offers};
 use self::sentence::Sentence;
@@ -115,6 +115,20 @@ impl<'a> Settings<'a> {
     }
 }
 
+/// The part of a search's outcome that the cache keeps.
+pub(crate) struct Found {
+    /// The best derivation. With a variety above 1, the best of the first [`TRIES`] that is within the limit of doubt.
+    pub script: Option<Arc<Script>>,
+    /// Whether a better one had too much doubt.
+    pub passed_over: bool,
+    /// In a diagnosis: the wordings that did not apply, and what those that did could say.
+    pub rejections: Vec<Rejection>,
+    pub sayable: NodeSet,
+}
+
+/// How many derivations of one search are looked at for one text.
+pub(crate) const TRIES: usize = 220;
+
 /// The tables of a search start with room for so many entries, which is enough for most rows.
 const ROOM: usize = 56;
 
@@ -130,9 +144,8 @@ pub(crate) struct Search<'a> {
     pub forest: Forest,
     /// Where the derivations of the whole plan end, if there are any.
     pub end: Option<VertexId>,
-    /// In a diagnosis: the wordings that did not apply, and what those that did could say.
-    pub rejections: Vec<Rejection>,
-    pub sayable: NodeSet,
+    rejections: Vec<Rejection>,
+    sayable: NodeSet,
     effort: Effort,
     /// The labels, keys and values that the plan has.
     present: FxHashSet<Symbol>,
@@ -234,7 +247,20 @@ impl<'a> Search<'a> {
         Script::new(self.plan, self.steps(path), self.forest.cost(path))
     }
 
-    pub fn best(&self) -> Option<Script> {
-        self.end.map(|end| self.script(self.forest.best(end)))
+    fn found(&mut self) -> Found {
+        let (grammar, mut path, mut passed_over) =
+            (self.plan.grammar, self.end.map(|end| self.forest.best(end)), false);
+        if let Some(end) = self.end.filter(|_| self.settings.variety > 1) {
+            let mut ranked =
+                (0..TRIES).map_while(|rank| self.forest.ranked(end, rank).map(|it| (it, self.forest.picks(it))));
+            let is_sure = |(_, picks): &(_, Vec<Pick>)| {
+                let is_sure = grammar.doubt_of(picks.iter().map(|pick| pick.0)) <= self.settings.max_doubt;
+                passed_over |= !is_sure;
+                is_sure
+            };
+            path = ranked.find(is_sure).map(|(path, _)| path);
+        }
+        let (rejections, sayable) = (std::mem::take(&mut self.rejections), self.sayable.clone());
+        Found { script: path.map(|path| Arc::new(self.script(path))), passed_over, rejections, sayable }
     }
 }

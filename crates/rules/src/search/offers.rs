@@ -201,10 +201,10 @@ impl<'a> Search<'a> {
     pub(super) fn applicable(&mut self, offer: &Offer, history: &History) -> SmallVec<[TemplateId; 2]> {
         let (grammar, wanted) = (self.plan.grammar, self.variety());
         let holds = |template: &TemplateId| match grammar[*template].when.filter(|_| grammar[*template].refers) {
-            Some(when) => {
-                let known = self.known(when, offer.scope, history);
-                self.ask(Ask::Holds(when), offer.scope, known)
-            }
+            Some(when) => grammar.conditions.holds(when, |test| {
+                let known = self.known(test, offer.scope, history);
+                self.ask(Ask::Holds(test), offer.scope, known)
+            }),
             None => true,
         };
         offer.templates.iter().copied().filter(holds).take(wanted).collect()
@@ -228,7 +228,7 @@ impl<'a> Search<'a> {
     fn obstacle(&mut self, template: &Template, scope: ScopeId) -> Option<Obstacle> {
         let (plan, here) = (self.plan, self.scopes[scope].clone());
         if let Some(when) = template.when.filter(|_| !template.refers)
-            && !self.ask(Ask::Holds(when), scope, Known::NOTHING)
+            && !plan.grammar.conditions.holds(when, |test| self.ask(Ask::Holds(test), scope, Known::NOTHING))
         {
             return Some(Obstacle::Condition(when));
         }

@@ -78,22 +78,30 @@ impl Script {
             Event::End(..) => Trust::Approved,
         });
         let trust = trusts.min().unwrap_or(Trust::Approved);
-        let guess = steps.iter().any(|step| grammar.is_guess(step.template)).then_some(GUESS_DOUBT);
-        let sure: f64 = templates().filter_map(|template| template.doubt).chain(guess).map(|it| 1.0 - it).product();
+        let doubt = grammar.doubt_of(steps.iter().map(|step| step.template));
         let mut said = NodeSet::default();
         steps.iter().for_each(|step| said |= &plan.said_by(&grammar[step.template], &step.scope, &step.matched).all);
         let (score, lost) = (0.0 - templates().map(|template| template.cost).sum::<f64>(), &plan.owed - &said);
         add_sources(plan, &mut said);
         let unsaid = &(&(&plan.values - &said) - &plan.computed) - &lost;
         let omitted = unsaid.iter().filter(|&value| value > plan.root && !is_silent(plan, value)).collect();
-        // Twelve digits, so that a single doubt of 0.1 stays 0.1.
-        let doubt = ((1.0 - sure) * 1e12).round() / 1e12;
+
         Self { steps, cost, score, trust, doubt, said, lost, omitted }
     }
 
     /// The wordings, for telling which of two equally heavy derivations comes first.
     pub fn templates(&self) -> impl Iterator<Item = TemplateId> {
         self.steps.iter().map(|step| step.template)
+    }
+}
+
+impl Grammar {
+    /// The doubt of a text that has these wordings.
+    pub(super) fn doubt_of(&self, templates: impl Iterator<Item = TemplateId> + Clone) -> f64 {
+        let guess = templates.clone().any(|id| self.is_guess(id)).then_some(GUESS_DOUBT);
+        let sure: f64 = templates.filter_map(|id| self[id].doubt).chain(guess).map(|doubt| 1.0 - doubt).product();
+        // Twelve digits, so that a single doubt of 0.1 stays 0.1.
+        ((1.0 - sure) * 1e12).round() / 1e12
     }
 }
 

@@ -1,8 +1,6 @@
 //! The trust of a sentence, worked out as its wordings come.
 
-use std::sync::Arc;
-
-use crate::grammar::{Piece, Template};
+use crate::grammar::{Examples, Piece, Template};
 use crate::{Grammar, Trust};
 
 /// The sentence that a text is in the middle of.
@@ -10,8 +8,8 @@ use crate::{Grammar, Trust};
 pub(super) struct Sentence {
     is_open: bool,
     is_approved: bool,
-    /// The examples that have all its wordings so far, sorted. `None` before the first wording that tells.
-    examples: Option<Arc<[u64]>>,
+    /// The examples that have all its wordings so far. `None` before the first wording that tells.
+    examples: Option<Examples>,
 }
 
 impl Sentence {
@@ -57,7 +55,7 @@ impl Sentence {
         if template.doubt.is_none() || !template.examples.is_empty() {
             self.examples = Some(match &self.examples {
                 None => template.examples.clone(),
-                Some(known) => shared(known, &template.examples),
+                Some(known) => known.shared_with(&template.examples),
             });
         }
         match &self.examples {
@@ -66,13 +64,4 @@ impl Sentence {
             _ => Trust::Attested,
         }
     }
-}
-
-fn shared(one: &Arc<[u64]>, other: &Arc<[u64]>) -> Arc<[u64]> {
-    let (fewer, more) = if one.len() <= other.len() { (one, other) } else { (other, one) };
-    let is_shared = |example: &&u64| more.binary_search(example).is_ok();
-    if Arc::ptr_eq(fewer, more) || fewer.iter().all(|example| is_shared(&example)) {
-        return fewer.clone();
-    }
-    fewer.iter().filter(is_shared).copied().collect()
 }

@@ -114,7 +114,7 @@ impl<'a> Writer<'a> {
             let value = self.buffer.text.split_off(start);
             form::quote(&value, &mut self.buffer.text);
         } else {
-            if plan.grammar.locale.language() == "en" {
+            if plan.grammar.is_english {
                 self.buffer.merge_articles(start);
             }
             self.buffer.end_slot(start);

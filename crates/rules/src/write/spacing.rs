@@ -45,7 +45,7 @@ impl Buffer {
             let rest = words.strip_prefix(|first| STOPS.contains(&first) || CLOSING.contains(&first));
             rest.is_some_and(|rest| !(words.starts_with('.') && rest.starts_with(char::is_alphanumeric)))
         };
-        if words.starts_with('\n') || (self.follows_gap && starts_with_mark()) {
+        if words.starts_with('\n') || (self.follows_gap && self.text.ends_with(' ') && starts_with_mark()) {
             self.replace(self.text.trim_end_matches(' ').len()..self.text.len(), "");
         }
         if words.starts_with(' ') && self.has_space(self.text.len()) {
@@ -114,7 +114,10 @@ impl Buffer {
     }
 
     pub fn finish(mut self) -> Written {
-        self.replace(self.text.trim_end().len()..self.text.len(), "");
+        let end = self.text.trim_end().len();
+        if end < self.text.len() {
+            self.replace(end..self.text.len(), "");
+        }
         let indent = self.text.len() - self.text.trim_start().len();
         if indent > 0 {
             self.replace(0..indent, "");

@@ -1,5 +1,7 @@
 //! Numbers as spreadsheets save them, and as texts write them.
 
+use std::cmp::Ordering;
+
 use crate::{Decimal, Locale, ToPrimitive};
 
 /// A signed whole number with so many digits is taken for a telephone number.
@@ -27,6 +29,11 @@ fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Splits around the first ASCII character that fits. In so short a text that is faster than a search by character.
+fn split_at_byte(text: &str, fits: impl Fn(u8) -> bool) -> Option<(&str, &str)> {
+    text.bytes().position(fits).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 /// The number that a text like "-1234.5" spells.
 pub fn canonical_number(text: &str) -> Option<Decimal> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -42,13 +49,13 @@ impl NumberCell {
             let figure = cell.strip_suffix('%');
             return Some(only(denoised(canonical_number(figure.unwrap_or(cell))?), figure.map(|_| '%')));
         }
-        let Some(start) = cell.find(|c: char| c.is_ascii_digit() || c == '.') else {
+        let Some(start) = cell.bytes().position(|byte| byte.is_ascii_digit() || byte == b'.') else {
             // The accounting format shows zero as "$ -".
             let sign = cell.chars().find(|&c| is_unit_sign(c))?;
             return is_dash(cell.replacen(sign, "", 1).trim()).then(|| only(Decimal::ZERO, Some(sign)));
         };
         let (before, rest) = cell.split_at(start);
-        let (body, after) = rest.split_at(rest.rfind(|c: char| c.is_ascii_digit())? + 1);
+        let (body, after) = rest.split_at(rest.bytes().rposition(|byte| byte.is_ascii_digit())? + 1);
         let (mut sign, mut polarity) = (None, None);
         for (c, leads) in before.chars().map(|c| (c, true)).chain(after.chars().map(|c| (c, false))) {
             match c {
@@ -60,7 +67,7 @@ impl NumberCell {
                 _ => return None,
             }
         }
-        let (body, power) = match body.split_once(['E', 'e']) {
+        let (body, power) = match split_at_byte(body, |byte| matches!(byte, b'E' | b'e')) {
             // Without a sign or a fraction, "12E3" is more likely a code.
             Some((body, power)) if power.starts_with(['+', '-']) || body.contains(['.', ',']) => {
                 (body, power.parse().ok()?)
@@ -100,24 +107,32 @@ impl NumberCell {
 
 /// Digits with a decimal mark, times ten to a power. The result keeps the decimals that are written.
 fn decimal(body: &str, mark: char, power: i8) -> Option<Decimal> {
-    let (whole, fraction) = body.split_once(mark).unwrap_or((body, ""));
+    let (whole, fraction) =
+        split_at_byte(body, |byte| byte.is_ascii() && char::from(byte) == mark).unwrap_or((body, ""));
     if !is_digits(fraction) || !is_well_grouped(whole) {
         return None;
     }
     let mut digits = body.bytes().filter(u8::is_ascii_digit);
-    let units = digits.try_fold(0_i128, |units, digit| units.checked_mul(10)?.checked_add((digit - b'0').into()))?;
+    // So many fit in a machine word, where arithmetic is faster.
+    let first = digits.by_ref().take(18).fold(0, |units, digit| 10 * units + u64::from(digit - b'0'));
+    let units =
+        digits.try_fold(i128::from(first), |units, digit| units.checked_mul(10)?.checked_add((digit - b'0').into()))?;
     let scale = i32::try_from(fraction.len()).ok()? - i32::from(power);
     let kept = scale.clamp(0, Decimal::MAX_SCALE.cast_signed());
-    let shift = 10_i128.checked_pow(scale.abs_diff(kept))?;
-    Decimal::try_from_i128_with_scale(
-        if scale < 0 { units.checked_mul(shift)? } else { units / shift },
-        kept.unsigned_abs(),
-    )
-    .ok()
+    let units = match scale.cmp(&kept) {
+        Ordering::Equal => units,
+        Ordering::Less => units.checked_mul(10_i128.checked_pow(scale.abs_diff(kept))?)?,
+        Ordering::Greater => units / 10_i128.checked_pow(scale.abs_diff(kept))?,
+    };
+    Decimal::try_from_i128_with_scale(units, kept.unsigned_abs()).ok()
 }
 
 /// Ungrouped, or with one mark between threes. Commas may also stand as in India: 12,34,567.
 fn is_well_grouped(whole: &str) -> bool {
+    let last_group = whole.bytes().rev().take_while(u8::is_ascii_digit).count();
+    if last_group == whole.len() || last_group != 3 {
+        return last_group == whole.len();
+    }
     let Some(mark) = whole.chars().find(|c| !c.is_ascii_digit()) else { return true };
     let Some((first, rest)) = whole.split_once(mark) else { return false };
     let all_of = |length| rest.rsplit(mark).skip(1).all(|group| group.len() == length);
@@ -126,7 +141,6 @@ fn is_well_grouped(whole: &str) -> bool {
         && (1..=3).contains(&first.len())
         && !first.starts_with('0')
         && (all_of(3) || (mark == ',' && all_of(2)))
-        && rest.rsplit(mark).next().is_some_and(|last| last.len() == 3)
 }
 
 /// Without the error of a binary float: 0.30000000000000004 is 0.3, and the 2.0999999 of 32 bits is 2.1.

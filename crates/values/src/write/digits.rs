@@ -98,7 +98,11 @@ impl Locale {
             out.push('-');
         }
         let (marks, mut buffer, scale) = (self.marks(), itoa::Buffer::new(), number.scale() as usize);
-        let digits = buffer.format(number.mantissa().unsigned_abs());
+        let units = number.mantissa().unsigned_abs();
+        let digits = match u64::try_from(units) {
+            Ok(small) => buffer.format(small),
+            Err(_) => buffer.format(units),
+        };
         let (mut whole, fraction) = digits.split_at(digits.len().saturating_sub(scale));
         if style.group_from.is_some_and(|least| whole.len() >= least) {
             while whole.len() > 3 {

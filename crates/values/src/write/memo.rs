@@ -1,15 +1,15 @@
 //! A bounded cache for words that are slow to look up.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{PoisonError, RwLock};
 
+use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 /// A full cache starts again, so that rows which all differ cannot fill the memory.
 const MOST_ENTRIES: usize = 4096;
 
-pub(super) struct Memo<K>(RwLock<HashMap<K, Option<SmolStr>>>);
+pub(super) struct Memo<K>(RwLock<FxHashMap<K, Option<SmolStr>>>);
 
 impl<K> Default for Memo<K> {
     fn default() -> Self {

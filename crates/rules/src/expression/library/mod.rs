@@ -11,6 +11,7 @@ mod texts;
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use sentplan_values::write::{Digits, unknown_pattern_letter};
@@ -72,6 +73,21 @@ impl Function {
 
     const fn among(self, values: &'static [&'static str]) -> Self {
         Self { values, ..self }
+    }
+}
+
+/// No two functions have one name.
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Function {}
+
+impl Hash for Function {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.name.hash(hasher);
     }
 }
 
