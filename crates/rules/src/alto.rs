@@ -20,6 +20,9 @@ const ALGEBRA: &str = "de.up.ling.irtg.algebra.TreeAlgebra";
 const NIL: &str = "'%nil'('%end')";
 const VALUE: &str = "'%value'('%end')";
 
+/// Alto's search is exact, so a score to compare with its own is worth far more states than a text is.
+const EXACT_STATES: u32 = 500_000;
+
 /// A grammar cut down to the wordings that have no condition, and that use each variable of their pattern once.
 pub struct AltoGrammar(Grammar);
 
@@ -77,7 +80,8 @@ impl AltoGrammar {
     pub fn input(&self, plan: &Tree) -> Option<AltoInput> {
         let options = Options::default();
         let plan = Plan::read(&self.0, plan, &Context::new(), &options).ok()?;
-        let script = Search::find(&plan, &Settings::new(&options).unrestricted()).ok()?.script.clone()?;
+        let settings = Settings { exact_states: EXACT_STATES, ..Settings::new(&options).unrestricted() };
+        let script = Search::find(&plan, &settings).ok()?.script.clone()?;
         let mut terms = Vec::new();
         for template in script.steps.iter().rev().map(|step| &self.0[step.template]) {
             let fillers: Vec<String> = template.sites().filter_map(|_| terms.pop()).collect();

@@ -37,7 +37,8 @@ impl<'a> Format<'a> {
         let sheet = if names.is_empty() { None } else { fields::find_table(source, layout) };
 
         // With every field in its header a table is a spreadsheet, even if one of them is named `plan`.
-        let is_whole = sheet.as_ref().is_some_and(|table| names.iter().all(|name| has(table, name)));
+        let is_whole =
+            sheet.as_ref().is_some_and(|table| names.iter().all(|name| layout.is_served(&table.header, name)));
         // One field can be a bare value in a line of plans, as in `f(a, town, b)`.
         let is_header = |table: &Table<'_>| match names.iter().filter(|name| has(table, name)).count() {
             0 => false,

@@ -95,7 +95,8 @@ impl Columns {
         };
         let find = |name: &str| header.column(&[name])?.ok_or_else(|| missing(name, ""));
         let field = |name: &String| Ok(Field { name: name.clone(), column: find(name)?, descriptions: Vec::new() });
-        let mut fields = names.iter().map(field).collect::<Result<Vec<_>, Flaw>>()?;
+        let needed = names.iter().filter(|name| header.has(name) || !layout.is_served(header, name));
+        let mut fields = needed.map(field).collect::<Result<Vec<_>, Flaw>>()?;
 
         let mut read = HashSet::<usize>::from_iter(fields.iter().map(|field| field.column));
         let by_name =

@@ -11,12 +11,15 @@ use super::stream::Stream;
 use super::{Corpus, Piece, PlanRows, Record, detect, lines};
 use crate::fault::Fault;
 use crate::source::Source;
+use crate::table::Header;
 use crate::text::column_name;
 
 /// Where a file has its plans. By default its format tells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     fields: Vec<String>,
+    /// The fields that a table may lack.
+    optional: Vec<String>,
     takes_plans: bool,
     pub(super) takes_every_column: bool,
     sheet: Option<String>,
@@ -31,6 +34,17 @@ impl Layout {
         let names = columns.into_iter().map(|name| column_name(name.as_ref()));
         let mut seen = HashSet::new();
         Self { fields: names.filter(|name| !name.is_empty() && seen.insert(name.clone())).collect(), ..Self::default() }
+    }
+
+    /// Lets a table lack the fields that the context of its rows gives, under these keys.
+    #[must_use]
+    pub fn given(self, keys: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self { optional: keys.into_iter().map(|key| column_name(key.as_ref())).collect(), ..self }
+    }
+
+    /// Whether a table with this header has a field, or may do without.
+    pub(super) fn is_served(&self, header: &Header, field: &String) -> bool {
+        header.has(field) || self.optional.contains(field)
     }
 
     /// Also reads a file that has plans of its own instead of the fields.

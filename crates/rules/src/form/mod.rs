@@ -92,7 +92,7 @@ pub fn name(text: &str) -> Cow<'_, str> {
 }
 
 fn is_special(character: char) -> bool {
-    character.is_whitespace() || SIGNS.contains(&character)
+    !character.is_ascii_alphanumeric() && (character.is_whitespace() || SIGNS.contains(&character))
 }
 
 /// Reads the string of a whole derivation.

@@ -26,7 +26,12 @@ impl Node {
 
     /// In preorder.
     pub fn offsets(&self) -> Vec<usize> {
-        std::iter::once(self.offset).chain(self.children.iter().flat_map(Self::offsets)).collect()
+        let (mut offsets, mut pending) = (Vec::new(), vec![self]);
+        while let Some(node) = pending.pop() {
+            offsets.push(node.offset);
+            pending.extend(node.children.iter().rev());
+        }
+        offsets
     }
 
     pub fn into_tree(mut self) -> Tree {

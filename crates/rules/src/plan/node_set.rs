@@ -15,6 +15,8 @@ pub(crate) struct NodeSet {
 }
 
 impl NodeSet {
+    pub const EMPTY: &Self = &Self { low: 0, high: None };
+
     #[inline]
     pub fn of_range(nodes: Range<NodeId>) -> Self {
         if nodes.start <= nodes.end && nodes.end < BITS {
@@ -68,7 +70,11 @@ impl NodeSet {
 
     #[inline(never)]
     fn combine_long(&self, other: &Self, operation: impl Fn(u128, u128) -> u128) -> Self {
-        Self::from_words(self.word_count().max(other.word_count()), |at| operation(self.word(at), other.word(at)))
+        let (one, two) = (self.high(), other.high());
+        let word = |at: usize| operation(one.get(at).copied().unwrap_or(0), two.get(at).copied().unwrap_or(0));
+        let high =
+            (0..one.len().max(two.len())).rfind(|&at| word(at) != 0).map(|last| (0..last + 1).map(word).collect());
+        Self { low: operation(self.low, other.low), high }
     }
 
     #[inline]
@@ -97,19 +103,25 @@ impl NodeSet {
 
     #[inline]
     pub fn count_shared(&self, other: &Self) -> u32 {
-        let high = || self.high().iter().zip(other.high()).map(|(one, other)| (one & other).count_ones()).sum();
-        let low = self.low & other.low;
-        (if low == 0 { 0 } else { low.count_ones() }) + if self.is_small() { 0 } else { high() }
+        let high = || self.high().iter().zip(other.high()).map(|(one, other)| count(one & other)).sum();
+        count(self.low & other.low) + if self.is_small() { 0 } else { high() }
     }
 
     #[inline]
     pub fn intersects(&self, other: &Self) -> bool {
-        self.low & other.low != 0 || (!self.is_small() && self.count_shared(other) > 0)
+        self.low & other.low != 0 || self.high().iter().zip(other.high()).any(|(one, other)| one & other != 0)
     }
 
     #[inline]
     pub fn is_subset(&self, other: &Self) -> bool {
-        self.low & !other.low == 0 && (self.is_small() || self.count_shared(other) == self.len())
+        self.is_within(other, Self::EMPTY)
+    }
+
+    /// Whether it is a subset of the union of two sets.
+    #[inline]
+    pub fn is_within(&self, one: &Self, other: &Self) -> bool {
+        self.low & !(one.low | other.low) == 0
+            && (1..).zip(self.high()).all(|(at, word)| word & !(one.word(at) | other.word(at)) == 0)
     }
 
     /// Its first node from `start` on.
@@ -127,6 +139,17 @@ impl NodeSet {
 
     pub fn iter(&self) -> impl Iterator<Item = NodeId> + Clone {
         std::iter::successors(self.first_from(0), |&node| self.first_from(node + 1))
+    }
+}
+
+/// The common processors count bits slowly, and in a long plan nearly every word is empty or full.
+#[inline]
+fn count(word: u128) -> u32 {
+    match (word as u64, (word >> 64) as u64) {
+        (0, 0) => 0,
+        (u64::MAX, u64::MAX) => BITS,
+        (low, 0) => low.count_ones(),
+        _ => word.count_ones(),
     }
 }
 
@@ -203,6 +226,7 @@ mod tests {
             assert_eq!(&set - &second, plain.difference(&other).copied().collect());
             assert_eq!(set.count_shared(&second) as usize, plain.intersection(&other).count());
             assert_eq!(set.is_subset(&second), plain.is_subset(&other));
+            assert!(set.is_within(&second, &(&set - &second)));
             assert_eq!(set.intersects(&second), !plain.is_disjoint(&other));
         }
     }

@@ -1,13 +1,14 @@
 //! How much a search may do. It is exact at first, then keeps a beam, and at last refuses the plan.
 
+use super::Settings;
 use crate::GenerateError;
 use crate::plan::{MatchLimits, Plan};
 
-/// Until it has made this many states, a search drops none.
-const EXACT_STATES: usize = 4_000;
+/// Until it has made this many states, a search drops none by default.
+pub(super) const EXACT_STATES: u32 = 4_000;
 /// The width of the beam from then on, and from [`NARROW_STATES`] on.
 const WIDTHS: [usize; 2] = [4, 2];
-const NARROW_STATES: usize = 30_000;
+const NARROW_STATES: usize = 12_000;
 /// A child in any order is taken from the first of those that remain: from this many, or in a beam from that many.
 const WINDOWS: [usize; 2] = [16, 6];
 /// How many states a search may take back from those that it dropped, where the beam comes to a dead end.
@@ -21,6 +22,7 @@ const STEPS_PER_STATE: usize = 8;
 
 pub(super) struct Effort {
     states: usize,
+    exact_states: usize,
     most_states: usize,
     revivals: usize,
     /// Whether this is the second try, with four times the beam and no window.
@@ -30,10 +32,17 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    pub fn new(plan: &Plan, is_wide: bool) -> Self {
+    pub fn new(plan: &Plan, settings: &Settings, is_wide: bool) -> Self {
         // A state has a few sets with a bit for each node.
         let most_states = MEMORY / (400 + plan.nodes.len() / 3);
-        Self { states: 0, most_states, revivals: 0, is_wide, was_cut: false }
+        Self {
+            states: 0,
+            exact_states: settings.exact_states as usize,
+            most_states,
+            revivals: 0,
+            is_wide,
+            was_cut: false,
+        }
     }
 
     pub fn spend(&mut self, states: usize) -> Result<(), GenerateError> {
@@ -45,7 +54,7 @@ impl Effort {
     }
 
     fn is_exact(&self) -> bool {
-        self.states < EXACT_STATES
+        self.states < self.exact_states
     }
 
     /// How many of the states that have said equally much may go on.
@@ -68,7 +77,7 @@ impl Effort {
     pub fn match_limits(&self, is_lenient: bool) -> MatchLimits {
         let window = if self.is_wide { usize::MAX } else { WINDOWS[usize::from(!self.is_exact())] };
         let steps = if self.is_exact() || self.is_wide { STEPS[0] } else { STEPS[1] };
-        MatchLimits { is_lenient, window, most_matches: self.width().min(EXACT_STATES), steps, was_cut: false }
+        MatchLimits { is_lenient, window, most_matches: self.width().min(self.exact_states), steps, was_cut: false }
     }
 
     /// Counts the work of matching, given the steps that were allowed and the limits as it left them.

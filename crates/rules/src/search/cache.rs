@@ -71,6 +71,7 @@ fn key(plan: &Plan, settings: &Settings) -> Option<SmallVec<[u32; 64]>> {
         by_doubt,
         tries_repeats,
         fallback,
+        exact_states,
         variety,
         ref excluded,
         target: None,
@@ -88,7 +89,7 @@ fn key(plan: &Plan, settings: &Settings) -> Option<SmallVec<[u32; 64]>> {
     let flags = [strict, verbatim, pronouns, obeys_bans, tries_slots, by_doubt, tries_repeats];
     let flags = flags.into_iter().fold((trust as u32) << 2 | fallback as u32, |bits, flag| bits << 1 | u32::from(flag));
     let (doubt, variety) = (max_doubt.to_bits(), u32::try_from(variety).ok()?);
-    let mut key = SmallVec::from_slice(&[flags, doubt as u32, (doubt >> 32) as u32, variety, precious]);
+    let mut key = SmallVec::from_slice(&[flags, doubt as u32, (doubt >> 32) as u32, variety, precious, exact_states]);
     plan.shape(&mut key);
     Some(key)
 }

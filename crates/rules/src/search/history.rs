@@ -4,7 +4,7 @@ use sentplan_tree::Kind;
 
 use super::{Opening, Position, ScopeId, Search};
 use crate::Trust;
-use crate::grammar::{Filters, Mention, Piece, Slot, Test, TestId};
+use crate::grammar::{Filters, Piece, Slot, Test, TestId};
 use crate::plan::{Known, Location, NO_NODE, NodeId, NodeSet, Plan, Scope};
 
 /// In the goal of a site, these stand for the fields of the text before it where those are no value of its place. So a
@@ -169,11 +169,11 @@ impl Search<'_> {
         if !self.reads_history() && !self.reads_words() {
             return Some(());
         }
-        let (plan, offer) = (self.plan, self.offers[position.offer as usize].clone());
-        let (template, scope) = (&plan.grammar[position.template], self.scopes[offer.scope].clone());
+        let (plan, offer) = (self.plan, &self.offers[position.offer as usize]);
+        let (template, scope) = (&plan.grammar[position.template], &*self.scopes[offer.scope]);
         let pieces = template.pieces.split(|piece| matches!(piece, Piece::Site(_))).nth(position.site)?;
         if let (Some(target), Some(offset)) = (self.settings.target, &mut history.offset) {
-            *offset = target.read(*offset, pieces, plan, &scope)?;
+            *offset = target.read(*offset, pieces, plan, scope)?;
         }
         if self.settings.trust == Trust::Attested {
             let mut sentence = self.sentences[history.sentence as usize].clone();
@@ -185,17 +185,24 @@ impl Search<'_> {
         if !self.reads_history() {
             return Some(());
         }
-        let said = |mentions| plan.values_mentioned(mentions, &scope);
+        let said = |mentions| plan.values_mentioned(mentions, scope);
         match position.site.checked_sub(1).and_then(|site| template.sites().nth(site)?.argument.as_ref()) {
             None if position.site == 0 && template.refers => history.say(plan, said(&template.says), false),
             // The site has said these through a value that is equal to them.
-            Some(argument) => history.say(plan, equal_values(plan, argument, &scope), false),
-            None => {}
+            Some(argument) if scope.variables.len() > 1 => {
+                let mut is_first = true;
+                plan.each_mentioned(argument, scope, |place| {
+                    if !std::mem::take(&mut is_first) {
+                        history.say(plan, plan.values_at(&place), false);
+                    }
+                });
+            }
+            _ => {}
         }
         for piece in pieces {
             match piece {
                 Piece::Words(words) if words.has_letters => history.last = NO_NODE,
-                Piece::Slot(slot) => history.write(plan, slot, &scope),
+                Piece::Slot(slot) => history.write(plan, slot, scope),
                 _ => {}
             }
         }
@@ -220,9 +227,4 @@ impl Search<'_> {
 fn list_of(plan: &Plan, value: NodeId) -> Option<NodeId> {
     let list = Some(plan[value].parent).filter(|&parent| parent > plan.root && parent != NO_NODE)?;
     (plan[list].kind == Kind::List).then_some(plan[list].identity)
-}
-
-/// The values that a mention says besides those of its first place.
-fn equal_values<'a>(plan: &'a Plan, mention: &Mention, scope: &Scope) -> impl Iterator<Item = NodeId> + 'a {
-    plan.mentioned(mention, scope).into_iter().skip(1).flat_map(|place| plan.values_at(&place))
 }

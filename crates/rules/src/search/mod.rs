@@ -31,7 +31,7 @@ pub(crate) use offers::{Obstacle, Rejection};
 pub(crate) use script::{Event, Script, Step};
 pub(crate) use target::Target;
 
-use self::beam::Effort;
+use self::beam::{EXACT_STATES, Effort};
 use self::forest::{Choice, Edge, Pick};
 use self::history::History;
 use self::offers::{Offer, OfferId, Offers};
@@ -65,6 +65,8 @@ pub(crate) struct Settings<'a> {
     /// Whether derivations that say a value twice are wanted even where there are others.
     pub tries_repeats: bool,
     pub fallback: Fallback,
+    /// Until it has made this many states, the search drops none.
+    pub exact_states: u32,
     /// How many derivations will be asked for. At most so many wordings of a family are tried.
     pub variety: usize,
     /// Wordings that may not be used at these places.
@@ -100,6 +102,7 @@ impl<'a> Settings<'a> {
             by_doubt: false,
             tries_repeats: false,
             fallback: Fallback::None,
+            exact_states: EXACT_STATES,
             variety: 1,
             excluded: Vec::new(),
             target: None,
@@ -149,7 +152,10 @@ pub(crate) struct Search<'a> {
     effort: Effort,
     /// The labels, keys and values that the plan has.
     present: FxHashSet<Symbol>,
-    scopes: IndexSet<Arc<Scope>, FxBuildHasher>,
+    scopes: Vec<Arc<Scope>>,
+    /// The scopes that sites lead to. Those that are just a node are kept by node.
+    scope_ids: FxHashMap<Arc<Scope>, ScopeId>,
+    node_scopes: Vec<Option<ScopeId>>,
     /// In the order in which they were first asked.
     answers: IndexMap<Question, bool, FxBuildHasher>,
     candidates: FxHashMap<usize, Rc<[usize]>>,
@@ -177,9 +183,11 @@ impl<'a> Search<'a> {
             end: None,
             rejections: Vec::new(),
             sayable: NodeSet::default(),
-            effort: Effort::new(plan, false),
+            effort: Effort::new(plan, settings, false),
             present: plan.nodes.iter().flat_map(|node| [node.key, node.labels[0], node.labels[1]]).collect(),
-            scopes: IndexSet::default(),
+            scopes: Vec::with_capacity(ROOM),
+            scope_ids: FxHashMap::default(),
+            node_scopes: vec![None; plan.nodes.len()],
             answers: IndexMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
             candidates: FxHashMap::default(),
             offers: Vec::with_capacity(ROOM),
@@ -196,12 +204,12 @@ impl<'a> Search<'a> {
         search.try_once()?;
         let mut was_cut = search.effort.was_cut;
         if search.end.is_none() && !search.allows_repeats {
-            (search.allows_repeats, search.effort) = (true, Effort::new(plan, false));
+            (search.allows_repeats, search.effort) = (true, Effort::new(plan, settings, false));
             search.try_once()?;
             was_cut |= search.effort.was_cut;
         }
         if search.end.is_none() && was_cut {
-            search.effort = Effort::new(plan, true);
+            search.effort = Effort::new(plan, settings, true);
             search.offers_at.clear();
             search.try_once()?;
         }
@@ -224,8 +232,26 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Equal scopes get one id, so that their goals are solved once.
     fn scope_id(&mut self, scope: Scope) -> ScopeId {
-        self.scopes.get_index_of(&scope).unwrap_or_else(|| self.scopes.insert_full(Arc::new(scope)).0)
+        let new = self.scopes.len();
+        let id = match scope.location {
+            Location::Node(node) if scope.variables.is_empty() => *self.node_scopes[node as usize].get_or_insert(new),
+            _ => match self.scope_ids.get(&scope) {
+                Some(&known) => known,
+                None => {
+                    self.add_scope(scope);
+                    self.scope_ids.insert(self.scopes[new].clone(), new);
+                    return new;
+                }
+            },
+        };
+        if id == new { self.add_scope(scope) } else { id }
+    }
+
+    fn add_scope(&mut self, scope: Scope) -> ScopeId {
+        self.scopes.push(Arc::new(scope));
+        self.scopes.len() - 1
     }
 
     /// The only way in which the search looks at values, so that the same answers give the same derivation.

@@ -79,7 +79,11 @@ impl<'a> Search<'a> {
         }
         let prospect = |id: &OfferId| &self.offers[*id as usize].prospect;
         let rate = |id: &OfferId| prospect(id).least / f64::from(prospect(id).sure.len().max(1));
-        ids.sort_by(|one, other| rate(one).total_cmp(&rate(other)));
+        if ids.len() > 1 {
+            let mut rated = SmallVec::<[_; 32]>::from_iter(ids.iter().map(|id| (rate(id), *id)));
+            rated.sort_by(|one, other| one.0.total_cmp(&other.0));
+            ids = rated.into_iter().map(|(_, id)| id).collect();
+        }
         let offers = Rc::new(Offers { prospect: Prospect::of_any(ids.iter().map(prospect)), ids });
         self.offers_at.insert((rule, scope), offers.clone());
         Ok(offers)
@@ -116,7 +120,8 @@ impl<'a> Search<'a> {
                 if !self.effort.admits(count) {
                     break;
                 }
-                let inner = self.scope_id(inner);
+                // No site leads to a scope with the variables of a match, but only to one with those that it uses.
+                let inner = if inner.variables.is_empty() { self.scope_id(inner) } else { self.add_scope(inner) };
                 for &family in alike {
                     ids.extend(self.offer(&families[family], scope, inner, &said)?);
                 }
@@ -135,13 +140,13 @@ impl<'a> Search<'a> {
         matched: &NodeSet,
     ) -> Result<Option<OfferId>, GenerateError> {
         let (plan, settings) = (self.plan, self.settings);
-        let (first, here) = (&plan.grammar[family.templates[0]], self.scopes[scope].clone());
+        let first = &plan.grammar[family.templates[0]];
         let wanted = if first.refers { usize::MAX } else { self.variety() };
         let (mut templates, mut rejected) = (SmallVec::<[TemplateId; 2]>::new(), Vec::new());
         for &template in &family.templates {
             if templates.len() >= wanted {
                 break;
-            } else if self.is_allowed(template, &here) {
+            } else if self.is_allowed(template, &self.scopes[scope]) {
                 match self.obstacle(&plan.grammar[template], scope) {
                     None => templates.push(template),
                     Some(obstacle) if settings.fallback == Fallback::Diagnose => rejected.push((template, obstacle)),
@@ -153,10 +158,10 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let Some((sites, ahead)) = self.open_sites(first, outer, scope)? else { return Ok(None) };
-        let own = plan.said_by(first, &here, matched);
+        let own = plan.said_by(first, &self.scopes[scope], matched);
         let said = &own.all & &plan.owed;
         for (template, obstacle) in rejected {
-            let (scope, said, can) = (here.clone(), said.clone(), ahead.can.clone());
+            let (scope, said, can) = (self.scopes[scope].clone(), said.clone(), ahead.can.clone());
             self.rejections.push(Rejection { template, scope, obstacle, said, can });
         }
         let Some(&heaviest) = templates.first() else { return Ok(None) };
@@ -226,14 +231,14 @@ impl<'a> Search<'a> {
     }
 
     fn obstacle(&mut self, template: &Template, scope: ScopeId) -> Option<Obstacle> {
-        let (plan, here) = (self.plan, self.scopes[scope].clone());
+        let plan = self.plan;
         if let Some(when) = template.when.filter(|_| !template.refers)
             && !plan.grammar.conditions.holds(when, |test| self.ask(Ask::Holds(test), scope, Known::NOTHING))
         {
             return Some(Obstacle::Condition(when));
         }
         for slot in template.slots() {
-            let is_given = |path: &[Symbol]| match plan.locate(path, &here) {
+            let is_given = |path: &[Symbol]| match plan.locate(path, &self.scopes[scope]) {
                 Some((Location::Node(node), [])) => plan.values.contains(node) || plan[node].kind == Kind::List,
                 found => matches!(found, Some((_, []))),
             };
@@ -243,8 +248,10 @@ impl<'a> Search<'a> {
             }
         }
         let mut arguments = template.sites().filter_map(|site| site.argument.as_ref());
+        let here = &self.scopes[scope];
+        let is_variable = |path: &[Symbol]| path.len() == 1 && here.variables.iter().any(|(name, _)| *name == path[0]);
         arguments
-            .find(|it| plan.locate(&it.path, &here).is_none())
+            .find(|it| !is_variable(&it.path) && plan.locate(&it.path, here).is_none())
             .map(|it| Obstacle::Argument(it.path[it.path.len() - 1]))
     }
 }

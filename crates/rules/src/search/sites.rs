@@ -19,19 +19,25 @@ pub(super) struct Prospect {
 
 impl Prospect {
     /// That of this part followed by another.
-    pub fn then(&self, next: &Self) -> Self {
-        let repeats = self.repeats || next.repeats || self.sure.intersects(&next.sure);
-        Self { sure: &self.sure | &next.sure, can: &self.can | &next.can, least: self.least + next.least, repeats }
+    pub fn then(mut self, next: &Self) -> Self {
+        self.add(next);
+        self
+    }
+
+    fn add(&mut self, next: &Self) {
+        self.repeats |= next.repeats || self.sure.intersects(&next.sure);
+        self.sure |= &next.sure;
+        self.can |= &next.can;
+        self.least += next.least;
     }
 
     /// That of a choice among parts.
     pub fn of_any<'a>(mut parts: impl Iterator<Item = &'a Self>) -> Self {
         let first = parts.next().cloned().unwrap_or_default();
-        parts.fold(first, |any, part| Self {
-            sure: &any.sure & &part.sure,
-            can: &any.can | &part.can,
-            least: any.least.min(part.least),
-            repeats: any.repeats && part.repeats,
+        parts.fold(first, |mut any, part| {
+            any.can |= &part.can;
+            let sure = if any.sure.is_empty() { any.sure } else { &any.sure & &part.sure };
+            Self { sure, least: any.least.min(part.least), repeats: any.repeats && part.repeats, ..any }
         })
     }
 }
@@ -64,7 +70,7 @@ impl Search<'_> {
         outer: ScopeId,
         scope: ScopeId,
     ) -> Result<Option<(Vec<OpenSite>, Prospect)>, GenerateError> {
-        let (mut sites, mut all) = (Vec::new(), Prospect::default());
+        let (mut sites, mut all) = (Vec::with_capacity(template.sites().count()), Prospect::default());
         for site in template.sites() {
             let (inner, forced) = self.scope_within(site, scope);
             let opening = self.opening(template, site, outer, inner);
@@ -78,7 +84,7 @@ impl Search<'_> {
                 // Looking at its offers might never end.
                 Prospect { can: self.reach(site.rule, inner), ..Prospect::default() }
             };
-            all = all.then(&prospect);
+            all.add(&prospect);
             sites.push(OpenSite { rule: site.rule, scope: inner, opening, prospect, forced });
         }
         Ok(Some((sites, all)))
@@ -95,9 +101,13 @@ impl Search<'_> {
                 (Scope { location: here.location.clone(), variables: variables.cloned().collect() }, None)
             }
             Some(argument) => {
-                let mut places = plan.mentioned(argument, here).into_iter();
-                let first = places.next().unwrap_or_else(|| here.location.clone());
-                let forced = places.next().map(|_| &plan.cover(&first) & &plan.owed);
+                let (mut first, mut has_equals) = (None, false);
+                plan.each_mentioned(argument, here, |place| match first {
+                    None => first = Some(place),
+                    Some(_) => has_equals = true,
+                });
+                let first = first.unwrap_or_else(|| here.location.clone());
+                let forced = has_equals.then(|| &plan.cover(&first) & &plan.owed);
                 (Scope::at(first), forced)
             }
         };

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::sites::Opening;
+use super::sites::{Opening, Prospect};
 use super::state::{Agenda, StateId};
 use super::{Choice, Cost, Edge, Fallback, History, Position, ScopeId, Search, State, VertexId, with_stack};
 use crate::GenerateError;
@@ -167,7 +167,8 @@ impl Search<'_> {
         rule: RuleIndex,
         scope: ScopeId,
     ) -> Outcome {
-        let later = state.frame.map(|frame| self.frames[frame as usize].later.clone()).unwrap_or_default();
+        let nothing = Prospect::default();
+        let later = state.frame.map_or(&nothing, |frame| &self.frames[frame as usize].later);
         let (avoided, needed) = (&state.said | &later.sure, &(&agenda.must - &state.said) - &later.can);
         let mut count = 0;
         for &id in &self.offers_of(rule, scope)?.ids {
@@ -219,11 +220,12 @@ impl Search<'_> {
             next = Position { site: outer.site + 1, ..outer };
         };
         let ahead = frame.map(|frame| &self.frames[frame as usize].ahead);
-        let lost = ahead.map_or_else(|| &agenda.must - &said, |ahead| &(&agenda.must - &said) - &ahead.can);
-        if !lost.is_empty() {
+        let can = ahead.map_or(NodeSet::EMPTY, |ahead| &ahead.can);
+        if !agenda.must.is_within(&said, can) {
             if self.settings.fallback == Fallback::None {
                 return Ok(());
             }
+            let lost = &(&agenda.must - &said) - can;
             edge.cost.guessed += LOSS * lost.len() + PRECIOUS_LOSS * u32::from(lost.contains(self.settings.precious));
             said |= &lost;
         }

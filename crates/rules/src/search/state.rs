@@ -78,8 +78,8 @@ impl Search<'_> {
         let id = if is_tail { *self.tails.entry(tail).or_insert(new) } else { new };
         if id == new {
             let beyond = position.outer.map(|outer| self.frames[outer as usize].later.clone()).unwrap_or_default();
-            let later = sites[1..].iter().fold(beyond, |later, site| site.prospect.then(&later));
-            self.frames.push(Frame { position, ahead: sites[0].prospect.then(&later), later, is_tail });
+            let later = sites[1..].iter().fold(beyond, |later, site| later.then(&site.prospect));
+            self.frames.push(Frame { position, ahead: later.clone().then(&sites[0].prospect), later, is_tail });
         }
         self.frame_ids.insert(position, id);
         id

@@ -1,6 +1,6 @@
 //! What a text owes a row, and how it is written.
 
-use sentplan_rules::{GenerateError, Options};
+use sentplan_rules::{Expression, GenerateError, Locale, Options, Value};
 use sentplan_tree::Context;
 
 use crate::{Rules, n_best, parse};
@@ -152,4 +152,38 @@ fn a_text_is_derived_only_as_it_is_written() {
     assert!(
         !["A old cat came.", "an old cat came.", "An old cat came", "An old dog came.", ""].into_iter().any(derives)
     );
+}
+
+#[test]
+fn a_condition_that_is_asked_test_by_test_holds_where_the_whole_expression_does() {
+    let conditions = [
+        "a|round(1) > 0 and a|round(1) < b|round(1)",
+        "a > 0 or b > 0 and a != b",
+        "(a == b or b is not given) and not a < 0",
+        "not (a > 0 and b > 0) or 0 < a < b",
+        "a not in [1, 2] and b",
+    ];
+    let cells = [None, Some("-1"), Some("0"), Some("0.04"), Some("1"), Some("2")];
+    for when in conditions {
+        let columns = "a = { kind = 'number', omit = true }\nb = { kind = 'number', omit = true }\nc = {}";
+        let text = format!("Text = [{{ say = 'yes {{c}}', when = '{when}' }}, 'no {{c}}']");
+        let (rules, whole) =
+            (Rules::new(&format!("[columns]\n{columns}\n[rules]\n{text}")), Expression::parse(when).unwrap());
+        for row in cells.iter().flat_map(|a| cells.iter().map(move |b| [("a", a), ("b", b)])) {
+            let value =
+                |name: &String| row.iter().find(|cell| cell.0 == name)?.1.map(|it| Value::Number(it.parse().unwrap()));
+            let values = Vec::from_iter(whole.names().iter().map(value));
+            let holds = whole.holds(&Vec::from_iter(values.iter().map(Option::as_ref)), &Locale::default());
+            let plan = String::from_iter(row.iter().filter_map(|(name, cell)| Some(format!("{name}={}, ", (**cell)?))));
+            rules.check(&format!("{plan}c=x"), if holds { "yes x" } else { "no x" });
+        }
+    }
+}
+
+#[test]
+fn a_remembered_refusal_names_each_rows_own_value() {
+    let rules = Rules::new("[columns]\nn = { kind = 'number' }\n[rules]\nText = [{ say = '{n}', when = 'n > 5' }]");
+    for n in ["1", "2"] {
+        assert!(rules.refusal(&format!("n={n}")).to_string().ends_with(&format!("the plan has n=\"{n}\"")));
+    }
 }
