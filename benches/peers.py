@@ -25,10 +25,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 EPOCHS, ITERATIONS, PASSES, ALTO_ROUNDS, TRIES = 200, 3, 20, 10, 3
 SHEET_ROWS, ROSAENLG_ROUNDS = 50_000, 100
-# Our decoder adds log probabilities in single precision.
-TOLERANCE = 1e-3
-# Within one rule it takes siblings with one label in the plan's order only, so Alto may now and then do better.
-LEAST_AGREEING = 0.99
+# Scores are printed with five decimals.
+TOLERANCE = 1e-5
 
 
 def run(*command: object) -> str:
@@ -74,6 +72,7 @@ class Bench:
         return self.scratch / name
 
     def train(self, examples: Path, *flags: object) -> Path:
+        (self.scratch / "model").unlink(missing_ok=True)
         run(self.binary, "train", examples, "--out", self.scratch / "model", "--threads", 1, *flags)
         return self.scratch / "model"
 
@@ -131,19 +130,19 @@ class Bench:
         rows = len((sheet / "test.csv").read_text("utf-8").splitlines()) - 1
         compare("cars, one text", ours, "RosaeNLG", min(map(float, rounds.split())) / rows)
 
-    def decoding_seconds(self, model: Path, plans: Path, chosen: list[int]) -> float:
-        """Our time for one pass over some lines of plans, reading and printing included."""
+    def decoding_seconds(self, model: Path, plans: Path, chosen: list[int]) -> tuple[float, float]:
+        """Our time for a first pass over some lines of plans, and for a later one, reading and printing included."""
         lines = [line for line in plans.read_text("utf-8").splitlines() if line.strip()]
         once = "".join(lines[index] + "\n" for index in chosen)
 
-        def generate(passes: int) -> None:
-            repeated = self.write("plans.txt", once * passes)
-            run(self.binary, "generate", model, repeated, "--output", "lf", "--skip-reranking")
+        def generate(text: str) -> None:
+            run(self.binary, "generate", model, self.write("plans.txt", text), "--output", "lf")
 
-        return seconds_each(generate, PASSES)
+        first = seconds_each(lambda passes: generate(once if passes > 1 else lines[chosen[0]]), 1)
+        return first, seconds_each(lambda passes: generate(once * passes), PASSES)
 
     def beside_alto(self, class_path: str, name: str, model: Path, plans: Path, timed: bool = False) -> bool:
-        """Whether Alto's best score is nearly always ours and never lower, on the plans that the export expresses."""
+        """Whether Alto's best score is ours, on every plan that the export expresses."""
         export = [self.binary, "export", model, "--format", "alto"]
         lines = run(*export, "--plans", plans).splitlines()
         inputs = {index: line.split("\t") for index, line in enumerate(lines) if line}
@@ -152,24 +151,25 @@ class Bench:
         java = ["java", "-Xmx2g", "-Dfile.encoding=UTF-8", "-cp", class_path, ROOT / "benches/alto/Decode.java"]
         printed = run(*java, grammar, trees, ALTO_ROUNDS if timed else 1)
         rounds = [[float(number) for number in line.split()] for line in printed.splitlines()]
-        agreeing, is_derivable = 0, True
+        agreeing = 0
         for (index, (_, ours)), theirs in zip(inputs.items(), rounds[0][1:], strict=True):
             if abs(float(ours) - theirs) <= TOLERANCE:
                 agreeing += 1
             else:
-                is_derivable &= theirs > float(ours)
                 print(f"{name}, plan {index + 1}: sentplan {ours}, Alto {theirs:.5f}")
         print(f"{name}: {agreeing} of {len(inputs)} best scores agree, out of {len(lines)} plans", flush=True)
         if timed and inputs:
-            our_time, their_time = self.decoding_seconds(model, plans, list(inputs)), min(it[0] for it in rounds)
-            compare(f"{name}, best logical form", our_time / len(inputs), "Alto", their_time / len(inputs))
-        return is_derivable and agreeing >= LEAST_AGREEING * len(inputs) > 0
+            first, later = (seconds / len(inputs) for seconds in self.decoding_seconds(model, plans, list(inputs)))
+            their_time = min(it[0] for it in rounds) / len(inputs)
+            compare(f"{name}, best logical form", first, "Alto", their_time)
+            compare(f"{name}, the same for a plan whose shape has come before", later, "Alto", their_time)
+        return agreeing == len(inputs) > 0
 
     def check_exports(self, class_path: str) -> bool:
-        weather, restaurants = self.corpora / "weather", ROOT / "examples/restaurants"
+        webnlg, restaurants = self.corpora / "webnlg-en", ROOT / "examples/restaurants"
         cases = [
             ("restaurants", restaurants / "train.jsonl", restaurants / "unseen.txt"),
-            ("weather", weather / "train-700.tsv", weather / "dev-plans.tsv"),
+            ("webnlg-en", webnlg / "train-700.xml", webnlg / "dev-plans.xml"),
         ]
         agreed = [
             self.beside_alto(class_path, name, self.train(examples), plans, timed=name == "restaurants")

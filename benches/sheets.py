@@ -9,14 +9,15 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
-from itertools import cycle, islice
 from pathlib import Path
 
 SHEETS = Path(__file__).resolve().parent.parent / "examples/sheets"
 MANY_ROWS = 1_000_000
-# Each of these sheets gives its columns and its sentences to the wide one.
+# Each of these sheets gives its columns and its sentences to the long one.
 PARTS = ("earnings", "cars", "bank", "ferries")
-WIDE_ROWS, WIDE_COLUMNS = 6000, 30
+LONG_ROWS = 6000
+# The widest sheet has so many rows, and so many groups of four columns.
+WIDEST_ROWS, GROUPS = 600, 20
 
 Row = dict[str, str]
 
@@ -34,6 +35,26 @@ def write(path: Path, columns: Sequence[str], rows: Iterable[Row]) -> Path:
     return path
 
 
+def write_earnings(path: Path) -> Path:
+    """A million rows for the earnings sheet, of which no two are alike."""
+    draw = random.Random(0)
+
+    def row(number: int) -> Row:
+        cents = draw.randrange(20, 490)
+        return {
+            "company": f"Firm {number}",
+            "business": draw.choice(["software maker", "grocery wholesaler", "airline"]),
+            "quarter": str(draw.randint(1, 4)),
+            "revenue": str(1000 * draw.randrange(50_000, 9_000_000)),
+            "revenue_change": str(draw.randint(-350, 350) / 10),
+            "eps": f"{cents / 100:.2f}",
+            "eps_expected": f"{(cents + draw.randint(-15, 15)) / 100:.2f}",
+            "guidance": draw.choice(["raised", "kept", "cut", "", ""]),
+        }
+
+    return write(path, list(row(0)), map(row, range(MANY_ROWS)))
+
+
 def measure(title: str, *command: object) -> None:
     started = time.perf_counter()
     child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -44,13 +65,33 @@ def measure(title: str, *command: object) -> None:
     print(f"{title}: {time.perf_counter() - started:.2f} s, peak {kilobytes >> 10} MB", flush=True)
 
 
-def wide_rows() -> list[Row]:
+def long_rows() -> list[Row]:
     """Rows of several sheets side by side, drawn at random, with their texts one after another."""
     parts, draw, rows = [read(SHEETS / name / "train.csv") for name in PARTS], random.Random(0), []
-    for _ in range(WIDE_ROWS):
+    for _ in range(LONG_ROWS):
         own = [draw.choice(part) for part in parts]
         cells = {f"{name}_{column}": cell for name, row in zip(PARTS, own, strict=True) for column, cell in row.items()}
         rows.append(cells | {"text": " ".join(row["text"] for row in own)})
+    return rows
+
+
+def widest_rows() -> list[Row]:
+    """Each group has two figures, a name, and one of three colours that all groups share."""
+    draw, rows = random.Random(0), []
+
+    def word(length: int) -> str:
+        return "".join(draw.choice("bcdfglmnprst") + draw.choice("aeiou") for _ in range(length))
+
+    nouns = [(word(4), word(4), word(4)) for _ in range(GROUPS)]
+    for _ in range(WIDEST_ROWS):
+        cells: list[object] = []
+        text = []
+        for first, second, third in nouns:
+            one, other = draw.randrange(100_000), draw.randrange(100_000)
+            name, colour = word(3).title(), draw.choice(["red", "green", "blue"])
+            cells += [one, other, name, colour]
+            text.append(f"The {first} was {one:,} and the {second} was {other:,}. {name} chose a {colour} {third}.")
+        rows.append({f"c{index}": str(cell) for index, cell in enumerate(cells)} | {"text": " ".join(text)})
     return rows
 
 
@@ -61,21 +102,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         model, scratch = Path(folder) / "model", Path(folder) / "rows.csv"
 
-        def train(title: str, sheet: Path, fields: Sequence[str]) -> None:
-            measure(title, binary, "train", sheet, "--fields", ",".join(fields), "--language", "en", "--out", model)
+        def train(title: str, sheet: Path) -> None:
+            model.unlink(missing_ok=True)
+            measure(title, binary, "train", sheet, "--language", "en", "--out", model)
 
-        rows = read(SHEETS / "earnings/test.csv")
-        fields = [column for column in rows[0] if column != "text"]
-        train("Training on the 60 rows of earnings", SHEETS / "earnings/train.csv", fields)
-        write(scratch, fields, islice(cycle(rows), MANY_ROWS))
-        measure(f"Generating {MANY_ROWS:,} of its rows", binary, "generate", model, scratch, "--output", "csv")
+        train("Training on the 60 rows of earnings", SHEETS / "earnings/train.csv")
+        measure(f"Generating {MANY_ROWS:,} rows", binary, "generate", model, write_earnings(scratch), "--output", "csv")
 
-        rows = wide_rows()
-        fields = [column for column in rows[0] if not column.endswith("text")]
-        if len(fields) < WIDE_COLUMNS:
-            sys.exit(f"the wide sheet has only {len(fields)} columns")
-        write(scratch, [*fields, "text"], rows)
-        train(f"Training on {WIDE_ROWS:,} rows of {len(fields)} columns", scratch, fields)
+        for rows in (long_rows(), widest_rows()):
+            fields = [column for column in rows[0] if not column.endswith("text")]
+            write(scratch, [*fields, "text"], rows)
+            train(f"Training on {len(rows):,} rows of {len(fields)} columns", scratch)
 
 
 if __name__ == "__main__":
