@@ -112,7 +112,7 @@ pub async fn run(Arguments { model, change, list, undo, context, realizer, remot
     Ok(())
 }
 
-fn describe(proto::Correction { change, template, .. }: &proto::Correction) -> String {
+pub(super) fn describe(proto::Correction { change, template, .. }: &proto::Correction) -> String {
     match change {
         Some(Change::BanRule(id)) => format!("ban rule {id}: {template}"),
         Some(Change::PreferRule(id)) => format!("prefer rule {id}: {template}"),

@@ -56,7 +56,7 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut model = arguments.remote.open(&arguments.model, Some(&arguments.realizer))?;
-    let layout = arguments.layout.layout(&model.settings().await?);
+    let layout = arguments.layout.layout(&model.settings().await?).given(arguments.context.keys());
     let mut options = arguments.wording.to_wire(OutputForm::Unspecified);
     options.n_best = arguments.n_best;
     let (mut count, mut failures) = (0, 0);

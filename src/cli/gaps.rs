@@ -50,7 +50,10 @@ pub struct Arguments {
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut model = arguments.remote.open(&arguments.model, None)?;
-    let records = plans::read_whole(&arguments.plans, &arguments.layout.layout(&model.settings().await?))?;
+    let records = plans::read_whole(
+        &arguments.plans,
+        &arguments.layout.layout(&model.settings().await?).given(arguments.context.keys()),
+    )?;
     let inputs = records.iter().map(|record| arguments.context.input(record)).collect();
     let found = model.gaps(inputs, arguments.pick).await?;
     let record = |index: i32| records.get(index as usize).context("the server named a plan that was not sent");

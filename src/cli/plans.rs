@@ -27,6 +27,10 @@ impl ContextOptions {
         self.context.iter().cloned()
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.context.iter().map(|(key, _)| key.as_str())
+    }
+
     pub fn input(&self, Record { example, .. }: &Record) -> GenerateInput {
         GenerateInput { plan: Some(wire::exact_plan(&example.plan)), context: self.of(example) }
     }

@@ -63,7 +63,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let draft = rules.as_deref().map(rule_file::read).transpose()?.map(After::DraftRuleFile);
     let after = change.into_wire(&context).map(After::Correction).or(against.map(After::OtherModel)).or(draft);
     let mut model = remote.open(&model, Some(&realizer))?;
-    let layout = layout.layout(&model.settings().await?);
+    let layout = layout.layout(&model.settings().await?).given(context.keys());
     let records = plans.map(|path| plans::read_whole(&path, &layout)).transpose()?.unwrap_or_default();
     let inputs = records.iter().map(|record| context.input(record)).collect();
     let preview = model

@@ -64,7 +64,7 @@ pub struct Arguments {
 pub async fn run(Arguments { model, out, rows, apply, layout, context, remote }: Arguments) -> anyhow::Result<()> {
     let mut model = remote.open(&model, None)?;
     let Some(out) = out else { return judge(&mut *model, &apply.context("give --out or --apply")?).await };
-    let layout = layout.layout(&model.settings().await?);
+    let layout = layout.layout(&model.settings().await?).given(context.keys());
     let records = rows.map(|path| plans::read_whole(&path, &layout)).transpose()?.unwrap_or_default();
     let listed = model.sentences(records.iter().map(|record| context.input(record)).collect()).await?;
     write(&out, &listed.sentences)?;

@@ -53,8 +53,7 @@ pub async fn run(Arguments { model, label, words, id, out, apply, remote }: Argu
     } else if let Some(path) = out {
         return write(&mut *model, &path).await;
     } else if let Some(path) = apply {
-        let count = model.apply_rules(rule_file::read(&path)?).await?;
-        return Ok(writeln!(io::stdout(), "Applied {}, which has {}.", path.display(), counted(count, "wording"))?);
+        return approve(&mut *model, &path).await;
     }
     let rules = model.rules(label.unwrap_or_default(), words.unwrap_or_default()).await?;
     if rules.is_empty() {
@@ -68,6 +67,17 @@ pub async fn run(Arguments { model, label, words, id, out, apply, remote }: Argu
     };
     let header = ["ID", "EXAMPLES", "PROBABILITY", "RULE"].map(String::from);
     Ok(print::table([header].into_iter().chain(rules.iter().map(row)))?)
+}
+
+async fn approve(model: &mut dyn Planner, path: &Path) -> anyhow::Result<()> {
+    let (text, before) = (rule_file::read(path)?, model.corrections().await?);
+    let (count, after) = (model.apply_rules(text).await?, model.corrections().await?);
+    writeln!(io::stdout(), "Applied {}, which has {}.", path.display(), counted(count, "wording"))?;
+    for gone in before.iter().filter(|old| after.iter().all(|kept| kept.id != old.id)) {
+        let described = one_line(&super::correct::describe(gone));
+        writeln!(io::stdout(), "Undid correction {}, which the file lacks: {described}", gone.id)?;
+    }
+    Ok(())
 }
 
 async fn write(model: &mut dyn Planner, path: &Path) -> anyhow::Result<()> {

@@ -47,7 +47,8 @@ pub async fn run(
     Arguments { model, approved, layout, context, wording, realizer, remote }: Arguments,
 ) -> anyhow::Result<()> {
     let mut model = remote.open(&model, Some(&realizer))?;
-    let records = layout.layout(&model.settings().await?).read_corpus(&approved)?.into_records()?;
+    let records =
+        layout.layout(&model.settings().await?).given(context.keys()).read_corpus(&approved)?.into_records()?;
     let texts: Vec<&str> = records.iter().map(text_of).collect::<anyhow::Result<_>>()?;
     let inputs = records.iter().map(|record| context.input(record)).collect();
     let options = GenerateOptions { skip_details: true, ..wording.to_wire(OutputForm::Text) };

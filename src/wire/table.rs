@@ -42,10 +42,14 @@ impl Table {
         let row_count = columns.first().map_or(0, |first| first.cells.len() + first.numbers.len());
         check_limit("the number of rows", row_count, MAX_ROWS)?;
         columns.iter().try_for_each(|column| check_column(column, row_count))?;
-        let reader = Layout::with_fields(fields).row_reader(columns.iter().map(|column| &column.name));
+        let reader =
+            Layout::with_fields(fields).given(context.keys()).row_reader(columns.iter().map(|column| &column.name));
         let reader = reader.map_err(|fault| {
             let titles = || columns.iter().map(|column| &column.name);
-            match fields.iter().find(|field| Layout::with_fields([field]).row_reader(titles()).is_err()) {
+            match fields
+                .iter()
+                .find(|field| Layout::with_fields([field]).given(context.keys()).row_reader(titles()).is_err())
+            {
                 Some(field) => {
                     status(Code::InvalidArgument, "MISSING_COLUMN", fault.cause, [("column".into(), field.clone())])
                 }

@@ -48,6 +48,17 @@ fn a_rule_file_serves_wherever_a_model_is_only_read() {
 }
 
 #[test]
+fn a_sheet_may_lack_a_column_that_the_context_gives() {
+    let rules = RULES.replace("[rules]", "user = { kind = 'text', omit = true }\n[rules]");
+    let rules = rules.replace("dollars < 20", "user == 'child'");
+    let folder = Folder::with(&[("r.toml", &rules), ("rows.csv", "place,dollars\nYew,45\n")]);
+    folder.write(&[("own.csv", "place,dollars,user\nYew,45,adult\n")]);
+    assert_eq!(folder.succeed("generate r.toml rows.csv --context user=child"), "Yew asks only 45 dollars.\n");
+    assert_eq!(folder.succeed("generate r.toml own.csv --context user=child"), "Yew asks 45 dollars.\n");
+    folder.fail("generate r.toml rows.csv", &["no column `user`"]);
+}
+
+#[test]
 fn an_exported_file_says_what_the_model_does_and_approves_nothing_until_it_is_applied() {
     here_and_on_a_server(|folder, flags| {
         let run = |command: &str| folder.succeed(&format!("{command} {flags}"));
@@ -64,7 +75,8 @@ fn an_exported_file_says_what_the_model_does_and_approves_nothing_until_it_is_ap
             &["+ Yew wants 45 dollars.", "2 of 2 plans would change"],
         );
         folder.fail(&format!("rules m --apply bad.toml {flags}"), &["bad.toml:9: "]);
-        run("rules m --apply m.toml");
+        run("correct m --ban-phrase cheap");
+        assert_has(&run("rules m --apply m.toml"), &["Undid correction 1, which the file lacks: ban “cheap”"]);
         run("add m sheet.csv");
         assert_eq!(run("generate m rows.csv --trust approved"), "Azuri wants 18 dollars.\nYew wants 45 dollars.\n");
     });

@@ -61,8 +61,10 @@ impl Speaker {
             sample: sample_seed,
             ..Options::default()
         };
-        let reader =
-            Layout::with_fields(model.published.fields()).row_reader(names).map_err(|fault| error(fault.cause))?;
+        let reader = Layout::with_fields(model.published.fields())
+            .given(context.keys())
+            .row_reader(names)
+            .map_err(|fault| error(fault.cause))?;
         Ok(Self { model: model.published.clone(), reader, options, context, threads })
     }
 

@@ -81,9 +81,9 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     ensure!(!is_table || *n_best == 1, "--output csv has one text in each row; for --n-best, use json");
     let mut planner = arguments.remote.open(model, Some(&arguments.realizer))?;
     let description = planner.describe().await?;
-    let layout = arguments.layout.layout(&description.settings.clone().unwrap_or_default());
+    let layout = arguments.layout.layout(&description.settings.clone().unwrap_or_default()).given(context.keys());
     let layout = if is_table { layout.keeping_cells() } else { layout };
-    let skip_details = matches!(format, Format::Text | Format::Csv) && !running_text;
+    let skip_details = *format != Format::Json && !running_text;
     let options = proto::GenerateOptions { n_best: *n_best, skip_details, ..arguments.wording.to_wire(format.form()) };
 
     // Texts that go to the terminal show the progress themselves.

@@ -149,14 +149,14 @@ async function check(pause) {
   ruleEvents.dispatchEvent(new Event("check"));
 }
 
-/** A draft outlives a reload. One that is too large for that makes the browser ask before the page is left. */
+/** A draft outlives a reload, but not its tab, so the browser asks before the page is left. */
 function keep() {
   sessionStorage.removeItem(storageKey());
-  onbeforeunload = null;
+  onbeforeunload = isEdited() ? (event) => event.preventDefault() : null;
   try {
     if (isEdited()) sessionStorage.setItem(storageKey(), JSON.stringify(draft()));
   } catch {
-    onbeforeunload = (event) => event.preventDefault();
+    // It is too large to be stored.
   }
 }
 

@@ -65,7 +65,10 @@ def test_an_edit_shows_the_rows_that_change_and_a_mistake_is_marked_in_place(pag
     button(page, "Download approved texts").click()
     expect(page.locator("#problem")).to_contain_text("Approve or discard your edits")
 
+    asked = []
+    page.once("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     page.reload()
+    assert asked == ["beforeunload"]
     choose_rows(page, ROWS)
     expect(state).to_contain_text("Your edits change 2 rows.")
     expect(button(wording(page, "costs just"), "Restore")).to_be_visible()

@@ -22,3 +22,10 @@ fn each_limit_admits_its_own_size_and_no_more() {
     assert!(matches!(check(MAX_EXAMPLE_NODES + 1, 1), Err(ExampleError::TooLarge(_))));
     assert!(matches!(check(5, MAX_EXAMPLE_TEXT_BYTES + 1), Err(ExampleError::TooLarge(_))));
 }
+
+#[test]
+fn hundreds_of_equal_values_in_a_text_of_thousands_get_a_report() {
+    let cells = Vec::from_iter((0..500).map(|column| format!("k{column}=1"))).join(", ");
+    let learner = learner(vec![Example::new(plan(&cells)).with_text("1 ".repeat(8000))], Settings::default());
+    assert_eq!(learner.report(&learner.publish()).labels.len(), 500);
+}

@@ -13,6 +13,8 @@ use crate::corpus::{ColumnId, Corpus, Filter, Formula, Row, RowId};
 const TRIAL_ROWS: usize = 300;
 /// The log odds that a candidate needs: for a column, and for each step of cost.
 const NEEDED: (f64, f64) = (0.5, 2.5);
+/// A value is looked for in this many places of one text. Rivals for a place take time by the square of their number.
+const MOST_PLACES: usize = 32;
 /// Spaces that a locale puts into figures, and that texts have as one another.
 const SPACES: [char; 3] = ['\u{202f}', '\u{a0}', ' '];
 
@@ -197,7 +199,9 @@ impl<'a> Search<'a> {
 
     fn look(&self, row: RowId, written: &[(String, u128)], text: &Haystack<'a>) -> Vec<(Sighting, &'a str)> {
         let mut found: Vec<(Sighting, &str)> = Vec::new();
-        for (bytes, ending) in written.iter().flat_map(|(it, _)| text.find(&fold(it)).collect::<Vec<_>>()) {
+        for (bytes, ending) in
+            written.iter().flat_map(|(it, _)| text.find(&fold(it)).take(MOST_PLACES).collect::<Vec<_>>())
+        {
             if found.iter().any(|(known, _)| known.bytes == bytes) {
                 continue;
             }
