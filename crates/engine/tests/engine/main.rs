@@ -14,4 +14,5 @@ mod reports;
 mod running_text;
 mod sheets;
 mod support;
+mod untidy;
 mod writing;

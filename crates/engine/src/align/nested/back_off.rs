@@ -2,7 +2,7 @@
 //!
 //! None has words of its own but a full stop, and a full stop only ever follows something that was a whole clause.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -10,23 +10,21 @@ use sentplan_rules::{BackOffStep, START, Wording};
 
 use super::Habits;
 use super::frames::{ITEMS, REST};
+use super::labels;
 use super::names::NAME;
-use super::rules::{self, CLAUSE, Flaw, MORE, PASSAGE, SENTENCES, SEQUEL, STATEMENT, site};
-use super::sorts::SORT;
-use super::statistics::Counter;
-use crate::align::{Head, Passage, Term, Token};
+use super::reading::Reading;
+use super::rules::{self, CLAUSE, MORE, PASSAGE, REFUSED, SENTENCES, SEQUEL, STATEMENT, site};
+use crate::align::{Passage, Term, Token};
 
 /// How many uses a back-off counts as, when it is weighed against the examples' wordings.
 const USES: f64 = 0.3;
-/// A wording that was seen with this many values or sorts is likely to suit any.
-const VARIED: f64 = 5.0;
-/// What a phrase's uses with other values count for.
-const ANY_VALUE: f64 = 0.01;
 /// A fact with many columns may take this many sentences.
 const MOST_SENTENCES: usize = 5;
+/// With fewer later sentences than this for each first one, nothing shows how a second sentence should begin.
+const SELDOM: f64 = 0.05;
 
-struct BackOffs {
-    wordings: IndexMap<String, Vec<Wording>>,
+pub(super) struct BackOffs {
+    pub wordings: IndexMap<String, Vec<Wording>>,
     /// The rule, pattern and words of each wording so far that has no test.
     known: FxHashSet<(String, Option<String>, String)>,
 }
@@ -34,9 +32,12 @@ struct BackOffs {
 /// Their weights are numbers of uses, which [`weigh`](super::weigh) turns into shares.
 pub(super) fn wordings(
     habits: &Habits,
-    passages: &[Vec<Passage>],
+    readings: &[Reading],
+    passages: &mut [Vec<Passage>],
     has_articles: bool,
 ) -> IndexMap<String, Vec<Wording>> {
+    let is_wider = |passage: &mut Passage| passage.head.back_off.is_some();
+    let wider: Vec<_> = passages.iter_mut().flat_map(|all| all.extract_if(.., is_wider)).collect();
     let mut all: Vec<&Passage> = passages.iter().flatten().collect();
     let mut next = 0;
     while let Some(passage) = all.get(next) {
@@ -49,17 +50,22 @@ pub(super) fn wordings(
     back_offs.add_sentences(habits, &all);
     back_offs.add_subjects(&all, has_articles);
     back_offs.add_sequels(habits, &all);
+    back_offs.add_units(&all);
+    back_offs.add_adjuncts(&all);
     back_offs.add_longer_clauses(&all);
-    back_offs.add_for_any_value(&all);
+    back_offs.add_for_like_values(&wider);
+    back_offs.add_for_any_value(habits, &all);
+    let plain = if habits.is_untidy { labels::wordings(readings, &all, habits) } else { Vec::new() };
+    back_offs.wordings.entry(CLAUSE.to_owned()).or_default().extend(plain);
     back_offs.wordings
 }
 
-fn spell(tokens: &[Token]) -> String {
+pub(super) fn spell(tokens: &[Token]) -> String {
     tokens.iter().map(|token| format!("{}{}", token.space, token.term.spell())).collect()
 }
 
 impl BackOffs {
-    fn add(
+    pub fn add(
         &mut self,
         rule: &str,
         plan: Option<&str>,
@@ -125,7 +131,14 @@ impl BackOffs {
             .filter(|it| &*it.rule == CLAUSE && it.children.first().is_some_and(|first| first.head.is_phrase));
         let sequel = spell(habits.stop.as_slice()) + &spell(&[site(&habits.space, SEQUEL, None, habits.has_capitals)]);
         for plan in wide.map(|it| it.head.plan.as_deref()).collect::<BTreeSet<_>>() {
-            self.add(SEQUEL, plan, format!("{{{CLAUSE}}}"), Some(BackOffStep::Category));
+            let uses =
+                |rule: &str| all.iter().filter(|it| &*it.rule == rule && it.head.plan.as_deref() == plan).count();
+            let is_unheard_of = habits.is_untidy && (uses(SEQUEL) as f64) < SELDOM * uses(CLAUSE) as f64;
+            let again = self.add(SEQUEL, plan, format!("{{{CLAUSE}}}"), Some(BackOffStep::Category));
+            if let Some(again) = again.filter(|_| is_unheard_of) {
+                let reason = "the examples hardly ever spread such a fact over several sentences";
+                (again.doubt, again.reason) = (Some(REFUSED), Some(reason.into()));
+            }
             for later in 1..MOST_SENTENCES {
                 self.add(
                     PASSAGE,
@@ -154,39 +167,6 @@ impl BackOffs {
             self.add(PASSAGE, plan, say, Some(BackOffStep::Category))
                 .into_iter()
                 .for_each(|it| it.weight *= 0.1 * count);
-        }
-    }
-
-    /// A wording that was kept to the values or sorts that it was seen with serves others too: the more they were, the better.
-    fn add_for_any_value(&mut self, all: &[&Passage]) {
-        let is_preference = |test: &&String| test.contains("|lower") || test.contains(&format!(".{SORT} == "));
-        let split =
-            |passage: &Passage| passage.head.when.iter().cloned().partition::<Vec<_>, _>(|test| is_preference(&test));
-        let narrow = all.iter().map(|it| (it, split(it))).filter(|(_, (preferences, _))| !preferences.is_empty());
-        let totals: Counter<_> = narrow.clone().map(|(it, (preferences, _))| (&it.head.plan, preferences)).collect();
-        let mut wide: BTreeMap<_, (f64, BTreeSet<_>)> = BTreeMap::new();
-        for (passage, (preferences, tests)) in narrow.filter(|(it, _)| it.head.flaw < Some(Flaw::Extra)) {
-            let Head { plan, says, flaw, .. } = &*passage.head;
-            let (share, seen) = wide.entry((&*passage.rule, plan, spell(&passage.tokens), tests, says)).or_default();
-            *share += flaw.map_or(1.0, Flaw::factor) / (totals.get(&(plan, preferences.clone())) + 1.0);
-            seen.insert(preferences);
-        }
-        for ((rule, plan, say, tests, says), (share, seen)) in wide {
-            // A phrase has rivals for its very value, which must win. A fact's wordings for other sorts are nearly as good.
-            let variety = (seen.len() as f64 / VARIED).min(1.0).powi(2);
-            let factor = if plan.is_some() { (4.0 * variety).min(1.0) } else { ANY_VALUE * variety };
-            let doubt = if seen.len() > 1 { 0.1 } else { 0.3 };
-            self.wordings.entry(rule.to_owned()).or_default().push(Wording {
-                plan: plan.clone(),
-                say,
-                when: (!tests.is_empty()).then(|| tests.join(" and ")),
-                says: says.clone(),
-                weight: factor * share,
-                doubt: Some(doubt),
-                reason: Some("the examples only have this wording with other values".into()),
-                back_off: Some(BackOffStep::Category),
-                ..Wording::default()
-            });
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use super::Habits;
 use super::cues::PlanCues;
-use super::outline::{CellId, PartId, ROOT};
+use super::outline::{CellId, PartId, ROOT, quoted};
 use super::reading::{Reading, Word, plain};
 use super::references::agreement;
-use super::rules::{self, ASIDE, CLAUSE, CONJUNCT, Flaw, MODIFIER, OPENING, PASSAGE, RELATIVE, SEQUEL, passage, site};
+use super::rules::{self, ASIDE, CLAUSE, CONJUNCT, Flaw, MODIFIER, OPENING, PASSAGE, RELATIVE, passage, site};
 use super::stretches::{Stretch, is_worded};
 use super::syntax::Link;
-use super::{Habits, phrases};
 use crate::align::script::nesting;
 use crate::align::{Head, Passage, Token};
 
@@ -77,27 +77,8 @@ impl Builder<'_> {
         })
     }
 
-    /// A fact with many columns, said in several sentences.
-    fn sentences(&mut self, stretches: Range<usize>) -> Option<Passage> {
-        let all = &self.reading.stretches;
-        let (first, mut tokens) = (&all[stretches.start], vec![site("", CLAUSE, None, false)]);
-        let mut children =
-            vec![self.stretch(stretches.start, &mut first.words.clone()).filter(|it| &*it.rule == CLAUSE)];
-        for later in &all[stretches.start + 1..stretches.end] {
-            tokens.extend(self.habits.stop.clone());
-            tokens.push(site(self.space(later.connective), SEQUEL, None, self.habits.has_capitals));
-            children.push(self.phrased(SEQUEL, later));
-        }
-        if children.iter().any(Option::is_none) {
-            self.orphans.extend(children.into_iter().flatten());
-            return None;
-        }
-        let head = Head { plan: self.pattern(first.fact), ..Head::default() };
-        Some(passage(PASSAGE, self.reading.rows[first.fact], head, tokens, children.into_iter().flatten().collect()))
-    }
-
     /// A relative clause takes its pronoun into `words`.
-    fn stretch(&mut self, at: usize, words: &mut Range<usize>) -> Option<Passage> {
+    pub fn stretch(&mut self, at: usize, words: &mut Range<usize>) -> Option<Passage> {
         let (reading, syntax) = (self.reading, &self.habits.syntax);
         let stretch = &reading.stretches[at];
         let (fact, own) = (stretch.fact, &reading.words[stretch.words.clone()]);
@@ -118,7 +99,12 @@ impl Builder<'_> {
         let pronoun = stretch.pronoun(reading);
         let tests =
             |words: Range<usize>, cell| self.habits.references.tests(&plain(&reading.words[words]), reading, cell);
-        match (&self.links[at][..], subject, syntax.verb_at(own)) {
+        // What follows a pronoun is a verb, though it may never have followed a name.
+        let after_pronoun = match self.links[at][..] {
+            [(cell, Link::Topic)] if own.len() > 1 => tests(words.start..words.start + 1, cell).map(|_| 1),
+            _ => None,
+        };
+        match (&self.links[at][..], subject, syntax.verb_at(own).or(after_pronoun)) {
             ([], Some(cell), _) if verb == Some(1) => Some(self.with_subject(stretch, cell, 1, Vec::new())),
             ([], Some(cell), _)
                 if own[1..verb.unwrap_or(1)].iter().any(Word::is_wording) && !stretch.closes_sentence =>
@@ -152,9 +138,11 @@ impl Builder<'_> {
                 words.start = pronoun;
                 let mut modifier =
                     self.wording(if pronoun > stretch.connective { ASIDE } else { MODIFIER }, fact, words.clone());
-                refer(&mut modifier, &reading.outline.cells[cell].name, "last");
+                self.refer(&mut modifier, &reading.outline.cells[cell].name, "last");
                 Some(modifier)
             }
+            // A name with no verb after it has its verb in the rest of the sentence.
+            ([], Some(_), _) if self.habits.is_untidy && !is_sentence => None,
             _ if is_clause => self.linked(at, self.wording(CLAUSE, fact, words.clone())),
             _ => None,
         }
@@ -165,12 +153,19 @@ impl Builder<'_> {
         match self.links[at][..] {
             [] => {}
             [(cell, Link::Topic)] => {
-                refer(&mut passage, &self.reading.outline.cells[cell].name, "topic");
+                self.refer(&mut passage, &self.reading.outline.cells[cell].name, "topic");
                 std::sync::Arc::make_mut(&mut passage.head).when.extend(agreement(self.reading, cell));
             }
             _ => return None,
         }
         Some(passage)
+    }
+
+    fn refer(&self, passage: &mut Passage, name: &str, test: &str) {
+        let head = std::sync::Arc::make_mut(&mut passage.head);
+        head.when.insert(0, format!("{name} is {test}"));
+        head.says.insert(0, name.to_owned());
+        head.flaw = head.flaw.max(self.habits.is_untidy.then_some(Flaw::Fragment));
     }
 
     /// The head of a wording for any fact with this cell's column, which says the cell if it passes a discourse test.
@@ -215,61 +210,6 @@ impl Builder<'_> {
         passage(CLAUSE, row, self.about(cell, None), tokens, vec![subject, predicate])
     }
 
-    /// A sentence about a fact with many columns: its first phrase, and a site for what follows that.
-    fn phrased(&self, rule: &str, stretch: &Stretch) -> Option<Passage> {
-        let (reading, row) = (self.reading, self.reading.rows[stretch.fact]);
-        let phrases = phrases::split(reading, self.cues, &self.habits.cutter, stretch);
-        let is_sentence = stretch.opens_sentence && stretch.closes_sentence;
-        let main = self.habits.phrases.main_phrase(reading, &phrases, is_sentence)?;
-        let (mut tokens, mut children) = (Vec::new(), Vec::new());
-        for (index, words) in phrases.iter().enumerate().rev() {
-            let phrase = self.phrase(stretch.fact, words.clone(), rule == SEQUEL)?;
-            let sequel = rules::after(&phrase.rule, index >= main);
-            let space = tokens.first().map(|first: &Token| first.space.clone());
-            let is_run_on =
-                |next: &Range<usize>| index >= main && self.habits.phrases.opens_clause(&reading.words[next.start]);
-            let flaw =
-                phrases.get(index + 1).is_some_and(is_run_on).then_some(Flaw::RunOn).filter(|_| self.habits.is_untidy);
-            let mut rest = passage(
-                &sequel,
-                reading.rows[ROOT],
-                Head { flaw, ..Head::default() },
-                std::mem::take(&mut tokens),
-                children,
-            );
-            rest.tokens.iter_mut().zip(space).for_each(|(first, space)| first.space = space);
-            tokens = self.tokens(index.checked_sub(1).map_or(words.start, |before| phrases[before].end)..words.start);
-            tokens.extend([site(self.space(words.start), &phrase.rule, None, false), site("", &sequel, None, false)]);
-            children = vec![phrase, rest];
-        }
-        let mut head = Head { plan: self.pattern(stretch.fact), ..Head::default() };
-        self.reading.say_by_value(&mut head, self.steering(stretch.fact));
-        head.says.retain(|_| rule != SEQUEL);
-        (!children.is_empty()).then(|| passage(rule, row, head, tokens, children))
-    }
-
-    fn phrase(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Passage> {
-        let (reading, own) = (self.reading, &self.reading.words[words.clone()]);
-        let mut cells = own.iter().filter_map(|word| word.cell);
-        let is_lost = reading.outline.cells_of(fact).any(|(cell, _)| !self.is_accounted_for(cell));
-        let flaw = match cells.any(|cell| reading.outline.cells[cell].is_repeated) {
-            true => Some(Flaw::Foreign),
-            false => self.flaw(fact, words.clone(), is_sequel).or(is_lost.then_some(Flaw::Incomplete)),
-        };
-        let mut head = Head { is_phrase: true, flaw, ..Head::default() };
-        self.reading.say_by_value(&mut head, own.iter().filter(|word| is_worded(word)).filter_map(|word| word.cell));
-        head.when
-            .extend(own.iter().filter(|it| it.is_slot()).filter_map(|it| self.habits.phrases.test(reading, it.cell?)));
-        let rule = self.habits.phrases.rule(reading, words.clone())?;
-        Some(passage(rule, reading.rows[fact], head, self.tokens(words), Vec::new()))
-    }
-
-    fn is_accounted_for(&self, cell: CellId) -> bool {
-        let (reading, columns) = (self.reading, &self.habits.columns);
-        let is_named = reading.is_found(cell) || reading.names(0..reading.words.len(), cell);
-        is_named || columns.is_steering(reading, cell) || columns.may_be_left_out(reading, cell)
-    }
-
     /// Words about a fact, as they stand.
     fn wording(&self, rule: &str, fact: PartId, words: Range<usize>) -> Passage {
         let (reading, own) = (self.reading, &self.reading.words[words.clone()]);
@@ -283,11 +223,26 @@ impl Builder<'_> {
                 self.habits.columns.steering_values.get(name).into_iter().flat_map(|values| values.values());
             head.when.extend(unwritten.map(|value| format!("{name} != {value}")));
         }
-        head.when.extend(self.habits.sorts.test(reading, &self.habits.columns, fact));
+        // "In the {name} league" does not suit the Elm League.
+        for (at, cell) in
+            own.iter().enumerate().filter_map(|(at, word)| Some((at, word.cell.filter(|_| word.is_slot())?)))
+        {
+            let (name, columns) = (&reading.outline.cells[cell].name, &self.habits.columns);
+            let later = own[at + 1..].iter().take_while(|word| word.is_wording());
+            let endings = later.filter(|word| columns.may_end_with(reading, cell, &word.plain));
+            head.when.extend(
+                endings.map(|word| format!("{name}|string|upper|last_word != {}", quoted(&word.plain.to_uppercase()))),
+            );
+            let is_list = reading.outline.cells[cell].value.contains(',');
+            head.when.extend(columns.may_be_list(reading, cell).then(|| format!("(',' in {name}|lower) == {is_list}")));
+        }
+        let is_sign =
+            |word: &Word| self.habits.sorts.is_sign(&word.plain) && self.cues.of_label(&word.plain, fact) == 0.0;
+        head.when.extend(self.habits.sorts.test(reading, &self.habits.columns, fact, own.iter().any(is_sign)));
         passage(rule, reading.rows[fact], head, self.tokens(words), Vec::new())
     }
 
-    fn steering(&self, fact: PartId) -> impl Iterator<Item = CellId> {
+    pub fn steering(&self, fact: PartId) -> impl Iterator<Item = CellId> {
         let cells = self.reading.outline.parts[fact].cells.iter().copied();
         cells.filter(|&cell| {
             self.habits.columns.is_steering(self.reading, cell)
@@ -295,7 +250,7 @@ impl Builder<'_> {
         })
     }
 
-    fn flaw(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Flaw> {
+    pub fn flaw(&self, fact: PartId, words: Range<usize>, is_sequel: bool) -> Option<Flaw> {
         let (reading, cues, all) = (self.reading, self.cues, &self.reading.words[words.clone()]);
         let wording = || all.iter().filter(|word| word.is_wording());
         // A phrase of a fact with many columns says only some of them.
@@ -303,7 +258,8 @@ impl Builder<'_> {
         let is_here = |cell| !is_phrase || !reading.is_found(cell) || all.iter().any(|word| word.cell == Some(cell));
         let cells = reading.outline.parts[fact].cells.iter().filter(|&&cell| is_here(cell));
         let is_own = |word: &Word| {
-            cues.of_label(&word.plain, fact) > 0.0 || cells.clone().any(|&it| cues.of_cell(&word.plain, it) > 0.0)
+            cues.of_label(&word.plain, fact) > 0.0
+                || cells.clone().any(|&it| cues.of_cell(&word.plain, it) > 0.0 || is_in_name(reading, it, word))
         };
         let mut others = reading
             .stretches
@@ -319,12 +275,25 @@ impl Builder<'_> {
         let is_telling = |word: &Word| !is_new && cues.is_telling(&word.plain) && !is_twice(word);
         let is_linked =
             reading.stretches.iter().zip(&self.links).any(|(it, links)| it.fact == fact && !links.is_empty());
-        if is_unbalanced(all) || wording().any(|word| !is_own(word) && (is_telling(word) || is_of_other(word))) {
+        // "Is sold in both Oslo" was meant to go on with another value.
+        let is_twin = |other: &Stretch| {
+            let has_words = |words: Range<usize>| reading.words[words].iter().any(Word::is_wording);
+            let is_next = other.connective == words.end && has_words(other.connective..other.words.start);
+            reading.outline.parts[other.fact].label() == reading.outline.parts[fact].label()
+                || (is_next && !has_words(other.words.clone()))
+        };
+        let dangles = !is_linked && !is_sequel && self.habits.references.is_known(&all[0].plain) && !is_phrase;
+        if is_unbalanced(all)
+            || (dangles && self.habits.is_untidy)
+            || wording().any(|word| !is_own(word) && (is_telling(word) || is_of_other(word)))
+        {
             Some(Flaw::Foreign)
         } else if !is_sequel && !is_linked && wording().any(|word| self.habits.syntax.leans_on_earlier(word)) {
             Some(Flaw::Leaning)
         } else if !self.habits.is_untidy {
             None
+        } else if !self.habits.columns.is_wide(reading, fact) && others.clone().any(is_twin) {
+            Some(Flaw::Fragment)
         } else if !self.habits.columns.is_wide(reading, fact) && others.next().is_some() && !wording().any(is_own) {
             Some(Flaw::Bare)
         } else {
@@ -349,14 +318,13 @@ impl Builder<'_> {
     }
 }
 
+/// Whether a word is one of those in a cell's name.
+fn is_in_name(reading: &Reading, cell: CellId, word: &Word) -> bool {
+    reading.outline.cells[cell].name.split(['_', '.']).any(|part| *part == *word.plain)
+}
+
 /// Whether some bracket or quotation mark lacks its partner.
 pub(super) fn is_unbalanced(words: &[Word]) -> bool {
     words.iter().map(|word| nesting(&word.plain)).sum::<i32>() != 0
         || words.iter().filter(|word| &*word.plain == "\"").count() % 2 == 1
-}
-
-fn refer(passage: &mut Passage, name: &str, test: &str) {
-    let head = std::sync::Arc::make_mut(&mut passage.head);
-    head.when.insert(0, format!("{name} is {test}"));
-    head.says.insert(0, name.to_owned());
 }

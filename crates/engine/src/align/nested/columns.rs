@@ -6,13 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::Omit;
 
 use super::outline::{CellId, PartId};
-use super::reading::{Reading, plain};
+use super::reading::{Reading, Word, plain};
 use super::statistics::Counter;
 use crate::corpus::Corpus;
 use crate::settings::LabelMode;
 
 /// A value that the fact before has too may go unsaid if the examples leave out this share of such values.
-const OFTEN_LEFT_OUT: f64 = 0.5;
+const OFTEN_LEFT_OUT: f64 = 0.6;
 /// The share of a column's shared values that texts must refer back to, for it to be something that they are about.
 const REFERRED_TO: f64 = 0.05;
 const RARE_LABEL: f64 = 5.0;
@@ -31,8 +31,14 @@ pub(super) struct Columns {
     pub omissions: BTreeMap<String, Omit>,
     /// The labels of the facts that have many columns in changing company, and so are cut into phrases.
     wide: FxHashSet<String>,
+    /// The names of the figures that English examples mostly have between "a" and "of", where a noun must have been lost.
+    nounless: FxHashSet<String>,
     /// How many parts have each label.
     labels: Counter<String>,
+    /// A label and a cell's name, with the last word of a value of several words that was seen there.
+    last_words: FxHashSet<[String; 3]>,
+    /// A label and a cell's name, with whether the text there is a list of three or more, as "salt, oil, rice" is.
+    lists: Counter<(String, String, bool)>,
 }
 
 type Uses<'a> = Vec<(&'a Reading<'a>, CellId)>;
@@ -49,6 +55,14 @@ impl Columns {
         }
         let labels = readings.iter().flat_map(|it| &it.outline.parts).map(|part| part.label().to_owned()).collect();
         let mut columns = Self { wide: wide_labels(readings), labels, ..Self::default() };
+        for Reading { outline, .. } in readings {
+            for (id, cell) in outline.cells.iter().enumerate() {
+                let is_list = cell.shown().map(|shown| shown.matches(", ").count() > 1);
+                columns.lists.extend(is_list.map(|it| (outline.label_of(id).to_owned(), cell.name.clone(), it)));
+                let last = cell.shown().and_then(|shown| Some(shown.rsplit_once(' ')?.1.to_lowercase()));
+                columns.last_words.extend(last.map(|last| [outline.label_of(id).to_owned(), cell.name.clone(), last]));
+            }
+        }
         for (name, uses) in by_column {
             let is_named = |&&(reading, cell): &&(&Reading, CellId)| reading.names(0..reading.words.len(), cell);
             let is_found = |&&(reading, cell): &&(&Reading, CellId)| reading.is_found(cell);
@@ -62,6 +76,9 @@ impl Columns {
                 continue;
             }
             columns.find_steering_values(&uses);
+            if corpus.is_english() && 2 * uses.iter().filter(|it| lacks_noun(it.0, it.1)).count() > uses.len() {
+                columns.nounless.insert(name.to_owned());
+            }
             let labels: Counter<_> = uses.iter().map(|&(reading, cell)| reading.outline.label_of(cell)).collect();
             let is_always_there =
                 labels.total() >= 0.9 * labels.0.keys().map(|label| columns.labels.get(*label)).sum::<f64>();
@@ -112,6 +129,21 @@ impl Columns {
         }
     }
 
+    /// Whether some value in a cell's place ends with this word.
+    pub fn may_end_with(&self, Reading { outline, .. }: &Reading, cell: CellId, word: &str) -> bool {
+        self.last_words.contains(&[outline.label_of(cell), &outline.cells[cell].name, word].map(str::to_owned))
+    }
+
+    /// Whether a cell's place often holds a list that is written as one text, and often not. Its verb may then be plural.
+    pub fn may_be_list(&self, Reading { outline, .. }: &Reading, cell: CellId) -> bool {
+        let count = |it| self.lists.get(&(outline.label_of(cell).to_owned(), outline.cells[cell].name.clone(), it));
+        count(true).min(count(false)) >= RARE_LABEL
+    }
+
+    pub fn has_lost_noun(&self, reading: &Reading, cell: CellId) -> bool {
+        self.nounless.contains(&reading.outline.cells[cell].name)
+    }
+
     pub fn is_referent(&self, reading: &Reading, cell: CellId) -> bool {
         self.referents.contains(&reading.outline.cells[cell].name)
     }
@@ -158,6 +190,15 @@ fn is_idle(uses: &Uses) -> bool {
     let within = pairs(&both) / pairs(&values).max(1.0);
     let are_new = values.0.len() as f64 > 0.8 * uses.len() as f64;
     uses.len() >= ENOUGH_TO_BE_SILENT && across > 0.0 && (are_new || across >= within / 3.0)
+}
+
+fn lacks_noun(reading: &Reading, cell: CellId) -> bool {
+    let is_there = |words: &[Word]| {
+        let slot = words[1].token.slot().filter(|_| words[1].cell == Some(cell) && &*words[2].plain == "of");
+        slot.is_some_and(|slot| slot.expression.ends_with("|a") || matches!(&*words[0].plain, "a" | "an"))
+    };
+    let is_fraction = |words: &[Word]| words.get(3).is_some_and(|it| it.plain.starts_with(char::is_numeric));
+    reading.values[cell].as_text().is_none() && reading.words.windows(4).any(|it| is_there(it) && !is_fraction(it))
 }
 
 fn is_shared(reading: &Reading, cell: CellId) -> bool {

@@ -46,10 +46,14 @@ struct Run {
 /// In the order of the text. They do not overlap.
 pub(super) fn copies(corpus: &Corpus, outline: &Outline, text: &str, slots: &[&Token]) -> Vec<Copy> {
     let runs = runs(text);
-    let mut found: Vec<Copy> = slots.iter().filter_map(|it| formed(corpus, outline, it)).collect();
+    let mut found: Vec<Copy> = slots.iter().filter_map(|it| formed(corpus, outline, text, it)).collect();
     for (id, cell) in outline.cells.iter().enumerate().filter(|(_, cell)| may_be_copied(corpus, cell)) {
         let slot = Arc::new(plain_slot(corpus, cell));
-        let places = cell.shown().map(|shown| spelled(shown, text, &runs)).unwrap_or_default();
+        let mut places = cell.shown().map(|shown| spelled(shown, text, &runs)).unwrap_or_default();
+        // A slot may leave out the brackets of "Elm (film)", but a writer who kept them has not added words.
+        if cell.shown().is_some_and(|shown| !shown.ends_with(')')) && cell.value.ends_with(')') {
+            places.extend(spelled(&cell.value, text, &runs).into_iter().filter(|(is_whole, _)| *is_whole));
+        }
         let is_needless =
             |bytes: &Range<usize>| places.iter().any(|(is_whole, whole)| *is_whole && overlap(whole, bytes));
         for (is_whole, bytes) in places.iter().filter(|(is_whole, bytes)| *is_whole || !is_needless(bytes)).cloned() {
@@ -121,11 +125,15 @@ fn plain_slot(corpus: &Corpus, cell: &Cell) -> Slot {
 }
 
 /// A slot that was found table by table, for every cell with its key and value.
-fn formed(corpus: &Corpus, outline: &Outline, token: &Token) -> Option<Copy> {
+fn formed(corpus: &Corpus, outline: &Outline, text: &str, token: &Token) -> Option<Copy> {
     let (slot, row) = (token.slot()?, corpus.row(*token.rows.first()?));
     let column = *slot.columns.first().or(slot.sources.first())?;
     let node = row.cells.iter().find(|cell| cell.0 == column)?.1;
     let own = outline.cells.iter().find(|cell| cell.node == node)?;
+    // A sum whose other terms are blank is just a copy.
+    if slot.sources.len() > 1 && own.shown() == Some(&text[token.bytes.clone()]) {
+        return None;
+    }
     // Capitals follow from a value's place in the sentence, which a wording does not fix.
     let expression = slot.expression.split('|').filter(|filter| *filter != "cap").collect::<Vec<_>>().join("|");
     let is_alone = slot.columns.len() + slot.sources.len() == 1;
@@ -170,13 +178,22 @@ fn spelled(value: &str, text: &str, words: &[Run]) -> Vec<(bool, Range<usize>)> 
     let (mut places, figures) = (Vec::new(), figures(value));
     for start in 0..words.len() {
         let rest = &words[start..];
-        let is_whole = rest.len() >= own.len() && own.iter().zip(rest).all(|(own, word)| is_alike(own, word, is_name));
-        let Some(length) =
-            is_whole.then_some(own.len()).or_else(|| match first.folded.starts_with(char::is_numeric) && !is_name {
-                true => respelled(&figures, &own, text, rest),
-                false => shortened(&own, rest).filter(|_| is_name),
-            })
-        else {
+        let begins = |words: &[Run], own: &[Run]| {
+            words.len() >= own.len() && own.iter().zip(words).all(|(own, word)| is_alike(own, word, is_name))
+        };
+        // "Salt, oil, rice" may have one more word before its last item.
+        let is_joined = |&at: &usize| {
+            at > 0 && begins(rest, &own[..at]) && rest.get(at + 1..).is_some_and(|it| begins(it, &own[at..]))
+        };
+        let last_item = value.rfind(',').map(|comma| own.partition_point(|run| run.bytes.start < comma));
+        let joined =
+            last_item.filter(|&at| at < own.len() && !own[at].is_capitalised).filter(is_joined).map(|_| own.len() + 1);
+        let whole = begins(rest, &own).then_some(own.len()).or(joined);
+        let is_whole = whole.is_some();
+        let Some(length) = whole.or_else(|| match first.folded.starts_with(char::is_numeric) && !is_name {
+            true => respelled(&figures, &own, text, rest),
+            false => shortened(&own, rest).filter(|_| is_name),
+        }) else {
             continue;
         };
         let mut bytes = rest[0].bytes.start..rest[length - 1].bytes.end;

@@ -131,13 +131,19 @@ fn cell_features(outline: &Outline, cell: CellId) -> [Feature; 2] {
     [Feature::Key(cell.name.clone()), Feature::Value(cell.name.clone(), cell.value.clone())]
 }
 
-/// The beginnings of the longer words of a name such as `birthPlace` or `made_of`.
-fn stems(name: &str) -> Vec<String> {
+/// The words of a name such as `birthPlace`, `made_of` or `ISBN_code`, in small letters unless they are all capitals.
+pub(super) fn words_of(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for letter in name.chars() {
         let starts_word = letter.is_uppercase() && spaced.ends_with(char::is_lowercase);
         spaced.extend(starts_word.then_some(' ').into_iter().chain([letter]));
     }
-    let words = spaced.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.chars().count() >= STEM);
+    let words = spaced.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(|word| if word.contains(char::is_lowercase) { word.to_lowercase() } else { word.to_owned() }).collect()
+}
+
+/// The beginnings of the longer ones.
+pub(super) fn stems(name: &str) -> Vec<String> {
+    let words = words_of(name).into_iter().filter(|word| word.chars().filter(|it| it.is_alphabetic()).count() >= STEM);
     words.map(|word| word.to_lowercase().chars().take(STEM + 1).collect()).collect()
 }

@@ -50,6 +50,8 @@ impl Builder<'_> {
                 let is_simple = slot.columns.len() + slot.sources.len() <= 1;
                 let expression = renamed(&slot.expression, cell.column(), variable);
                 let slot = Slot { expression, columns: Vec::new(), sources: Vec::new(), drops_sign: false };
+                let test = self.habits.phrases.facets.test(reading, word.cell?).filter(|_| self.habits.is_untidy);
+                variables.head.when.extend(test.map(|test| renamed(&test, cell.column(), variable)));
                 token.term = Term::Slot(is_simple.then_some(slot)?.into());
             }
         }
@@ -57,11 +59,12 @@ impl Builder<'_> {
             (0..reading.outline.parts.len()).any(|it| is_inside(it) && self.cues.is_of_fact(word, &reading.outline, it))
         };
         let is_foreign = own.iter().any(|it| it.is_wording() && self.cues.is_telling(&it.plain) && !is_own(&it.plain));
-        Some(Unlisted {
-            head: Head { flaw: (is_foreign || is_unbalanced(own)).then_some(Flaw::Foreign), ..variables.head },
-            patterns,
-            tokens,
-        })
+        let flaw = (is_foreign || is_unbalanced(own)).then_some(Flaw::Foreign);
+        // The tests above keep a fact with many columns to values like its example's. Nothing does so for other facts.
+        let is_narrow = |fact| is_inside(fact) && !self.habits.columns.is_wide(reading, fact);
+        let is_loose = self.habits.is_untidy && reading.outline.facts().any(is_narrow);
+        let flaw = flaw.max(is_loose.then_some(Flaw::Fragment));
+        Some(Unlisted { head: Head { flaw, ..variables.head }, patterns, tokens })
     }
 
     pub fn inline_part(&self, rule: &str, part: PartId, words: Range<usize>) -> Option<Passage> {

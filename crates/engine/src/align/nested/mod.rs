@@ -7,21 +7,28 @@
 //! 3. [`clauses`] splits a stretch into subject and predicate, or into [`phrases`] if its fact has many columns.
 //! 4. [`frames`] makes the relation's wording, "{Clause(a)} because {Sentences(b)}", and those of lists. What cannot be
 //!    taken apart is kept [whole](inline).
-//! 5. [`back_off`] adds the wordings that these imply, and [`weights`] favours those that many writers share.
+//! 5. [`back_off`] adds the wordings that these imply. [`weights`] and [`consensus`] favour those that many writers share, and
+//!    doubt the others.
 
 mod assign;
 mod back_off;
 mod chain;
 mod clauses;
 mod columns;
+mod consensus;
 mod copies;
 mod cues;
+mod facets;
 mod frames;
 mod inline;
 mod items;
+mod labels;
 mod names;
+mod other_steps;
+mod other_values;
 mod outline;
 mod phrases;
+mod pronouns;
 mod prune;
 mod reading;
 mod references;
@@ -29,6 +36,7 @@ mod relations;
 mod rules;
 mod sorts;
 mod statistics;
+mod steps;
 mod stretches;
 mod syntax;
 mod weights;
@@ -135,7 +143,7 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         locale: corpus.locale.clone(),
         references: References::learn(&readings, &columns, &syntax, is_untidy),
         syntax,
-        phrases: Phrases::learn(&readings, &cues, &cutter, &columns, |name| {
+        phrases: Phrases::learn(&readings, &cues, &cutter, &columns, is_untidy, |name| {
             rules::is_reserved(name) || slots.rules.contains_key(name)
         }),
         relations: Relations::learn(&readings, &cues),
@@ -151,10 +159,11 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     let build = |((reading, cues), orphans)| {
         Builder { habits: &habits, reading, cues, links: syntax::links(reading, &habits.columns), orphans }.build()
     };
-    let passages: Vec<_> = readings.par_iter().zip(&cues).zip(lists).map(build).collect();
+    let mut passages: Vec<_> = readings.par_iter().zip(&cues).zip(lists).map(build).collect();
     let mut wordings = back_off::wordings(
         &habits,
-        &passages,
+        &readings,
+        &mut passages,
         name_wordings.iter().any(|it| it.when.as_ref().is_some_and(|it| it.contains("mentioned"))),
     );
     wordings.extend([(names::NAME.to_owned(), name_wordings)]);

@@ -19,7 +19,7 @@ pub(super) const NAME: &str = "Name";
 /// How many times as often a common noun has a small letter as a capital.
 const MOSTLY_SMALL: f64 = 15.0;
 /// The weight of a name that the text has had already. It favours the ways of joining facts that need no second mention.
-const NAMED_AGAIN: f64 = 0.3;
+const NAMED_AGAIN: f64 = 0.1;
 /// An article must open sentences before this many different names.
 const NAMES_WITH_ARTICLE: f64 = 3.0;
 
@@ -80,7 +80,7 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
     let literals: BTreeSet<_> = small.iter().map(|(_, literal)| literal.clone()).collect();
     Some(&literals).filter(|it| !it.is_empty()).into_iter().for_each(|it| add("{name|uncap}".into(), Some(it), 0.99));
     add("{name}".into(), None, 0.98);
-    let common_nouns = common_nouns(readings);
+    let common_nouns = common_nouns(columns, readings);
     for reading in readings {
         for at in (0..reading.words.len()).rev() {
             let Some((word, cell)) = reading.words.get(at).and_then(|word| Some((word, copied_text(reading, word)?)))
@@ -89,15 +89,18 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
             };
             let article = article.as_ref().filter(|_| columns.is_referent(reading, cell)).map(|(word, _)| word);
             let is_indefinite = at > 0 && matches!(&*reading.words[at - 1].plain, "a" | "an");
+            if article.is_some() && is_attribute(reading, at) {
+                continue;
+            }
             let is_affected = (article.is_some() && !is_indefinite)
                 || article.is_none() && small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
-            let is_common = article.is_none() && common_nouns.contains(&reading.outline.cells[cell].name);
+            let is_common = common_nouns.contains(&place(columns, reading, cell));
             let Some(slot) = word.token.slot().filter(|_| is_affected || is_common) else { continue };
             let expression =
                 if is_common { format!("{}|uncap", slot.expression) } else { format!("{NAME}({})", slot.expression) };
             let slot = Slot { expression, ..slot.clone() };
             reading.words[at].token.term = Term::Slot(slot.into());
-            if at > 0 && Some(&reading.words[at - 1].plain) == article {
+            if at > 0 && !is_common && Some(&reading.words[at - 1].plain) == article {
                 take_in_article(&mut reading.words, at);
             }
         }
@@ -110,9 +113,8 @@ fn article(columns: &Columns, readings: &[Reading]) -> Option<(Arc<str>, BTreeSe
     let (mut opened, mut uses, mut before) = (FxHashSet::default(), Counter::default(), Counter::default());
     for reading in readings {
         for (at, word) in reading.words.iter().enumerate() {
-            let Some(cell) = copied_text(reading, word).filter(|&cell| columns.is_referent(reading, cell)) else {
-                continue;
-            };
+            let cell = copied_text(reading, word).filter(|_| !is_attribute(reading, at) && !word.is_respelled);
+            let Some(cell) = cell.filter(|&cell| columns.is_referent(reading, cell)) else { continue };
             let (value, last) = (&reading.values[cell], reading.words[..at].last().filter(|word| word.is_wording()));
             uses.add(value);
             before.extend(last.map(|last| (&last.plain, value)));
@@ -123,25 +125,58 @@ fn article(columns: &Columns, readings: &[Reading]) -> Option<(Arc<str>, BTreeSe
     let opened: Counter<_> = opened.into_iter().map(|(word, _)| word).collect();
     let &article = opened.commonest().filter(|word| opened.get(*word) >= NAMES_WITH_ARTICLE)?;
     let has_own = |value: &Value| value.to_string().to_lowercase().split([' ', '_']).next() == Some(article);
-    let takes_it = |value: &&&Value| 2.0 * before.get(&(article, **value)) > uses.get(*value) && !has_own(value);
+    // A name with few uses goes by the others that end in the same word: "the Elm Institute", "the Oak Institute".
+    let last_word = |value: &Value| Some(value.to_string().rsplit_once([' ', '_'])?.1.to_owned());
+    let share = |value: &Value| before.get(&(article, value)) / uses.get(&value);
+    let (mut alike, mut alike_with) = (Counter::default(), Counter::default());
+    for &value in uses.0.keys().filter(|value| !has_own(value)) {
+        alike.add(last_word(value));
+        alike_with.add_many(last_word(value), (4.0 * share(value)).round() / 4.0);
+    }
+    let takes_it = |&&value: &&&Value| {
+        let usual =
+            last_word(value).map_or(0.0, |word| alike_with.get(&Some(word.clone())) / (alike.get(&Some(word)) + 1.0));
+        before.get(&(article, value)) + 2.0 * usual > 0.5 * (uses.get(&value) + 2.0) && !has_own(value)
+    };
     let names: BTreeSet<_> = uses.0.keys().filter(takes_it).map(|value| value.literal()).collect();
     // A word that comes before all names alike, or before none as a rule, is part of the wordings.
     (!names.is_empty() && names.len() < uses.0.len()).then(|| (article.clone(), names))
 }
 
-/// The names of the cells whose values are hardly ever written with a capital inside a sentence, though some have one.
-fn common_nouns(readings: &[Reading]) -> FxHashSet<String> {
+/// Whether a name stands before the last word of its stretch, and after another. An article there is that word's, as in "from
+/// the Elm region".
+fn is_attribute(reading: &Reading, at: usize) -> bool {
+    let is_there = |stretch: &Stretch| stretch.words.start + 1 < at && stretch.words.end == at + 2;
+    reading.stretches.iter().any(is_there) && reading.words.get(at + 1).is_some_and(Word::is_wording)
+}
+
+/// A cell's name, with its label if the column holds all kinds of things that facts are about.
+fn place(columns: &Columns, reading: &Reading, cell: CellId) -> (Option<String>, String) {
+    let label = columns.is_referent(reading, cell).then(|| reading.outline.label_of(cell).to_owned());
+    (label, reading.outline.cells[cell].name.clone())
+}
+
+/// The [places](place) whose values lose their capital inside a sentence. Writers of many kinds of things often copy a capital
+/// where it does not belong, and hardly ever drop one that does, so there less is needed.
+fn common_nouns(columns: &Columns, readings: &[Reading]) -> FxHashSet<(Option<String>, String)> {
     let (mut written, mut capitalised) = (Counter::default(), FxHashSet::default());
     for reading in readings {
         for (at, word) in reading.words.iter().enumerate() {
-            let Some(cell) = copied_text(reading, word).map(|cell| &reading.outline.cells[cell]) else { continue };
+            let Some(cell) = copied_text(reading, word) else { continue };
             let has_capital = reading.entry.text()[word.token.bytes.clone()].starts_with(char::is_uppercase);
-            written.extend((!reading.opens_sentence(at)).then_some((&cell.name, has_capital)));
-            capitalised.extend(cell.value.starts_with(char::is_uppercase).then_some(&cell.name));
+            let is_word = reading.outline.cells[cell].shown().is_some_and(|it| it.starts_with(char::is_alphabetic));
+            written
+                .extend((is_word && !reading.opens_sentence(at)).then(|| (place(columns, reading, cell), has_capital)));
+            let is_capitalised =
+                reading.outline.cells[cell].shown().is_some_and(|it| it.starts_with(char::is_uppercase));
+            capitalised.extend(is_capitalised.then(|| place(columns, reading, cell)));
         }
     }
-    let is_common = |&name: &&String| written.get(&(name, false)) > MOSTLY_SMALL * (written.get(&(name, true)) + 1.0);
-    capitalised.into_iter().filter(is_common).cloned().collect()
+    capitalised.retain(|place| {
+        let [small, large] = [false, true].map(|has_capital| written.get(&(place.clone(), has_capital)));
+        small > if place.0.is_some() { 2.0 } else { MOSTLY_SMALL } * (large + 1.0)
+    });
+    capitalised
 }
 
 /// The capitalised values that are mostly written without a capital inside sentences, each with its cell's name.

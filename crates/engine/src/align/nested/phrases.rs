@@ -11,12 +11,12 @@ use indexmap::IndexSet;
 use libm::lgamma;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::chain::Chain;
+use super::chain::{Chain, Main, first_word};
 use super::columns::Columns;
 use super::cues::PlanCues;
-use super::outline::{CellId, quoted};
+use super::facets::Facets;
 use super::reading::{Reading, Word, plain};
-use super::statistics::{Counter, predictive_gain};
+use super::statistics::Counter;
 use super::stretches::{Cutter, Stretch};
 use crate::align::{rule_name, unused};
 
@@ -26,12 +26,6 @@ const CUE_REACH: usize = 3;
 const LEAST_USES: f64 = 3.0;
 /// The log of the odds that two kinds of phrase must have of standing in the same surroundings.
 const SAME_SURROUNDINGS: f64 = 2.0;
-/// The gain in log likelihood at which a column's phrases are taken to depend on its value.
-const DEPENDENCE: f64 = 4.0;
-/// A column with more capitalised values than this holds names, which all take the same words.
-const MOST_NAMES: usize = 15;
-/// What of a value its phrase may depend on, as filters.
-const FACETS: [&str; 3] = ["lower", "lower|first_word", "lower|last_word"];
 
 /// What phrases must have in common to be alike without further evidence: their columns, first words and last word.
 type Kind = (String, String, String);
@@ -39,8 +33,10 @@ type Kind = (String, String, String);
 #[derive(Debug, Default)]
 pub(super) struct Phrases {
     rules: FxHashMap<Kind, String>,
-    /// By a cell's name, the position in [`FACETS`] of what its phrases depend on.
-    facets: FxHashMap<String, usize>,
+    /// The rules of the phrases that come before a verb, by [`Self::opening`]. They share no rule, since the verb may have
+    /// to agree with one, and another may be no subject at all.
+    openings: FxHashMap<String, String>,
+    pub facets: Facets,
     chain: Chain,
 }
 
@@ -58,20 +54,20 @@ impl Phrases {
         cues: &[PlanCues],
         cutter: &Cutter,
         columns: &Columns,
+        is_untidy: bool,
         is_taken: impl Fn(&str) -> bool,
     ) -> Self {
         let mut kinds: IndexSet<Kind, FxBuildHasher> = IndexSet::default();
         let mut by_columns: BTreeMap<String, BTreeMap<usize, Class>> = BTreeMap::new();
-        let mut sentences = Vec::new();
-        let mut slots: BTreeMap<&str, Vec<(&str, String)>> = BTreeMap::new();
+        let (mut sentences, mut cut) = (Vec::new(), Vec::new());
         for (reading, cues) in readings.iter().zip(cues) {
             for stretch in reading.stretches.iter().filter(|it| columns.is_wide(reading, it.fact) && !it.is_tangled) {
                 let phrases = split(reading, cues, cutter, stretch);
                 let own: Vec<_> = phrases.iter().map(|words| kind(reading, words.clone())).collect();
                 sentences.push(Vec::from_iter(
-                    own.iter().cloned().zip(phrases.iter().map(|it| reading.words[it.start].plain.clone())),
+                    own.iter().cloned().zip(phrases.iter().map(|it| first_word(&reading.words[it.clone()]))),
                 ));
-                for (index, words) in phrases.iter().enumerate() {
+                for index in 0..phrases.len() {
                     let id = kinds.insert_full(own[index].clone()).0;
                     let class = by_columns.entry(own[index].0.clone()).or_default().entry(id);
                     let class = class.or_insert_with(|| Class { kinds: vec![id], ..Class::default() });
@@ -79,21 +75,14 @@ impl Phrases {
                     class.sides.iter_mut().zip(sides).for_each(|(seen, side)| {
                         seen.add(side.map(|it| format!("{} {}", it.0, it.1)).unwrap_or_default())
                     });
-                    for at in words.clone().filter(|&at| reading.words[at].is_slot()) {
-                        let Some(cell) = reading.words[at].cell.filter(|&it| reading.values[it].as_text().is_some())
-                        else {
-                            continue;
-                        };
-                        let (cell, around) = (
-                            &reading.outline.cells[cell],
-                            at.saturating_sub(1).max(words.start)..words.end.min(at + 2),
-                        );
-                        slots.entry(&cell.name).or_default().push((&cell.value, plain(&reading.words[around])));
-                    }
                 }
+                cut.push((reading, stretch, phrases));
             }
         }
-        let facets = slots.into_iter().filter_map(|(name, uses)| Some((name.to_owned(), best_facet(&uses)?))).collect();
+        let facets = Facets::learn(
+            cut.iter().flat_map(|(reading, _, all)| all.iter().map(|it| (*reading, it.clone()))),
+            is_untidy,
+        );
         let (mut phrases, mut names) = (Self { facets, ..Self::default() }, Vec::<String>::new());
         for (columns, classes) in by_columns {
             for class in merged(classes.into_values().collect()) {
@@ -110,15 +99,33 @@ impl Phrases {
             sentence.iter().map(|(kind, word)| (number(kind), word.clone())).collect()
         };
         phrases.chain = Chain::learn(&sentences.iter().map(numbered).collect::<Vec<_>>());
+        for (reading, stretch, cut) in cut {
+            for words in &cut[..phrases.main_phrase(reading, stretch, &cut).map_or(0, |main| main.at)] {
+                let stem = format!("{}First", phrases.rules[&kind(reading, words.clone())]);
+                phrases.openings.entry(phrases.opening(reading, words.clone())).or_insert_with(|| {
+                    let name = unused(&stem, |name| is_taken(name) || names.iter().any(|known| known == name));
+                    names.push(name.clone());
+                    name
+                });
+            }
+        }
         phrases
     }
 
-    /// Which of a sentence's phrases has its verb.
-    pub fn main_phrase(&self, reading: &Reading, phrases: &[Range<usize>], is_sentence: bool) -> Option<usize> {
-        self.chain.main_phrase(
-            &phrases.iter().map(|words| &reading.words[words.start].plain).collect::<Vec<_>>(),
-            is_sentence,
-        )
+    /// A phrase's words, with the test of its value if that may be the subject.
+    fn opening(&self, reading: &Reading, words: Range<usize>) -> String {
+        let own = &reading.words[words.clone()];
+        let test = own[0]
+            .cell
+            .filter(|_| may_be_subject(reading, words.clone()))
+            .and_then(|cell| self.facets.subject_test(reading, cell));
+        format!("{} {} {}", kind(reading, words).0, plain(own), test.unwrap_or_default())
+    }
+
+    /// Which of a stretch's phrases has its verb.
+    pub fn main_phrase(&self, reading: &Reading, stretch: &Stretch, phrases: &[Range<usize>]) -> Option<Main> {
+        let phrases: Vec<_> = phrases.iter().map(|words| &reading.words[words.clone()]).collect();
+        self.chain.main_phrase(&phrases, stretch.opens_sentence && stretch.closes_sentence)
     }
 
     /// Whether a phrase that begins with this word has a verb, and usually begins its sentence.
@@ -126,33 +133,18 @@ impl Phrases {
         self.chain.opens_clause(&word.plain)
     }
 
-    pub fn rule(&self, reading: &Reading, words: Range<usize>) -> Option<&str> {
-        self.rules.get(&kind(reading, words)).map(String::as_str)
-    }
-
-    /// The test that keeps a phrase to values like this cell's, if its column's phrases depend on the value.
-    pub fn test(&self, reading: &Reading, cell: CellId) -> Option<String> {
-        let cell = &reading.outline.cells[cell];
-        let &index = self.facets.get(&cell.name)?;
-        Some(format!("{}|{} == {}", cell.name, FACETS[index], quoted(&facet(index, &cell.value))))
+    pub fn rule(&self, reading: &Reading, words: Range<usize>, is_before_verb: bool) -> Option<&str> {
+        match is_before_verb {
+            true => self.openings.get(&self.opening(reading, words)),
+            false => self.rules.get(&kind(reading, words)),
+        }
+        .map(String::as_str)
     }
 }
 
-fn facet(index: usize, value: &str) -> String {
-    let words = || value.split_whitespace();
-    [Some(value), words().next(), words().next_back()][index].unwrap_or_default().to_lowercase()
-}
-
-fn best_facet(uses: &[(&str, String)]) -> Option<usize> {
-    let gain =
-        |index| predictive_gain(&uses.iter().map(|(value, words)| (facet(index, value), words)).collect::<Vec<_>>());
-    let names: Counter<_> =
-        uses.iter().map(|(value, _)| value).filter(|it| it.starts_with(char::is_uppercase)).collect();
-    let gains = (0..FACETS.len()).filter(|_| names.0.len() <= MOST_NAMES).rev().map(|index| (index, gain(index)));
-    gains
-        .max_by(|first, second| first.1.total_cmp(&second.1))
-        .filter(|(_, gain)| *gain > DEPENDENCE)
-        .map(|(index, _)| index)
+/// Whether a phrase before a verb is a value by itself, with no comma after it. The verb may then have to agree with it.
+pub(super) fn may_be_subject(reading: &Reading, words: Range<usize>) -> bool {
+    words.len() == 1 && reading.words.get(words.end).is_some_and(|next| !next.is_mark())
 }
 
 fn kind(reading: &Reading, words: Range<usize>) -> Kind {

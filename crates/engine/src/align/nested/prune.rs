@@ -5,16 +5,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{RuleFile, START, Segment, Wording, segments};
 
 use super::names::NAME;
-use super::rules::is_after;
+use super::rules::{ASIDE, CLAUSE, CONJUNCT, MODIFIER, MORE, REFUSED, SENTENCES, STATEMENT, is_after, is_predicate};
 use super::statistics::Counter;
+use super::weights::{facts, is_inlined};
 
-/// A column is well served if steps that several writers took lead to its phrases this many times.
+/// A column is well served if steps that several writers took lead to its phrases this many times. It takes
+/// four times as many to do without a step that two writers took.
 const WELL_SERVED: f64 = 40.0;
 /// A phrase with fewer uses than this keeps all that was seen after it.
 const RARE: usize = 6;
+/// The share of a list's sentences that must join two facts in one way, for that to be more than a few writers' habit.
+/// Each further fact takes five times as many.
+const RARE_FRAME: f64 = 0.01;
 
 /// The rules of a wording's sites.
-fn sites(wording: &Wording) -> impl Iterator<Item = String> + use<> {
+pub(super) fn sites(wording: &Wording) -> impl Iterator<Item = String> + use<> {
     let rule = |segment| if let Segment::Site { rule, .. } = segment { Some(rule) } else { None };
     segments(&wording.say).unwrap_or_default().into_iter().filter_map(rule)
 }
@@ -34,7 +39,7 @@ pub(super) fn merge_twins(wordings: &mut Vec<Wording>) {
     wordings.extend(merged.into_values());
 }
 
-/// Drops each step from one phrase to the next that only one writer took, if many agree on other ways to say that phrase's
+/// Drops each step from one phrase to the next that few writers took, if many agree on other ways to say that phrase's
 /// columns. Such steps are most of the file, most of its slips, and most of the work of a search.
 pub(super) fn drop_lone_steps(file: &mut RuleFile) {
     let said = |wording: &Wording| {
@@ -63,10 +68,38 @@ pub(super) fn drop_lone_steps(file: &mut RuleFile) {
     for wordings in file.rules.values_mut() {
         // A rare phrase may be the only one for its column, and must then be able to finish its sentence.
         if wordings.iter().map(|wording| wording.examples.len()).sum::<usize>() >= RARE {
-            let is_spare =
-                |it: &Wording| step(it).is_some_and(|columns| columns.iter().all(|it| served.get(&it) >= WELL_SERVED));
-            wordings.retain(|wording| wording.examples.len() != 1 || !is_spare(wording));
+            let is_spare = |it: &Wording| {
+                let needed = WELL_SERVED * (it.examples.len() as f64).powi(2);
+                step(it).is_some_and(|columns| columns.iter().all(|it| served.get(&it) >= needed))
+            };
+            wordings.retain(|wording| wording.examples.is_empty() || !is_spare(wording));
         }
+    }
+}
+
+/// Drops the ways to put several facts in one sentence that few writers took, if those facts can be said apart.
+pub(super) fn drop_rare_sentences(file: &mut RuleFile) {
+    let is_free = |(rule, _): &(&String, &Vec<Wording>)| *rule == CLAUSE || is_predicate(rule);
+    let wordings = file.rules.iter().filter(is_free).flat_map(|(_, wordings)| wordings);
+    let free = wordings.filter(|it| it.when.is_none() && it.doubt < Some(REFUSED) && facts(it) == 1);
+    let labels: FxHashSet<String> =
+        free.filter_map(|it| Some(it.plan.as_ref()?.rsplit_once('(')?.0.to_owned() + "(")).collect();
+    let is_spare = |wording: &Wording| {
+        let items = wording.plan.as_deref().unwrap_or_default().trim_start_matches(['[', '{']).split("), ");
+        items.filter(|item| labels.iter().any(|label| item.starts_with(label))).count() == facts(wording)
+    };
+    for (rule, wordings) in &mut file.rules {
+        let least = RARE_FRAME * wordings.iter().map(|it| it.examples.len() as f64).sum::<f64>();
+        wordings.retain(|it| match it.examples.len() {
+            0 => true,
+            _ if is_inlined(it) => !is_spare(it),
+            uses if rule == SENTENCES => {
+                let joins = sites(it).count() as i32 - 2;
+                let is_series = sites(it).eq([STATEMENT, CONJUNCT, CONJUNCT, MORE]) && it.say.contains("(a)}, {");
+                joins < 1 || is_series || uses as f64 >= least * 5_f64.powi(joins - 1)
+            }
+            uses => uses > 1 || ![MODIFIER, ASIDE].contains(&&**rule) || !is_spare(it),
+        });
     }
 }
 

@@ -20,6 +20,8 @@ use super::syntax::{Link, Syntax, links};
 const DEPENDENCE: f64 = 3.0;
 /// A reference with fewer uses than this shows too little of what it suits to rule anything out for others.
 const TELLING_USES: usize = 3;
+/// In untidy examples, words with less than this share of the references are as often something else: "the leader is".
+const USUAL: f64 = 0.1;
 
 #[derive(Debug, Default)]
 pub(super) struct References {
@@ -47,11 +49,17 @@ impl References {
             uses[0].is_relative
                 || if is_untidy || !is_word { has_roles && could_be_name } else { has_roles || could_be_name }
         });
+        let totals: Counter<_> = uses.values().flatten().map(|it| it.is_relative).collect();
+        let is_rare = |uses: &[Use]| is_untidy && (uses.len() as f64) < USUAL * totals.get(&uses[0].is_relative);
+        let rare: FxHashSet<_> =
+            uses.iter().filter(|(_, uses)| is_rare(uses)).map(|(words, _)| words.clone()).collect();
         let pronouns = || uses.iter().filter(|(_, uses)| !uses[0].is_relative);
         let pairs: Vec<_> =
             pronouns().flat_map(|(words, uses)| uses.iter().map(move |it| (it.value.literal(), words))).collect();
         if predictive_gain(&pairs) <= DEPENDENCE {
-            return Self { suited: uses.into_keys().map(|words| (words, None)).collect() };
+            return Self {
+                suited: uses.into_keys().filter(|it| !rare.contains(it)).map(|words| (words, None)).collect(),
+            };
         }
         let values = |uses: &[Use]| uses.iter().map(|it| it.value.literal()).collect::<BTreeSet<_>>();
         let commonest =
@@ -87,7 +95,12 @@ impl References {
                 .map(|(value, _)| value.clone());
             suited.entry(words.clone()).or_default().get_or_insert_default().extend(more);
         }
+        suited.retain(|words, _| !rare.contains(words));
         Self { suited }
+    }
+
+    pub fn is_known(&self, words: &str) -> bool {
+        self.suited.contains_key(words)
     }
 
     /// The tests that a reference to a cell needs besides that of the discourse. `None` if the words are no reference.

@@ -19,6 +19,8 @@ pub(super) const STATEMENT: &str = "Statement";
 pub(super) const CLAUSES: &str = "Clauses";
 /// A later sentence about the same fact.
 pub(super) const SEQUEL: &str = "Sequel";
+/// A phrase that can end almost any sentence about its fact: "*in Oslo*".
+pub(super) const ADJUNCT: &str = "Adjunct";
 /// A predicate that shares the subject of the fact before: "and *has a pool*".
 pub(super) const CONJUNCT: &str = "Conjunct";
 /// A subject with a relative clause, whose main verb is still to come: "*Apex, which has a pool*, is".
@@ -29,18 +31,27 @@ pub(super) const RELATIVE: &str = "Relative";
 pub(super) const MODIFIER: &str = "Modifier";
 /// The same after a comma.
 pub(super) const ASIDE: &str = "Aside";
+/// What follows a sentence that has had only one subject. Only there may a pronoun come next.
+pub(super) const FURTHER: &str = "Further";
+/// A list whose first sentence begins with a pronoun.
+pub(super) const RESUMED: &str = "Resumed";
+/// A statement whose subject is a pronoun.
+pub(super) const REPRISE: &str = "Reprise";
+
+/// A doubt that is just too much for the default `--max-doubt`.
+pub(super) const REFUSED: f64 = 0.55;
 
 pub(super) fn is_reserved(name: &str) -> bool {
     let fixed =
         [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, STATEMENT, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
     fixed.contains(&name)
-        || [sentplan_rules::START, super::names::NAME].contains(&name)
+        || [sentplan_rules::START, super::names::NAME, ADJUNCT, FURTHER, RESUMED, REPRISE].contains(&name)
         || name.ends_with(SUBJECT)
-        || name.ends_with(PREDICATE)
-        || name.ends_with(ACT)
+        || [PRONOUN, PREDICATE, ACT].iter().any(|ending| name.ends_with(ending))
 }
 
-const SUBJECT: &str = "AsSubject";
+pub(super) const SUBJECT: &str = "AsSubject";
+pub(super) const PRONOUN: &str = "AsPronoun";
 const PREDICATE: &str = "Predicate";
 const AFTER: &str = "Following";
 const AFTER_OPENING: &str = "VerbFollowing";
@@ -61,9 +72,17 @@ pub(super) fn list(key: &str) -> [String; 3] {
     ["List", "Rest", "Item"].map(|part| rule_name([key]) + part)
 }
 
-/// The rule for what follows a phrase of this rule in its sentence.
-pub(super) fn after(phrase: &str, has_verb: bool) -> String {
-    format!("{}{phrase}", if has_verb { AFTER } else { AFTER_OPENING })
+/// The rule for what follows a phrase of this rule in its sentence. `verb` is `None` if that has yet to come.
+pub(super) fn after(phrase: &str, verb: Option<&str>) -> String {
+    match verb {
+        None => format!("{AFTER_OPENING}{phrase}"),
+        Some("") => format!("{AFTER}{phrase}"),
+        Some(verb) => format!("{AFTER}{}{phrase}", rule_name([verb])),
+    }
+}
+
+pub(super) fn is_after_verb(rule: &str) -> bool {
+    rule.starts_with(AFTER)
 }
 
 pub(super) fn is_after(rule: &str) -> bool {
@@ -96,6 +115,16 @@ pub(crate) enum Flaw {
     Respelled,
     /// It was cut from a sentence about several facts, and has no word that is known to go with its own.
     Bare,
+    /// Its words need others around them, or say several facts at once, and few examples have them.
+    Fragment,
+    /// None of the words of its sentence is known to be a verb.
+    Verbless,
+    /// It has a value beside words that do not suit it.
+    Misplaced,
+    /// Few writers have it, and most agree on other words.
+    Outvoted,
+    /// It has a word that its label does not account for, and that no other example has for it.
+    OwnWord,
     /// It has words outside all facts, which few other examples have.
     Extra,
     /// It begins a second clause without a connective.
@@ -112,10 +141,17 @@ impl Flaw {
     /// What the wording's weight is multiplied by.
     pub fn factor(self) -> f64 {
         match self {
+            Self::OwnWord => 1.0,
             Self::Respelled => 0.3,
-            Self::Incomplete | Self::Bare => 0.1,
+            Self::Incomplete | Self::Bare | Self::Outvoted => 0.1,
             Self::Implied => 1e-3,
-            Self::Extra | Self::RunOn | Self::Leaning | Self::Foreign => 1e-2,
+            Self::Fragment
+            | Self::Verbless
+            | Self::Misplaced
+            | Self::Extra
+            | Self::RunOn
+            | Self::Leaning
+            | Self::Foreign => 1e-2,
             Self::Tacit | Self::Wordless => 1e-6,
         }
     }
@@ -123,8 +159,9 @@ impl Flaw {
     /// How many examples must share a wording to show that it is sound after all.
     pub fn outvoted_by(self) -> usize {
         match self {
-            Self::Respelled | Self::Bare | Self::Incomplete => 3,
+            Self::Respelled | Self::Bare | Self::Incomplete | Self::Fragment => 3,
             Self::Extra => 4,
+            Self::Foreign => 5,
             _ => usize::MAX,
         }
     }
@@ -136,13 +173,20 @@ impl Flaw {
             Self::Implied => (0.05, "the examples only have it in lists of other lengths"),
             Self::Respelled => (0.1, "its example spells a value in another way, and these words may be part of that"),
             Self::Bare => {
-                (0.3, "it was cut from a longer sentence, and none of its words is known to go with its label")
+                (REFUSED, "it was cut from a longer sentence, and none of its words is known to go with its label")
             }
             Self::Incomplete => (0.2, "a value of its example was not found, and these words may say it"),
-            Self::Extra => (0.55, "it has words that say no part of the plan, and that few examples have"),
+            Self::Extra => (REFUSED, "it has words that say no part of the plan, and that few examples have"),
+            Self::Fragment => {
+                (REFUSED, "few examples have it, and nothing shows that its words would do for other values")
+            }
+            Self::Outvoted => (REFUSED, "few examples have it, and most agree on other words"),
+            Self::OwnWord => (REFUSED, "it has a word that is not in its label, and that no other example has for it"),
+            Self::Misplaced => (REFUSED, "it has a value beside words that do not seem to suit it"),
+            Self::Verbless => (REFUSED, "its sentence has no word that is known to be a verb"),
             Self::RunOn => (0.3, "it goes on with words that usually begin a sentence"),
             Self::Leaning => (0.3, "it has a word that the examples only use after another sentence"),
-            Self::Foreign => (0.55, "it has a word that otherwise goes with something that it does not say"),
+            Self::Foreign => (REFUSED, "it has a word that otherwise goes with something that it does not say"),
             Self::Wordless => (0.6, "it leaves a relation without the word that nearly all examples give it"),
         }
     }

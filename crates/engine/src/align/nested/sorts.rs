@@ -5,6 +5,7 @@
 //! a value of the field `sort` in the rule file's entities, and a wording is preferred for the sort that it was seen with.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use sentplan_tree::Entities;
 
@@ -19,6 +20,9 @@ pub(super) const SORT: &str = "sort";
 const ALIKE: f64 = 0.3;
 /// With fewer labels than this, all facts are taken to be about things of one sort.
 const MANY_LABELS: usize = 20;
+/// A word is a sign of a sort if it has this many uses, and this share of them are about that sort.
+const LEAST_USES: f64 = 3.0;
+const MOSTLY: f64 = 0.8;
 
 /// How much each label counts for a thing or a sort.
 type Profile<'a> = BTreeMap<&'a str, f64>;
@@ -29,6 +33,8 @@ pub(super) struct Sorts {
     of_value: BTreeMap<String, String>,
     /// The labels whose facts are about things of several sorts.
     mixed: BTreeSet<String>,
+    /// The words that are said in several kinds of fact, but only about one sort of thing: "the *dish* comes from".
+    signs: BTreeSet<Arc<str>>,
 }
 
 impl Sorts {
@@ -71,13 +77,52 @@ impl Sorts {
         let homes: Counter<_> = sorts.iter().flat_map(|(profile, _)| profile.keys().copied()).collect();
         learned.mixed =
             homes.0.into_iter().filter(|&(_, sorts)| sorts > 1.0).map(|(label, _)| label.to_owned()).collect();
+        learned.find_signs(readings, columns);
+        learned.sort_objects(readings);
         learned
     }
 
-    /// The test that keeps a wording to the sort of thing that this fact is about, if its label serves several.
-    pub fn test(&self, reading: &Reading, columns: &Columns, fact: PartId) -> Option<String> {
-        let cell =
-            subject(reading, columns, fact).filter(|&cell| self.mixed.contains(reading.outline.label_of(cell)))?;
+    fn find_signs(&mut self, readings: &[Reading], columns: &Columns) {
+        let mut uses: BTreeMap<&Arc<str>, (BTreeSet<&str>, Counter<&String>)> = BTreeMap::new();
+        for (reading, stretch) in readings.iter().flat_map(|it| it.stretches.iter().map(move |stretch| (it, stretch))) {
+            let Some(cell) = subject(reading, columns, stretch.fact) else { continue };
+            for word in reading.words[stretch.words.clone()].iter().filter(|word| word.is_wording()) {
+                let (labels, sorts) = uses.entry(&word.plain).or_default();
+                labels.insert(reading.outline.label_of(cell));
+                sorts.extend(self.of_value.get(&reading.outline.cells[cell].value));
+            }
+        }
+        let is_sign = |(labels, sorts): &(BTreeSet<&str>, Counter<&String>)| {
+            labels.len() > 1 && sorts.total() >= LEAST_USES && sorts.0.values().any(|it| *it >= MOSTLY * sorts.total())
+        };
+        self.signs = uses.into_iter().filter(|(_, uses)| is_sign(uses)).map(|(word, _)| word.clone()).collect();
+    }
+
+    /// A thing that no fact is about gets the sort of most others that stand where it does.
+    fn sort_objects(&mut self, readings: &[Reading]) {
+        let cells = readings.iter().flat_map(|it| it.outline.cells.iter().map(|cell| (&it.outline, cell)));
+        let places: BTreeSet<_> =
+            cells.map(|(it, cell)| (&cell.value, (it.parts[cell.part].label(), &cell.name))).collect();
+        let (mut by_place, mut votes) = (BTreeMap::<_, Counter<_>>::new(), BTreeMap::<_, Counter<_>>::new());
+        for (value, place) in &places {
+            by_place.entry(place).or_default().extend(self.of_value.get(*value).cloned());
+        }
+        for (value, place) in places.iter().filter(|(value, _)| !self.of_value.contains_key(*value)) {
+            votes.entry(*value).or_default().absorb(&by_place[place]);
+        }
+        let usual = |(value, votes): (&String, Counter<String>)| Some((value.clone(), votes.commonest()?.clone()));
+        self.of_value.extend(votes.into_iter().filter_map(usual));
+    }
+
+    pub fn is_sign(&self, word: &str) -> bool {
+        self.signs.contains(word)
+    }
+
+    /// The test that keeps a wording to the sort of thing that this fact is about, if its label serves several, or
+    /// the wording has a sign of one.
+    pub fn test(&self, reading: &Reading, columns: &Columns, fact: PartId, has_sign: bool) -> Option<String> {
+        let is_mixed = self.mixed.contains(reading.outline.parts[fact].label());
+        let cell = subject(reading, columns, fact).filter(|_| is_mixed || has_sign)?;
         let cell = &reading.outline.cells[cell];
         Some(format!("{}.{SORT} == {}", cell.name, quoted(self.of_value.get(&cell.value)?)))
     }

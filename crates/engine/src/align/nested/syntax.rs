@@ -61,6 +61,10 @@ impl Syntax {
         word.is_wording() && self.verbs.contains(&word.plain)
     }
 
+    pub fn knows_verb(&self, word: &str) -> bool {
+        self.verbs.contains(word)
+    }
+
     /// Where the predicate begins, if at most a few plain words come before it.
     pub fn verb_at(&self, words: &[Word]) -> Option<usize> {
         words
@@ -143,7 +147,16 @@ fn verbs(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
     let counts: Counter<_> =
         followers.iter().map(|&(word, is_whole, rest)| (word, is_whole && is_alone(word, rest))).collect();
     let is_verb = |word| 2.0 * counts.get(&(word, true)) > counts.get(&(word, false));
-    counts.0.keys().filter(|(word, _)| is_verb(*word)).map(|(word, _)| Arc::clone(word)).collect()
+    // The rarer of two forms, as "play" is beside "plays", only goes with some subjects, and so makes no predicate.
+    let is_longer = |word: &str, other: &str| other.strip_prefix(word).is_some_and(|it| it.chars().count() == 1);
+    let is_rare_form =
+        |word: &Arc<str>| all.0.iter().any(|(other, &uses)| is_longer(word, other) && uses > all.get(&word));
+    counts
+        .0
+        .keys()
+        .filter(|(word, _)| is_verb(*word) && !is_rare_form(word))
+        .map(|(word, _)| Arc::clone(word))
+        .collect()
 }
 
 fn leaning(readings: &[Reading]) -> FxHashSet<Arc<str>> {

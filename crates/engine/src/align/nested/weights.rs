@@ -4,13 +4,16 @@
 //! fairly. In untidy examples most wordings have one use, and a count cannot tell a slip from good style. Their words can:
 //! a wording loses weight for each pair of neighbouring words that no other example has.
 
-use sentplan_rules::{RuleFile, START, Segment, Wording, segments};
+use sentplan_rules::{BackOffStep, RuleFile, START, Segment, Wording, segments};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::consensus::Consensus;
+use super::cues::stems;
 use super::names::NAME;
-use super::prune;
-use super::rules::{Flaw, is_after};
+use super::other_values::free_predicates;
+use super::rules::{CONJUNCT, Flaw, MODIFIER, RELATIVE, is_after};
 use super::statistics::Counter;
+use super::{pronouns, prune};
 
 /// What is taken off each wording's number of uses, so that two count for more than twice one.
 const DISCOUNT: f64 = 0.5;
@@ -20,6 +23,8 @@ const LONE_PAIR: f64 = 0.3;
 const SLIP: f64 = 0.1;
 /// The factor for each word that no other example has for the same label.
 const LONE_WORD: f64 = 0.5;
+/// A word that this many wordings have is part of the grammar, and claims nothing by itself.
+const COMMON: f64 = 15.0;
 /// The factor for each slot of a wording for several facts. It stands for the choices that such a wording skips.
 const INLINED_SLOT: f64 = 0.03;
 /// A whole example is the last resort.
@@ -28,14 +33,23 @@ const WHOLE_TEXT: f64 = 1e-6;
 const UNSEEN_STEPS: f64 = 4.0;
 /// A name can stand anywhere and a pronoun seldom, so the uses of a pronoun count this many times.
 const PRONOUN: f64 = 24.0;
+/// The same for a clause that leans on the one before, as "which is in Norway" does.
+const LEANING: f64 = 5.0;
+/// The factor for each word of a fact's wording in untidy examples. Fewer words claim less.
+const WORD: f64 = 0.8;
 /// Words that stand for a value are a slip if it has less than this share of their uses, and other values the rest.
 const OWN_VALUE: f64 = 0.12;
 
 /// Gives a drafted wording the factor for [`weigh`], and the doubt of its flaw.
 pub(crate) fn mark(wording: &mut Wording, flaw: Option<Flaw>) {
-    let flaw = flaw.filter(|flaw| wording.examples.len() < flaw.outvoted_by());
-    wording.weight = flaw.map_or(1.0, Flaw::factor);
-    if let Some((doubt, reason)) = flaw.map(Flaw::doubt).filter(|&(doubt, _)| Some(doubt) > wording.doubt) {
+    wording.weight = 1.0;
+    flaw.filter(|flaw| wording.examples.len() < flaw.outvoted_by()).into_iter().for_each(|flaw| blame(wording, flaw));
+}
+
+fn blame(wording: &mut Wording, flaw: Flaw) {
+    let (doubt, reason) = flaw.doubt();
+    wording.weight *= flaw.factor();
+    if Some(doubt) > wording.doubt {
         (wording.doubt, wording.reason) = (Some(doubt), Some(reason.to_owned()));
     }
 }
@@ -45,14 +59,34 @@ pub(crate) fn mark(wording: &mut Wording, flaw: Option<Flaw>) {
 pub(crate) fn weigh(file: &mut RuleFile, is_untidy: bool, is_exempt: impl Fn(&str) -> bool) {
     file.rules.values_mut().for_each(prune::merge_twins);
     let counts = Counts::new(file);
+    let consensus = Consensus::new(file);
     if is_untidy {
         prune::drop_lone_steps(file);
+        prune::drop_rare_sentences(file);
     }
-    prune::drop_dead_ends(file);
     for (rule, wordings) in file.rules.iter_mut().filter(|(rule, _)| *rule != NAME && !is_exempt(rule)) {
-        wordings.iter_mut().for_each(|wording| counts.weigh(rule, wording, is_untidy));
+        for wording in wordings.iter_mut() {
+            // A wording that is made from its label has no writers to agree with.
+            if is_untidy && wording.back_off != Some(BackOffStep::MinimalRule) {
+                wording.weight *= consensus.factor(rule, wording);
+                let outvoted = consensus.is_outvoted(rule, wording).then_some(Flaw::Outvoted);
+                let own_word = counts.has_own_word(rule, wording).then_some(Flaw::OwnWord);
+                outvoted.into_iter().chain(own_word).for_each(|flaw| blame(wording, flaw));
+            }
+            counts.weigh(rule, wording, is_untidy);
+        }
         wordings.sort_by(|first, second| second.weight.total_cmp(&first.weight));
     }
+    if is_untidy && !has_relations(file) {
+        pronouns::keep_after_subjects(file);
+    }
+    free_predicates(file);
+    prune::drop_dead_ends(file);
+}
+
+fn has_relations(file: &RuleFile) -> bool {
+    let is_relation = |it: &Wording| facts(it) == 1 && ["(a)", "(items)"].iter().any(|site| it.say.contains(site));
+    file.rules.values().flatten().any(is_relation)
 }
 
 /// How many examples have each pair of terms, each term within a [scope], and any wording of a scope.
@@ -61,6 +95,8 @@ struct Counts {
     pairs: Counter<String>,
     terms: Counter<(String, String)>,
     scopes: Counter<String>,
+    /// How many have each term anywhere.
+    anywhere: Counter<String>,
     /// How many have each wording that stands for a value, whatever the value.
     worded: Counter<String>,
 }
@@ -72,11 +108,24 @@ impl Counts {
         {
             let (terms, scope, uses) = (terms(wording), scope(rule, wording), wording.examples.len() as f64);
             terms.windows(2).for_each(|pair| counts.pairs.add_many(pair.join(" "), uses));
+            terms.iter().for_each(|term| counts.anywhere.add_many(term.clone(), uses));
             terms.into_iter().for_each(|term| counts.terms.add_many((scope.clone(), term), uses));
             counts.worded.add_many(wording.say.clone(), if is_worded(wording) { uses } else { 0.0 });
             counts.scopes.add_many(scope, if is_inlined(wording) { 0.0 } else { uses });
         }
         counts
+    }
+
+    /// Whether a fact's wording has an uncommon word that neither its label nor any other example of that label has.
+    fn has_own_word(&self, rule: &str, wording: &Wording) -> bool {
+        let scope = scope(rule, wording);
+        let (stems, label) = (stems(&scope), scope.to_lowercase());
+        let is_own = |word: String| {
+            let is_in_label = stems.iter().any(|stem| word.starts_with(stem)) || label.contains(&word);
+            !is_in_label && self.anywhere.get(&word) < COMMON && self.terms.get(&(scope.clone(), word)) == 1.0
+        };
+        let mut words = terms(wording).into_iter().filter(|term| term.starts_with(char::is_lowercase));
+        scope != rule && !wording.examples.is_empty() && words.any(is_own)
     }
 
     fn weigh(&self, rule: &str, wording: &mut Wording, is_untidy: bool) {
@@ -95,7 +144,12 @@ impl Counts {
         let is_misplaced =
             is_untidy && is_worded(wording) && count < OWN_VALUE * self.worded.get(&wording.say).min(25.0);
         let is_pronoun = wording.plan.is_none() && wording.when.as_ref().is_some_and(|it| it.contains(" is topic"));
+        let is_fact = is_untidy && scope != rule;
+        let words = terms.iter().filter(|term| is_fact && term.starts_with(char::is_lowercase)).count();
+        let leaning = terms.iter().filter(|term| is_untidy && [CONJUNCT, RELATIVE, MODIFIER].contains(&term.as_str()));
         let weight = uses
+            * LEANING.powi(leaning.count() as i32)
+            * WORD.powi(words as i32)
             * shared
             * share
             * if is_misplaced { Flaw::Foreign.factor() } else { 1.0 }
@@ -110,7 +164,7 @@ impl Counts {
 }
 
 /// What a wording shares its weight with: all wordings for its pattern's label, or else those of its rule.
-fn scope(rule: &str, wording: &Wording) -> String {
+pub(super) fn scope(rule: &str, wording: &Wording) -> String {
     let plan =
         wording.plan.as_deref().filter(|plan| plan.ends_with(')') && !plan.starts_with("_(") && facts(wording) == 1);
     let label = plan.and_then(|plan| plan.rsplit_once('(')).map(|(label, _)| format!("{label}()"));
@@ -125,12 +179,12 @@ fn is_worded(wording: &Wording) -> bool {
 }
 
 /// Whether a wording has the words of facts that its pattern names below its top.
-fn is_inlined(wording: &Wording) -> bool {
+pub(super) fn is_inlined(wording: &Wording) -> bool {
     facts(wording) > usize::from(wording.plan.as_ref().is_some_and(|plan| plan.ends_with(')')))
 }
 
 /// How many labels a wording's pattern names.
-fn facts(wording: &Wording) -> usize {
+pub(super) fn facts(wording: &Wording) -> usize {
     wording
         .plan
         .iter()
@@ -140,7 +194,7 @@ fn facts(wording: &Wording) -> usize {
 }
 
 /// A wording's words in lower case, between marks for its two ends. A slot is its first name, and a site its rule.
-fn terms(wording: &Wording) -> Vec<String> {
+pub(super) fn terms(wording: &Wording) -> Vec<String> {
     let of_segment = |segment: Segment| match segment {
         Segment::Words(words) => {
             words.split_word_bounds().filter(|it| !it.trim().is_empty()).map(str::to_lowercase).collect()

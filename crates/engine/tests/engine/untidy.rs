@@ -1,0 +1,177 @@
+//! Examples by many writers, each with habits and slips of their own.
+
+use std::sync::LazyLock;
+
+use sentplan_engine::{ExampleId, Settings};
+use sentplan_rules::{Grammar, Options, Probability};
+
+use crate::support::{best, check, example, grammar, learner, options, say};
+
+const CLUBS: [&str; 8] = ["Apex", "Kinetik", "Quarry", "Riverbank", "Tempo", "Zenith", "Falcon", "Meridian"];
+const PEOPLE: [&str; 7] = ["Ann Lee", "Bea Cole", "Cal Roy", "Dov Katz", "Eve Moss", "Flo Hart", "Gus Bell"];
+const TOWNS: [&str; 5] = ["Govan", "Leith", "Digbeth", "Anfield", "Soho"];
+
+static FACTS: LazyLock<Grammar> = LazyLock::new(|| grammar(facts()));
+static TRIPS: LazyLock<Grammar> = LazyLock::new(|| grammar(trips()));
+
+/// Texts with words that no other has, which make a corpus untidy.
+fn oddities(count: usize) -> impl Iterator<Item = String> {
+    (0..count).map(|at| {
+        let [first, second] = [at / 26, at % 26].map(|it| char::from(b'a' + it as u8));
+        format!("remark() => Just z{first}{second} now.")
+    })
+}
+
+/// Facts about clubs, one or two to a text.
+fn facts() -> Vec<String> {
+    let mut lines = Vec::new();
+    for at in 0..16 {
+        let (club, town, person, count) = (CLUBS[at % 8], TOWNS[at % 5], PEOPLE[at % 7], 100 + 7 * at);
+        let (place, size) = (format!("town(of={club}, is={town})"), format!("size(of={club}, is={count})"));
+        let role = ["manager", "owner", "founder", "treasurer", "doctor", "captain", "coach", "chef"][at / 2];
+        lines.push(format!("{place}, {size} => {club} lies in {town}. It has {count} members."));
+        lines.push(format!("{size}, {place} => {club} has {count} members. It lies in {town}."));
+        lines.push(format!("{role}(of={club}, is={person}) => The {role} of {club} is {person}."));
+        lines.push(format!(
+            "leader(of={club}, is={person}) => {}.",
+            match at % 8 {
+                0 => format!("{club} is lead by {person}"),
+                _ => format!("The leader of {club} is {person}"),
+            }
+        ));
+    }
+    lines.extend(
+        [
+            "headCoach(of=Apex, is=Ann Lee) => Apex has sadly sacked Ann Lee.",
+            "division(of=Apex, is=Coastal) => Apex plays in the Coastal league.",
+            "division(of=Tempo, is=Highland) => Tempo plays in the Highland league.",
+            "division(of=Quarry, is=Valley League) => Quarry plays in Valley League.",
+            "division(of=Falcon, is=Hill League) => Falcon plays in Hill League.",
+            "division(of=Zenith, is=Border) => Zenith plays in the Border league.",
+        ]
+        .map(String::from),
+    );
+    lines.into_iter().chain(oddities(20)).collect()
+}
+
+/// Facts with many columns.
+fn trips() -> Vec<String> {
+    let line = |at: usize| {
+        let (town, miles, price) = (TOWNS[at % 5], 3 + at % 17, 20 + at);
+        let ([one, several], kind) =
+            ([["tea", "soup"], ["buns", "pies"]].map(|it| it[at / 10 % 2]), ["walk", "ride", "hike"][at % 3]);
+        let (cells, text) = match at % 10 {
+            0 => (format!("kind={kind}, town={town}"), format!("It is a {kind} in {town}")),
+            1 => (format!("kind={kind}, miles={miles}, unit=km"), format!("It is a {kind} of {miles} km")),
+            2 => (format!("kind={kind}, miles={miles}"), format!("It is a {kind} of {miles}")),
+            3 => (format!("miles={miles}, town={town}"), format!("It is in {town} and runs for {miles}")),
+            4 => (format!("food={one}, price={price}"), format!("{one} is sold for {price}")),
+            5 => (format!("food={several}, price={price}"), format!("{several} are sold for {price}")),
+            6 => (format!("kind={kind}, day={{name=Monday}}"), format!("It is a {kind} on Monday")),
+            7 => (format!("kind={kind}, day={{which=next}}"), format!("It is a {kind} that comes next")),
+            8 => (format!("kind={kind}, odds={price}, risk=fog"), format!("It is a {kind} with a {price} of fog")),
+            _ => (
+                format!("kind={kind}, town={town}, price={price}"),
+                format!("It is a {kind} in {town} at {price} euros"),
+            ),
+        };
+        format!("trip({cells}) => {}{}.", text[..1].to_uppercase(), &text[1..])
+    };
+    (0..100).map(line).chain(oddities(24)).collect()
+}
+
+#[track_caller]
+fn check_refused(grammar: &Grammar, plan: &str) {
+    let text = best(grammar, plan, &Options::default()).map(|output| output.text);
+    assert!(text.is_err(), "{plan}: {text:?}");
+}
+
+#[test]
+fn a_pronoun_only_follows_a_sentence_with_the_same_subject() {
+    check(&FACTS, "town(of=Oak, is=Leith), size(of=Oak, is=90) => Oak lies in Leith. It has 90 members.");
+    check(&FACTS, "owner(of=Oak, is=Ida Fox), size(of=Oak, is=90) => The owner of Oak is Ida Fox. Oak has 90 members.");
+}
+
+#[test]
+fn a_slip_that_two_writers_share_loses_to_the_word_that_most_have() {
+    let text = "Oak has 90 members. The leader of Oak is Ida Fox.";
+    check(&FACTS, &format!("size(of=Oak, is=90), leader(of=Oak, is=Ida Fox) => {text}"));
+}
+
+#[test]
+fn one_writer_s_own_words_give_way_to_the_words_of_the_label() {
+    check(&FACTS, "headCoach(of=Oak, is=Ida Fox) => The head coach of Oak is Ida Fox.");
+}
+
+#[test]
+fn a_value_s_last_word_is_not_said_again_after_it() {
+    check(&FACTS, "division(of=Oak, is=Northern) => Oak plays in the Northern league.");
+    check(&FACTS, "division(of=Oak, is=Lake League) => Oak plays in Lake League.");
+}
+
+#[test]
+fn a_verb_only_follows_the_values_that_it_was_seen_after() {
+    check(&TRIPS, "trip(food=soup, price=7) => Soup is sold for 7.");
+    check(&TRIPS, "trip(food=pies, price=7) => Pies are sold for 7.");
+    check_refused(&TRIPS, "trip(food=chips, price=7)");
+}
+
+#[test]
+fn a_unit_follows_its_figure_in_any_phrase() {
+    check(&TRIPS, "trip(town=Oslo, miles=9, unit=km) => It is in Oslo and runs for 9 km.");
+}
+
+#[test]
+fn the_members_of_a_group_are_not_scattered() {
+    check(&TRIPS, "trip(kind=walk, day={name=Monday}) => It is a walk on Monday.");
+    check_refused(&TRIPS, "trip(kind=walk, day={name=Monday, which=next})");
+}
+
+#[test]
+fn a_figure_that_has_lost_its_noun_is_only_said_on_request() {
+    let plan = "trip(kind=walk, odds=30, risk=fog)";
+    check_refused(&TRIPS, plan);
+    let output = best(&TRIPS, plan, &options(|it| it.max_doubt = Some(Probability::CERTAIN))).unwrap();
+    assert_eq!(output.text.unwrap(), "It is a walk with a 30 of fog.");
+}
+
+#[test]
+fn a_second_verb_is_only_joined_to_a_verb_that_took_one() {
+    let line = |at: usize| {
+        let (club, town, kind, count) = (CLUBS[at % 8], TOWNS[at % 5], ["gym", "pool", "rink"][at % 3], 100 + at);
+        match at % 7 {
+            0 | 1 => {
+                format!("club(name={club}, kind={kind}, town={town}) => There is a {kind} in {town} called {club}.")
+            }
+            2 => format!("club(kind={kind}, town={town}) => There is a {kind} in {town}."),
+            3 => format!("club(name={club}, kind={kind}) => {club} is a {kind}."),
+            _ => {
+                format!("club(name={club}, town={town}, size={count}) => {club} is in {town} and has {count} members.")
+            }
+        }
+    };
+    let grammar = grammar((0..105).map(line).chain(oddities(24)));
+    assert_eq!(say(&grammar, "club(kind=gym, town=Oslo)"), "There is a gym in Oslo.");
+    check_refused(&grammar, "club(kind=gym, town=Oslo, size=90)");
+}
+
+/// The examples come one at a time, so the corpus becomes untidy on the way.
+#[test]
+fn an_added_example_never_makes_a_plan_unsayable() {
+    let anything = options(|it| it.max_doubt = Some(Probability::CERTAIN));
+    for all in [facts(), trips()] {
+        let lines: Vec<_> = (0..60).map(|at| &all[at * 37 % all.len()]).collect();
+        let plans: Vec<_> = all.iter().map(|line| line.split(" => ").next().unwrap().replace("Apex", "Oak")).collect();
+        let mut learner = learner(lines[..10].iter().map(|line| example(line)).collect(), Settings::default());
+        let mut sayable = Vec::<&String>::new();
+        for (id, line) in (1000..).map(ExampleId).zip(&lines[10..]) {
+            assert!(learner.add(vec![(id, example(line))])[0].is_ok());
+            let grammar = Grammar::compile(&learner.publish()).unwrap();
+            let now: Vec<_> = plans.iter().filter(|plan| best(&grammar, plan, &anything).is_ok()).collect();
+            let lost: Vec<_> = sayable.iter().filter(|plan| !now.contains(plan)).collect();
+            assert!(lost.is_empty(), "{line} made these unsayable: {lost:?}");
+            sayable = now;
+        }
+        assert!(2 * sayable.len() > plans.len());
+    }
+}
