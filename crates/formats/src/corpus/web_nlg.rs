@@ -94,7 +94,7 @@ fn value(spelling: &str) -> Tree {
 }
 
 /// A value without RDF's quotes, language and datatype, without underscores, and without the parenthesis that tells
-/// two names apart or gives a unit. A parenthesis inside a quoted literal is part of it.
+/// two names apart. One that gives a figure's unit is kept, as is one inside a quoted literal.
 fn display_form(spelling: &str) -> String {
     let is_annotation = |after: &str| after.is_empty() || after.starts_with(['@', '^', '(']);
     let quoted = spelling.strip_prefix('"').and_then(|inside| inside.rsplit_once('"'));
@@ -102,7 +102,8 @@ fn display_form(spelling: &str) -> String {
         Some((literal, after)) if is_annotation(after.trim_start()) => literal,
         _ => {
             let name = spelling.strip_suffix("@en").unwrap_or(spelling);
-            name.strip_suffix(')').and_then(|name| name.rsplit_once('(')).map_or(name, |(name, _)| name)
+            let before = name.strip_suffix(')').and_then(|name| Some(name.rsplit_once('(')?.0));
+            before.filter(|before| before.contains(char::is_alphabetic)).unwrap_or(name)
         }
     };
     tidy(&bare.replace('_', " "))
