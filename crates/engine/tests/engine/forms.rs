@@ -150,3 +150,24 @@ fn a_text_that_is_learned_from_parses_comes_with_its_tree() {
     assert_eq!(said.text.unwrap(), "Zizzi serves Welsh food.");
     assert_eq!(said.logical_form, example(Dialect::Dependency, &line("Zizzi", "Welsh")).logical_form);
 }
+
+#[test]
+fn a_class_is_called_by_a_broader_one_where_the_examples_do_so() {
+    let (wren, hare): (&[_], &[_]) =
+        (&[("class", "wren"), ("class", "bird")], &[("class", "hare"), ("class", "mammal")]);
+    let entities = [("w1", wren), ("w2", wren), ("w3", wren), ("h1", hare), ("h2", hare), ("h3", hare)];
+    let animals = grammar(
+        &[
+            "seen(animal=w1, days=3) => see(What=bird[det=the], Ago=3)",
+            "seen(animal=w2, days=5) => see(What=bird[det=the], Ago=5)",
+            "seen(animal=h1, days=4) => see(What=hare[det=the], Ago=4)",
+            "seen(animal=h2, days=6) => see(What=hare[det=the], Ago=6)",
+            "age(animal=w1, years=2) => be(Who=wren[det=this], Age=2)",
+            "age(animal=h1, years=7) => be(Who=hare[det=this], Age=7)",
+        ],
+        &entities,
+    );
+    check(&animals, "seen(animal=w3, days=9) => see(What=bird[det=the], Ago=9)");
+    check(&animals, "seen(animal=h3, days=9) => see(What=hare[det=the], Ago=9)");
+    check(&animals, "age(animal=w3, years=1) => be(Who=wren[det=this], Age=1)");
+}

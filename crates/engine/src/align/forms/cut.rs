@@ -212,9 +212,19 @@ impl Writer<'_, '_, '_> {
     fn own_node(&mut self, node: usize, value: Option<(&Mention, &str)>) {
         let Anchored { pair, survey, .. } = self.example;
         let tree = pair.form[node];
-        let class = value.map(|(anchor, variable)| match pair.is_list(anchor.item) {
-            true => format!("{variable}|shared_class"),
-            false => format!("{variable}.class"),
+        let class = value.map(|(anchor, variable)| {
+            let own = if pair.is_list(anchor.item) {
+                format!("{variable}|shared_class")
+            } else {
+                format!("{variable}.class")
+            };
+            let broader = survey.broader_classes(tree).filter(|_| matches!(anchor.manner, Manner::Described { .. }));
+            let entries =
+                broader.into_iter().flatten().map(|(own, class)| format!("{}: {}", literal(own), literal(class)));
+            match Vec::from_iter(entries).join(", ") {
+                entries if entries.is_empty() => own,
+                entries => format!("({{{entries}}}.get({own}, {own}))"),
+            }
         });
         match (tree.kind, value.map(|(anchor, variable)| (&anchor.manner, variable)), &class) {
             (Kind::Reference, ..) => {

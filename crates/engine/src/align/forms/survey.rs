@@ -60,6 +60,8 @@ pub(super) struct Survey<'a> {
     inner_shapes: FxHashSet<Shape<'a>>,
     /// The classes whose predicates are spelled otherwise.
     pub respellings: BTreeMap<&'a str, &'a str>,
+    /// By a feature of a description, the classes that are mostly called by a broader one there: "the bird" for a wren.
+    broader: BTreeMap<(&'a str, &'a str), BTreeMap<&'a str, &'a str>>,
     /// The features in which the nodes for a few classes differ from all others, as a plural noun does in number.
     pub agreements: BTreeMap<&'a str, Agreement<'a>>,
     /// The fields that a pronoun or a description may depend on: those of agreement, and those that hold names.
@@ -81,6 +83,7 @@ impl<'a> Survey<'a> {
         survey.find_pronouns(pairs);
         survey.find_roots(pairs);
         survey.find_agreements(pairs);
+        survey.find_broader_classes(pairs);
         pairs.iter().for_each(|pair| survey.count_mentions(pair));
         survey
     }
@@ -191,6 +194,35 @@ impl<'a> Survey<'a> {
                 self.agreements.insert(name, Agreement { usual, exceptions });
             }
         }
+    }
+
+    fn find_broader_classes(&mut self, pairs: &[&Pair<'a>]) {
+        let mut counts: BTreeMap<_, BTreeMap<&str, usize>> = BTreeMap::new();
+        for pair in pairs {
+            let descriptions = pair.mentions.iter().filter_map(|it| match it.manner {
+                Manner::Described { class, .. } => Some((it.node, *pair.classes(it.item).first()?, class)),
+                _ => None,
+            });
+            let descriptions: BTreeSet<_> = descriptions.collect();
+            for &(node, own, class) in &descriptions {
+                // A broad class may fit several values, of which some have a description of their own.
+                let is_elsewhere = descriptions.iter().any(|it| it.1 == own && it.2 == own);
+                let is_taken = descriptions.iter().any(|it| it.0 == node && it.1 == class);
+                for feature in features(pair.form[node]).filter(|_| own == class || !(is_elsewhere || is_taken)) {
+                    *counts.entry((feature, own)).or_default().entry(class).or_default() += 1;
+                }
+            }
+        }
+        for ((feature, own), classes) in counts {
+            let all: usize = classes.values().sum();
+            let usual = classes.into_iter().find(|&(class, count)| class != own && count > 1 && 3 * count > 2 * all);
+            usual.into_iter().for_each(|(class, _)| _ = self.broader.entry(feature).or_default().insert(own, class));
+        }
+    }
+
+    /// The classes that a description like this one calls by a broader class.
+    pub fn broader_classes(&self, node: &'a Tree) -> Option<&BTreeMap<&'a str, &'a str>> {
+        features(node).filter_map(|feature| self.broader.get(&feature)).max_by_key(|classes| classes.len())
     }
 
     fn count_mentions(&mut self, pair: &Pair<'a>) {
