@@ -58,8 +58,9 @@ pub fn in_brief(report: &Report) -> io::Result<()> {
 /// How the rules say the examples' own rows, with at most `shown` lines in each list.
 pub fn replay(replay: &Replay, shown: usize) -> io::Result<()> {
     if replay.held_out_count > 0 {
-        let (right, rows) = (replay.held_out_right_count, counted(replay.held_out_count, "held-out row"));
-        writeln!(io::stdout(), "{right} of {rows} came out right.")?;
+        let (right, refused) = (replay.held_out_right_count, replay.held_out_refused_count);
+        let (rows, wrong) = (counted(replay.held_out_count, "held-out row"), replay.held_out_count - right - refused);
+        writeln!(io::stdout(), "Of {rows}: {right} right, {refused} refused, {wrong} wrong.")?;
     }
     replayed(UNSAID, &replay.unsaid_examples, replay.unsaid_count, shown)?;
     replayed(CONTRADICTED, &replay.contradicted_examples, replay.contradicted_count, shown)?;

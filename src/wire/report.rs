@@ -60,6 +60,7 @@ pub fn replay(replay: Replay, source: impl Fn(ExampleId) -> String, limit: usize
         plan_count: replay.plans as i32,
         held_out_count: replay.held_out.count as i32,
         held_out_right_count: replay.held_out.right as i32,
+        held_out_refused_count: replay.held_out.refused as i32,
         unsaid_count: replay.unsaid.len() as i32,
         unsaid_examples: listed(replay.unsaid),
         contradicted_count: replay.contradicted.len() as i32,

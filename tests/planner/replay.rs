@@ -27,7 +27,10 @@ fn training_tells_how_held_out_rows_came_out_and_which_choices_nothing_explains(
             sheet(0..24, |row, place, dollars| format!("At {dollars} dollars {place} {} its target.", verb(row)));
         folder.write(&[("sheet.csv", &rows)]);
         let summary = folder.succeed(&format!("train sheet.csv --out m {flags}"));
-        assert_has(&summary, &["of 24 held-out rows came out right.", "Nothing explains 1 choice", "beats", "misses"]);
+        assert_has(
+            &summary,
+            &["Of 24 held-out rows: ", " refused, 0 wrong.", "Nothing explains 1 choice", "beats", "misses"],
+        );
         assert!(summary.lines().count() <= 10, "{summary}");
     });
 }

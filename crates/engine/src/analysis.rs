@@ -3,11 +3,18 @@
 use rayon::prelude::*;
 use sentplan_rules::Interrupt;
 
+use crate::align::loose::{has_loose_facts, seen_once};
 use crate::align::sentences::Splitter;
 use crate::align::{self, Alignment, Passage, Slots, Term, Token};
 use crate::choices::{self, Derivations};
 use crate::conditions::{Conditions, Lexicon};
 use crate::corpus::{ColumnId, Corpus, RowSet};
+
+/// With fewer rows than this, what nothing predicts has as likely an undiscovered cause as none.
+pub(crate) const FEW_ROWS: usize = 40;
+/// Fewer rows than this, or fewer sentences that are seen once, are a sketch that its author can check by eye.
+const LEAST_ROWS: usize = 12;
+const LEAST_NEW: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct Analysis {
@@ -17,6 +24,8 @@ pub(crate) struct Analysis {
     /// Its passages have become `derivations`.
     pub alignment: Alignment,
     pub derivations: Derivations,
+    /// Whether a row may be said in [several opening sentences](crate::align::loose).
+    pub has_loose_facts: bool,
     /// By table.
     pub tables: Vec<Findings>,
 }
@@ -28,11 +37,14 @@ pub(crate) struct Findings {
     pub lexicon: Lexicon,
     /// By column, the rows in whose passages a slot copies it.
     pub copied: Vec<RowSet>,
+    /// Whether its rows are too few for how much their texts vary.
+    pub is_scarce: bool,
 }
 
 impl Analysis {
-    pub fn new(corpus: Corpus, interrupt: &Interrupt) -> Self {
-        let slots = Slots::find(&corpus, interrupt);
+    /// `whole` has the slots of a larger corpus that this one is a part of.
+    pub fn new(corpus: Corpus, whole: Option<&Slots>, interrupt: &Interrupt) -> Self {
+        let slots = Slots::find(&corpus, whole, interrupt);
         let mut alignment = align::align(&corpus, &slots);
         let passages = alignment.passages.iter_mut().map(|it| it.as_mut().map(std::mem::take).unwrap_or_default());
         let passages: Vec<Vec<Passage>> = passages.collect();
@@ -54,7 +66,8 @@ impl Analysis {
             true => Derivations::new(passages.iter().map(Vec::as_slice)),
             false => choices::derive(&corpus, &splitter, &lexicons, passages, interrupt),
         };
-        Self { corpus, slots, splitter, alignment, derivations, tables }
+        let has_loose_facts = !alignment.is_nested && has_loose_facts(&corpus, &slots.tokens);
+        Self { corpus, slots, splitter, alignment, derivations, has_loose_facts, tables }
     }
 }
 
@@ -89,6 +102,13 @@ impl Findings {
             }
         }
         let mut conditions = Conditions::new(corpus, table, &slots.usage);
-        Self { lexicon: Lexicon::new(table, &mut conditions, &copied, &sentences), conditions, copied }
+        let is_scarce = is_scarce(table.rows.len(), sentences.iter().map(|(_, terms, _)| terms.as_slice()));
+        Self { lexicon: Lexicon::new(table, &mut conditions, &copied, &sentences), conditions, copied, is_scarce }
     }
+}
+
+/// Whether few rows have so many sentences of their own that each further row is likely to bring another.
+fn is_scarce<'a>(rows: usize, sentences: impl ExactSizeIterator<Item = &'a [&'a Term]>) -> bool {
+    let (count, once) = (sentences.len(), seen_once(sentences));
+    (LEAST_ROWS..FEW_ROWS).contains(&rows) && once >= LEAST_NEW && 4 * once > count
 }

@@ -1,7 +1,8 @@
 //! Publishing what a learner has learned.
 
 use sentplan_engine::{ExampleId, LabelMode, Learner};
-use sentplan_rules::{Faults, RuleFile, START};
+use sentplan_rules::{Faults, Options, RuleFile, START};
+use sentplan_tree::Example;
 
 use crate::{Model, UserRules};
 
@@ -20,6 +21,15 @@ impl Model {
 
     /// The model after these examples were added to its learner.
     pub fn with_additions(&self, learner: &Learner, added: &[ExampleId]) -> Result<Self, Faults> {
+        // An example that the learned rules can already say word for word has no wording to add to them.
+        let is_known = |&id: &ExampleId| {
+            let derives =
+                |it: &Example| self.grammar().derive(&it.plan, &it.context, it.text.as_deref()?, &Options::default());
+            learner.example(id).and_then(derives).is_some_and(|output| output.doubt <= Options::default().doubt_limit())
+        };
+        if !learner.is_learned_whole_after(added.len()) && self.user_rule_count() == 0 && added.iter().all(is_known) {
+            return Ok(self.clone());
+        }
         Self::published(learner, learner.publish_additions(self.learned(), added), self.user().clone())
     }
 

@@ -13,12 +13,16 @@ mod grammar;
 mod pattern;
 mod plan;
 mod search;
+pub mod source;
 mod write;
 
 pub use alto::{AltoGrammar, AltoInput};
 pub use check::{Fault, Faults, Place};
 pub use expression::{Allowance, Evaluation, Expression, ExpressionError, Text, Value, column_name};
-pub use file::{BackOffStep, Column, Omit, RuleFile, RuleId, START, Segment, Wording, escape_braces, segments};
+pub use file::{
+    BackOffStep, Column, Omit, RuleFile, RuleId, START, Segment, Wording, escape_braces, fill_site, segments,
+    unused_name,
+};
 pub use generate::{
     BackOff, Derivation, Discourse, Explanation, ExplanationSpan, ExplanationStep, GenerateError, Interrupt,
     MissingField, Options, Outcome, Output, PastMention, Probability, Trust, ValueReport,

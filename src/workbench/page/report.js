@@ -60,7 +60,7 @@ function parts({ replay, labels, ...report }, model) {
   ];
 }
 
-function scores({ planCount, unsaidCount, contradictedCount, heldOutCount, heldOutRightCount }) {
+function scores({ planCount, unsaidCount, contradictedCount, heldOutCount, heldOutRightCount, heldOutRefusedCount }) {
   const score = (part, whole, caption) =>
     whole > 0 && html("p", {}, html("strong", {}, `${figure(part)} of ${figure(whole)}`), " ", caption);
   return html(
@@ -68,6 +68,7 @@ function scores({ planCount, unsaidCount, contradictedCount, heldOutCount, heldO
     { class: "scores" },
     score(planCount - unsaidCount - contradictedCount, planCount, "examples are said in agreement with their texts"),
     score(heldOutRightCount, heldOutCount, "came out right when they were held out from learning"),
+    score(heldOutRefusedCount, heldOutCount, "were refused when they were held out"),
   );
 }
 

@@ -1,6 +1,7 @@
 //! Pairing each part of an example's text with the part of its plan that it says.
 
 mod forms;
+pub(crate) mod loose;
 pub(crate) mod nested;
 mod passage;
 pub(crate) mod script;
@@ -10,11 +11,12 @@ mod slots;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+pub(crate) use sentplan_rules::unused_name as unused;
 use sentplan_rules::{BackOffStep, Omit, START, Wording};
 use sentplan_tree::{Dialect, Kind};
 
 pub(crate) use self::forms::attachments;
-pub(crate) use self::passage::{Head, Passage, Site, Slot, Term, Token, node_pattern, rule_name, unused};
+pub(crate) use self::passage::{Head, Passage, Site, Slot, Term, Token, node_pattern, rule_name};
 pub(crate) use self::slots::Slots;
 use crate::corpus::{ColumnId, Corpus, Entry};
 
@@ -39,8 +41,12 @@ pub(crate) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     if corpus.dialect == Dialect::OpenCcg {
         return forms::align(corpus);
     }
-    let passage = |(entry, tokens): (&Entry, &Vec<Token>)| Some(Ok(vec![one_row(entry, tokens.clone())?]));
-    match corpus.entries.iter().zip(&slots.tokens).map(passage).collect::<Option<_>>() {
+    let mut texts = slots.tokens.clone();
+    if loose::has_loose_facts(corpus, &texts) {
+        loose::close(&mut texts);
+    }
+    let passage = |(entry, tokens): (&Entry, Vec<Token>)| Some(Ok(vec![one_row(entry, tokens)?]));
+    match corpus.entries.iter().zip(texts).map(passage).collect::<Option<_>>() {
         Some(passages) if !corpus.extends_nested && !nested::suits_rows(corpus, slots) => {
             Alignment { passages, wordings: one_after_another(corpus), ..Alignment::default() }
         }

@@ -158,9 +158,3 @@ pub(crate) fn node_pattern(kind: Kind, label: &str, children: &[String]) -> Stri
         _ => format!("[{children}]"),
     }
 }
-
-/// The name itself, or else with the lowest number after it that makes it new.
-pub(crate) fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}{number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}

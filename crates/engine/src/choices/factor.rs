@@ -35,11 +35,18 @@ struct Factoring<'a> {
 pub(super) fn factor(corpus: &Corpus, lexicons: &[&Lexicon], all: &mut Derivations, interrupt: &Interrupt) {
     let agrees = lexicons.iter().map(|lexicon| lexicon.has_agreement()).collect();
     let mut factoring = Factoring { corpus, agrees, all, places: BTreeMap::new() };
+    let mut survey = factoring.survey();
+    // Merging and applying do not depend on the length, so they are not tried again until something has changed.
+    let mut is_settled = false;
     for longest in LENGTHS {
         for _ in (0..MOST_STEPS).take_while(|_| !interrupt.is_raised()) {
-            let has_paired = factoring.pair(longest);
-            let has_merged = factoring.merge();
-            if !(factoring.apply() | has_merged | has_paired) {
+            let has_paired = factoring.step(&mut survey, |it, survey| it.pair(survey, longest));
+            if is_settled && !has_paired {
+                break;
+            }
+            let has_merged = factoring.step(&mut survey, Factoring::merge);
+            is_settled = !(factoring.step(&mut survey, Factoring::apply) | has_merged | has_paired);
+            if is_settled {
                 break;
             }
         }
@@ -47,6 +54,15 @@ pub(super) fn factor(corpus: &Corpus, lexicons: &[&Lexicon], all: &mut Derivatio
 }
 
 impl Factoring<'_> {
+    /// Takes a step, which says whether it changed anything, and keeps the survey up to date.
+    fn step(&mut self, survey: &mut Survey, step: impl FnOnce(&mut Self, &Survey) -> bool) -> bool {
+        let has_changed = step(self, survey);
+        if has_changed {
+            *survey = self.survey();
+        }
+        has_changed
+    }
+
     fn survey(&mut self) -> Survey {
         let survey = Survey::new(self.corpus, self.all);
         for wording in &survey.alternatives {
@@ -101,8 +117,7 @@ impl Factoring<'_> {
     }
 
     /// Makes a choice of each set of rival wordings that differ in one stretch, the most alike first.
-    fn pair(&mut self, longest: usize) -> bool {
-        let survey = self.survey();
+    fn pair(&mut self, survey: &Survey, longest: usize) -> bool {
         let mut frames: IndexMap<u64, Vec<(usize, Range<usize>)>, FxBuildHasher> = IndexMap::default();
         for (index, wording) in survey.alternatives.iter().enumerate().filter(|(_, it)| self.may_cut(it)) {
             let symbols = &wording.symbols;
@@ -162,7 +177,7 @@ impl Factoring<'_> {
             }
         }
         for members in &plan {
-            let host = members.iter().find_map(|member| self.host(&survey, member, members));
+            let host = members.iter().find_map(|member| self.host(survey, member, members));
             let choice = host.unwrap_or_else(|| self.all.new_choice());
             for (index, stretch) in members.iter().filter(|member| filler(member) != [choice.1]) {
                 self.cut(&survey.alternatives[*index], stretch, choice);
@@ -221,8 +236,7 @@ impl Factoring<'_> {
     }
 
     /// Puts a choice wherever one of its wordings stands between neighbours that the choice has had.
-    fn apply(&mut self) -> bool {
-        let survey = self.survey();
+    fn apply(&mut self, survey: &Survey) -> bool {
         let mut known: FxHashMap<(usize, Surroundings), Vec<RuleIndex>> = FxHashMap::default();
         for (&rule, choice) in &survey.choices {
             self.places[&rule].iter().for_each(|&place| known.entry((choice.table, place)).or_default().push(rule));
@@ -310,8 +324,7 @@ impl Factoring<'_> {
     }
 
     /// Makes one choice of two that have wordings and neighbours in common.
-    fn merge(&mut self) -> bool {
-        let survey = self.survey();
+    fn merge(&mut self, survey: &Survey) -> bool {
         let mut owners: FxHashMap<(usize, &[Symbol]), Vec<RuleIndex>> = FxHashMap::default();
         let (mut merged, mut touched): (FxHashMap<Symbol, (RuleIndex, Symbol)>, BTreeSet<RuleIndex>) =
             Default::default();

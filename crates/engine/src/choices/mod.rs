@@ -14,6 +14,7 @@ use indexmap::IndexMap;
 use sentplan_rules::{Interrupt, START};
 
 pub(crate) use self::derivations::{Alternative, Derivations, Location, RuleIndex};
+pub(crate) use self::order::OPENING;
 use crate::align::sentences::Splitter;
 use crate::align::{Head, Passage, rule_name};
 use crate::conditions::Lexicon;

@@ -14,7 +14,7 @@ use crate::conditions::{Feature, Lexicon};
 use crate::corpus::{ColumnId, Corpus, RowSet};
 
 /// The first role of a text. Its sentences cannot lean on any before them.
-pub(super) const OPENING: &str = "Opening";
+pub(crate) const OPENING: &str = "Opening";
 
 /// Replaces the tokens of texts about the rows of one table by a site for each role.
 pub(super) fn arrange(

@@ -75,26 +75,30 @@ impl Derivations {
 
     /// These derivations, with a choice of its own for each site that the sampler keeps joined.
     pub fn as_sampled(&self, corpus: &Corpus, sampler: &Sampler) -> Self {
-        let mut cut_shares = vec![1.0; self.pieces.len()];
+        let mut cut_shares = vec![None; self.pieces.len()];
         for (index, entry) in corpus.entries.iter().enumerate() {
             let Some(posterior) = sampler.posterior(entry.id) else { continue };
             self.preorder(index)
                 .into_iter()
                 .zip(1..)
-                .for_each(|(piece, at)| cut_shares[piece] = posterior.cut_share(at));
+                .for_each(|(piece, at)| cut_shares[piece] = Some(posterior.cut_share(at)));
         }
         let (mut sampled, mut narrowed) = (self.clone(), Vec::new());
         for wording in self.alternatives().into_iter().filter(|wording| wording.pieces.len() >= LEAST_USES) {
             let sites = wording.symbols.iter().enumerate().filter_map(|(at, &symbol)| Some((at, self.site(symbol)?)));
             for (site, (at, rule)) in sites.enumerate() {
-                let cuts: f64 = wording.pieces.iter().map(|&piece| cut_shares[self.pieces[piece].children[site]]).sum();
+                let shares = wording.pieces.iter().filter_map(|&piece| cut_shares[self.pieces[piece].children[site]]);
+                let (cuts, uses) = (shares.clone().sum::<f64>(), shares.count());
+                if uses < LEAST_USES {
+                    continue;
+                }
                 let is_phrase =
                     self.head(self.pieces[self.pieces[wording.pieces[0]].children[site]].location).is_phrase;
-                if (self.is_choice(rule) || is_phrase) && cuts <= JOINED * wording.pieces.len() as f64 {
+                if (self.is_choice(rule) || is_phrase) && cuts <= JOINED * uses as f64 {
                     let own =
                         if is_phrase { sampled.own_phrases(wording.symbols[at], rule) } else { sampled.new_choice() };
                     wording.pieces.iter().for_each(|&piece| sampled.refer(piece, at, own));
-                } else if self.head(wording.location).is_form && cuts <= JOINED_FORM * wording.pieces.len() as f64 {
+                } else if self.head(wording.location).is_form && cuts <= JOINED_FORM * uses as f64 {
                     let own = sampled.narrow(corpus, &wording, at, rule);
                     narrowed.extend(wording.pieces.iter().map(|&piece| (self.pieces[piece].children[site], own)));
                 }

@@ -102,19 +102,22 @@ impl Survey {
                 choices.entry(rule).or_insert(new).frames += 1;
             }
         }
-        let mut uses: BTreeMap<RuleIndex, Vec<(usize, BTreeSet<ColumnId>)>> = BTreeMap::new();
+        let mut uses: BTreeMap<RuleIndex, BTreeMap<BTreeSet<ColumnId>, Vec<usize>>> = BTreeMap::new();
         for wording in &alternatives {
             let Some(choice) = choices.get_mut(&wording.location.rule) else { continue };
             choice.fillers.insert(wording.symbols.clone());
             choice.within.extend(wording.symbols.iter().filter_map(|&symbol| all.site(symbol)));
             choice.is_short &= wording.symbols.len() <= LONGEST_INSERTION;
-            let its_uses =
-                wording.pieces.iter().map(|&piece| (all.pieces[piece].row, all.copied(piece).collect::<BTreeSet<_>>()));
-            let its_uses: Vec<_> = its_uses.collect();
-            if !wording.symbols.is_empty() {
-                choice.signatures.extend(its_uses.iter().map(|(_, columns)| columns.clone()));
+            // The rows of the uses, by the columns that they copy. Without sites those are the same in every use.
+            let has_sites = !all.pieces[wording.pieces[0]].children.is_empty();
+            for alike in wording.pieces.chunks(if has_sites { 1 } else { wording.pieces.len() }) {
+                let columns: BTreeSet<_> = all.copied(alike[0]).collect();
+                if !wording.symbols.is_empty() && !choice.signatures.contains(&columns) {
+                    choice.signatures.insert(columns.clone());
+                }
+                let rows = uses.entry(wording.location.rule).or_default().entry(columns).or_default();
+                rows.extend(alike.iter().map(|&piece| all.pieces[piece].row));
             }
-            uses.entry(wording.location.rule).or_default().extend(its_uses);
         }
         for (rule, uses) in uses {
             let mut within = choices[&rule].within.clone();
@@ -125,12 +128,17 @@ impl Survey {
             let Some(choice) = choices.get_mut(&rule) else { continue };
             let rows = &corpus.tables[choice.table].rows;
             let is_decided = |column: &ColumnId| {
-                let given = uses.iter().filter(|(row, _)| rows[*row].value(*column).is_some());
-                given.clone().filter(|(_, copied)| copied.contains(column)).count() as f64
-                    >= DECIDED * given.count() as f64
+                let given = |own: &[usize]| own.iter().filter(|&&row| rows[row].value(*column).is_some()).count();
+                let counts = uses.iter().map(|(copied, own)| (copied.contains(column), given(own)));
+                let (copied, given) = counts.fold((0, 0), |(copied, given), (is_copied, count)| {
+                    (copied + usize::from(is_copied) * count, given + count)
+                });
+                copied as f64 >= DECIDED * given as f64
             };
             let columns: BTreeSet<_> = choice.signatures.iter().flatten().collect();
-            choice.is_decided = uses.len() >= LEAST_USES && !columns.is_empty() && columns.into_iter().all(is_decided);
+            choice.is_decided = uses.values().map(Vec::len).sum::<usize>() >= LEAST_USES
+                && !columns.is_empty()
+                && columns.into_iter().all(is_decided);
             choice.within = within;
         }
         Self { alternatives, choices }

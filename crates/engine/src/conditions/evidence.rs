@@ -1,5 +1,6 @@
 //! The one test of evidence: how much likelier some rows' use of a wording is if it has a condition.
 
+use std::ops::{Add, Sub};
 use std::sync::LazyLock;
 
 /// The log of the chance that an example breaks a true condition, or lacks a wording that its condition demands.
@@ -17,6 +18,22 @@ fn log_factorial(number: usize) -> f64 {
 pub(super) struct Tally {
     pub with: usize,
     pub without: usize,
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { with: self.with + other.with, without: self.without + other.without }
+    }
+}
+
+impl Sub for Tally {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { with: self.with - other.with, without: self.without - other.without }
+    }
 }
 
 impl Tally {

@@ -8,7 +8,7 @@ use super::{Condition, Conditions, Test};
 use crate::corpus::{ColumnId, RowSet};
 
 /// More rows than this on either side are thinned out. They could not change which condition is best.
-const MOST_ROWS: usize = 600;
+const MOST_ROWS: usize = 300;
 const MOST_TESTS: usize = 5;
 /// A quantity that costs this much may only be tested for one or two common values.
 pub(super) const EXOTIC: f64 = 2.5;
@@ -69,11 +69,13 @@ impl Conditions {
             }
             tallies.clear();
             tallies.resize(quantity.levels.len(), Tally::default());
-            let levels = |rows: &[usize]| {
-                rows.iter().map(|&row| quantity.level_of[row]).filter(|&it| it != BLANK).collect::<Vec<_>>()
-            };
-            levels(&with).into_iter().for_each(|level| tallies[level as usize].with += 1);
-            levels(&without).into_iter().for_each(|level| tallies[level as usize].without += 1);
+            // A blank is no level, so it is not counted.
+            for &row in &with {
+                tallies.get_mut(quantity.level_of[row] as usize).into_iter().for_each(|tally| tally.with += 1);
+            }
+            for &row in &without {
+                tallies.get_mut(quantity.level_of[row] as usize).into_iter().for_each(|tally| tally.without += 1);
+            }
             for proposal in self.proposals(index, &tallies) {
                 let found = all.gain(proposal.inside) - cost - proposal.cost;
                 if found > odds {
@@ -149,12 +151,21 @@ impl Conditions {
                 selections.extend(classes.iter().map(|class| (class.clone(), (classes.len() as f64).ln())));
             }
         }
+        let mut below = Vec::with_capacity(tallies.len() + 1);
+        let all = tallies.iter().fold(Tally::default(), |sum, &tally| {
+            below.push(sum);
+            sum + tally
+        });
+        below.push(all);
+        let among = |levels: &[u32]| levels.iter().fold(Tally::default(), |sum, &level| sum + tallies[level as usize]);
         let proposal = |(selection, cost): (Selection, f64)| {
-            let mut inside = Tally::default();
-            for &level in seen.iter().filter(|&&level| selection.admits(level)) {
-                inside.with += tallies[level as usize].with;
-                inside.without += tallies[level as usize].without;
-            }
+            let inside = match selection {
+                Selection::Among(ref levels) => among(levels),
+                Selection::Except(ref levels) => all - among(levels),
+                Selection::From(least) => all - below[least as usize],
+                Selection::UpTo(most) => below[most as usize + 1],
+                Selection::Outside(most, least) => below[most as usize + 1] + (all - below[least as usize]),
+            };
             Proposal { selection, inside, cost }
         };
         selections.into_iter().map(proposal).collect()

@@ -62,7 +62,16 @@ impl Feature {
         Self(term, None)
     }
 
-    pub(super) fn has_word(&self) -> bool {
+    /// Whether it is an apostrophe and the value after that.
+    pub(super) fn is_elision(&self) -> bool {
+        matches!(self, Self(Term::Word(mark), Some(Term::Slot(_))) if ["'", "’"].contains(&&**mark))
+    }
+
+    pub fn is_pair(&self) -> bool {
+        self.1.is_some()
+    }
+
+    pub fn has_word(&self) -> bool {
         self.terms().any(|term| matches!(term, Term::Word(word) if word.contains(char::is_alphabetic)))
     }
 
@@ -107,22 +116,30 @@ impl Lexicon {
         let size = table.rows.len();
         let given: FxHashMap<_, _> = table.columns.iter().map(|&column| (column, table.given(column))).collect();
         let mut lexicon = Self::default();
+        // Each sentence's row, and the positions of its features among the entries.
+        let mut indexed: Vec<(usize, Vec<usize>)> = Vec::new();
         for (row, terms, near) in sentences {
-            for feature in Feature::all(terms.iter().copied()) {
-                let entry = lexicon.entries.entry(feature).or_insert_with_key(|feature| {
+            let mut is_near = vec![false; copied.len()];
+            near.iter().for_each(|column| is_near[column.0] = true);
+            let mut enter = |feature: Feature| {
+                let entry = lexicon.entries.entry(feature);
+                let index = entry.index();
+                let entry = entry.or_insert_with_key(|feature| {
                     let sets = feature.columns().filter_map(|column| given.get(&column));
                     let able = sets.fold(RowSet::all(size), |able, given| able.and(given));
                     Entry { rows: RowSet::empty(size), able, near: near.clone(), condition: Condition::always(size) }
                 });
                 entry.rows.insert(*row);
-                entry.near.retain(|column| near.contains(column));
-            }
+                entry.near.retain(|column| is_near[column.0]);
+                index
+            };
+            indexed.push((*row, Feature::all(terms.iter().copied()).into_iter().map(&mut enter).collect()));
         }
         for margin in MARGINS {
             lexicon.explain(conditions, copied, margin, false);
             lexicon.explain(conditions, copied, margin, true);
             lexicon.learn_priors(conditions);
-            lexicon.narrow(copied, sentences);
+            lexicon.narrow(copied, &indexed);
         }
         lexicon.establish(conditions);
         Self { given, ..lexicon }
@@ -142,32 +159,19 @@ impl Lexicon {
         sentences: &[Vec<Feature>],
         is_copied: impl Fn(ColumnId) -> bool,
     ) -> FxHashMap<ColumnId, usize> {
-        let mut best: FxHashMap<ColumnId, (f64, usize)> = FxHashMap::default();
-        for (index, features) in sentences.iter().enumerate() {
-            let tests =
-                features.iter().filter_map(|feature| self.get(feature)).flat_map(|entry| &entry.condition.tests);
-            for test in tests.filter(|test| test.tells_value || test.is_presence) {
-                let odds = if test.tells_value { test.odds } else { test.odds / 100.0 };
-                for &column in test.columns.iter().filter(|&&column| !is_copied(column)) {
-                    let known = best.entry(column).or_insert((odds, index));
-                    *known = if odds > known.0 { (odds, index) } else { *known };
-                }
-            }
-        }
-        best.into_iter().map(|(column, (_, index))| (column, index)).collect()
+        owners(sentences.iter().map(|features| features.iter().filter_map(|feature| self.get(feature))), is_copied)
     }
 
     /// A column that one sentence has words for is not what the other sentences of that text are about.
-    fn narrow(&mut self, copied: &[RowSet], sentences: &[(usize, Vec<&Term>, Vec<ColumnId>)]) {
+    fn narrow(&mut self, copied: &[RowSet], sentences: &[(usize, Vec<usize>)]) {
         let mut elsewhere: FxHashMap<(usize, ColumnId), usize> = FxHashMap::default();
         for text in sentences.chunk_by(|first, second| first.0 == second.0).filter(|text| text.len() > 1) {
-            let features: Vec<_> = text.iter().map(|(_, terms, _)| Feature::all(terms.iter().copied())).collect();
-            for (column, owner) in self.worded(&features, |column| copied[column.0].contains(text[0].0)) {
-                let others = features.iter().enumerate().filter(|(index, _)| *index != owner).flat_map(|(_, it)| it);
-                let others = others.filter(|feature| !features[owner].contains(feature));
-                others
-                    .filter_map(|it| self.entries.get_index_of(it))
-                    .for_each(|it| *elsewhere.entry((it, column)).or_default() += 1);
+            let entries = text.iter().map(|(_, features)| features.iter().map(|&it| &self.entries[it]));
+            for (column, owner) in owners(entries, |column| copied[column.0].contains(text[0].0)) {
+                let others = text.iter().flat_map(|(_, features)| features).filter(|it| !text[owner].1.contains(it));
+                for &index in others.filter(|&&it| self.entries[it].near.contains(&column)) {
+                    *elsewhere.entry((index, column)).or_default() += 1;
+                }
             }
         }
         for ((index, column), count) in elsewhere {
@@ -181,19 +185,22 @@ impl Lexicon {
     /// A pair of words needs a condition only for what the conditions of its two words leave open.
     fn explain(&mut self, conditions: &Conditions, copied: &[RowSet], margin: f64, of_pairs: bool) {
         let degrees = conditions.degrees();
-        let explain = |index: usize| {
-            let (feature, entry) = self.entries.get_index(index)?;
-            if entry.rows.len() < 2 {
-                return None;
-            }
+        // Words with the same rows and surroundings have the same answer.
+        let mut questions: IndexMap<_, Vec<usize>, FxBuildHasher> = IndexMap::default();
+        let entries = self.entries.iter().enumerate();
+        for (index, (feature, entry)) in
+            entries.filter(|(_, (it, entry))| it.is_pair() == of_pairs && entry.rows.len() > 1)
+        {
             let parts = feature.terms().filter(|_| of_pairs).filter_map(|term| self.get(&Feature(term.clone(), None)));
-            let mut without = entry.able.without(&entry.rows);
-            for part in parts {
-                if part.rows == entry.rows && !part.condition.tests.is_empty() {
-                    return Some(Condition::always(conditions.size));
-                }
-                without = without.and(&part.condition.rows);
-            }
+            let left_open =
+                |without: RowSet, part: &Entry| match part.rows == entry.rows && !part.condition.tests.is_empty() {
+                    true => RowSet::empty(conditions.size),
+                    false => without.and(&part.condition.rows),
+                };
+            let without = parts.fold(entry.able.without(&entry.rows), left_open);
+            questions.entry((&entry.rows, without, &entry.near)).or_default().push(index);
+        }
+        let explain = |entry: &Entry, without: &RowSet| {
             // A word that only occurs where a column is not copied probably stands in for it.
             let stand_ins = conditions
                 .quantities
@@ -205,24 +212,35 @@ impl Lexicon {
             let mut favoured: Vec<_> =
                 stand_ins.filter(|(_, it)| is_stand_in(it.columns[0])).map(|(index, _)| (index, 1.0)).collect();
             favoured.extend(degrees.iter().filter(|(index, _)| !of_pairs && conditions.is_near(*index, &entry.near)));
-            let question =
-                Question { favoured: &favoured, ..Question::new(&entry.rows, &without, &entry.near, margin) };
-            Some(conditions.explain(&question))
+            conditions
+                .explain(&Question { favoured: &favoured, ..Question::new(&entry.rows, without, &entry.near, margin) })
         };
-        // Words with the same rows and surroundings have the same answer.
-        let mut twins: IndexMap<_, Vec<usize>, FxBuildHasher> = IndexMap::default();
-        for (index, (feature, entry)) in
-            self.entries.iter().enumerate().filter(|(_, (it, _))| it.1.is_some() == of_pairs)
-        {
-            twins
-                .entry((&entry.rows, &entry.able, &entry.near, feature.1.as_ref().map(|_| index)))
-                .or_default()
-                .push(index);
-        }
-        let twins: Vec<_> = twins.into_values().collect();
-        let found: Vec<_> = twins.into_par_iter().filter_map(|twins| Some((explain(twins[0])?, twins))).collect();
+        let questions: Vec<_> = questions.into_iter().map(|((_, without, _), twins)| (without, twins)).collect();
+        let found: Vec<_> = questions
+            .into_par_iter()
+            .map(|(without, twins)| (explain(&self.entries[twins[0]], &without), twins))
+            .collect();
         for (condition, twins) in found {
             twins.into_iter().for_each(|index| self.entries[index].condition = condition.clone());
         }
     }
+}
+
+/// [`Lexicon::worded`], from the entries of each sentence.
+fn owners<'a>(
+    sentences: impl Iterator<Item = impl Iterator<Item = &'a Entry>>,
+    is_copied: impl Fn(ColumnId) -> bool,
+) -> FxHashMap<ColumnId, usize> {
+    let mut best: FxHashMap<ColumnId, (f64, usize)> = FxHashMap::default();
+    for (index, entries) in sentences.enumerate() {
+        let tests = entries.flat_map(|entry| &entry.condition.tests);
+        for test in tests.filter(|test| test.tells_value || test.is_presence) {
+            let odds = if test.tells_value { test.odds } else { test.odds / 100.0 };
+            for &column in test.columns.iter().filter(|&&column| !is_copied(column)) {
+                let known = best.entry(column).or_insert((odds, index));
+                *known = if odds > known.0 { (odds, index) } else { *known };
+            }
+        }
+    }
+    best.into_iter().map(|(column, (_, index))| (column, index)).collect()
 }

@@ -4,6 +4,7 @@
 //! the condition of any of them, from one [vocabulary] of quantities and by one test of [evidence]. The [`Lexicon`] pools
 //! each word's evidence over all its sentences, and teaches the search which quantities words tend to depend on.
 
+mod bounds;
 mod evidence;
 mod explain;
 mod lexicon;
@@ -21,7 +22,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::explain::Question;
 pub(crate) use self::lexicon::{Feature, Lexicon};
-use self::quantity::{BLANK, Quantity, Selection, Shape};
+use self::quantity::{Aspect, BLANK, Quantity, Selection, Shape};
 pub(crate) use self::vocabulary::Usage;
 use crate::corpus::{ColumnId, Corpus, RowSet, Table};
 
@@ -79,6 +80,11 @@ impl Test {
         matches!(self.selection, Selection::From(_) | Selection::UpTo(_) | Selection::Outside(..))
     }
 
+    /// Whether it lets in several values of a list.
+    pub fn is_list(&self) -> bool {
+        matches!(&self.selection, Selection::Among(levels) if levels.len() > 1)
+    }
+
     pub fn quantity(&self) -> usize {
         self.quantity
     }
@@ -120,6 +126,30 @@ impl Condition {
         self.tests.retain(|known| !implies(&test, known));
         self.rows = self.rows.and(&test.rows);
         self.tests.push(test);
+    }
+
+    pub fn retain(&mut self, is_kept: impl FnMut(&Test) -> bool) {
+        let count = self.tests.len();
+        self.tests.retain(is_kept);
+        if self.tests.len() < count {
+            self.rows = self.tests.iter().fold(self.rows.filled(), |rows, test| rows.and(&test.rows));
+        }
+    }
+
+    /// Those of some tests that neither this condition nor another of them implies.
+    pub fn narrowing(&self, tests: impl Iterator<Item = Test>) -> Vec<Test> {
+        let implies = |strong: &Test, weak: &Test| strong.is_like(weak) && strong.rows.is_within(&weak.rows);
+        // A threshold that was learned lies beyond the examples, and so says less than a bound that has the same rows.
+        let is_looser = |own: &Test, test: &Test| test.is_threshold() && own.rows == test.rows;
+        let is_known = |test: &Test| self.tests.iter().any(|own| implies(own, test) && !is_looser(own, test));
+        let mut kept: Vec<Test> = Vec::new();
+        for test in tests.filter(|test| !is_known(test)) {
+            if !kept.iter().any(|other| implies(other, &test)) {
+                kept.retain(|other| !implies(&test, other));
+                kept.push(test);
+            }
+        }
+        kept
     }
 
     /// `None` if it always holds.
@@ -219,6 +249,16 @@ impl Conditions {
             || quantity.is_presumed && quantity.is_field()
     }
 
+    /// Whether a test asks that a column which texts copy have none of some values.
+    pub fn is_exception(&self, test: &Test) -> bool {
+        self.quantities[test.quantity].is_column && matches!(test.selection, Selection::Except(_))
+    }
+
+    /// Whether a test asks that a column be blank.
+    pub fn is_absence(&self, test: &Test) -> bool {
+        matches!(self.quantities[test.quantity].shape, Shape::Given(_)) && !test.is_presence
+    }
+
     /// A strict comparison made to admit equality, if no row has that.
     pub fn or_equal(&self, test: Test) -> Test {
         let quantity = &self.quantities[test.quantity];
@@ -255,12 +295,9 @@ impl Conditions {
         let quantity = &self.quantities[index];
         let tells_value = match &quantity.shape {
             Shape::Given(_) => false,
-            Shape::Category(text) => {
-                let is_of_sound = (quantity.is_sound() && !text.ends_with("|plural"))
-                    || text.starts_with("' ' in")
-                    || text.starts_with("',' in");
-                !is_of_sound
-                    && (!self.agrees(index) || text.ends_with("|plural"))
+            Shape::Category(_) => {
+                !matches!(quantity.aspect, Aspect::Sound | Aspect::Ending | Aspect::Marks)
+                    && (!self.agrees(index) || quantity.aspect == Aspect::Plural)
                     && matches!(&selection, Selection::Among(levels) if 2 * levels.len() <= quantity.levels.len() + 1)
             }
             Shape::Order(..) | Shape::Amount(_) => true,

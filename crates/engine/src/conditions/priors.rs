@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::explain::EXOTIC;
 use super::lexicon::Entry;
-use super::quantity::{Selection, Shape};
-use super::{Conditions, Lexicon, Test};
+use super::quantity::{Aspect, Selection, Shape};
+use super::{Conditions, Lexicon};
 
 /// A word in fewer rows than this says little about how often words depend on a quantity.
 const TELLING: usize = 4;
@@ -68,11 +68,6 @@ impl Lexicon {
 }
 
 impl Conditions {
-    /// Whether a test is of a sign or a comparison, which may be great or small.
-    pub fn has_degrees(&self, test: &Test) -> bool {
-        matches!(self.quantities[test.quantity].shape, Shape::Order(..)) && !test.selection.admits(1)
-    }
-
     /// The sizes of the signs and comparisons that words depend on, each with its favour. Where some words tell a rise from
     /// a fall, others tell a great one from a small one, and few rows cannot show which.
     pub(super) fn degrees(&self) -> Vec<(usize, f64)> {
@@ -82,7 +77,7 @@ impl Conditions {
             .collect();
         let is_degree = |index: &usize| {
             let quantity = &self.quantities[*index];
-            matches!(&quantity.shape, Shape::Amount(text) if text.contains("abs"))
+            quantity.aspect == Aspect::Magnitude
                 && orders.iter().any(|&it| self.quantities[it].columns == quantity.columns)
         };
         (0..self.quantities.len())

@@ -24,9 +24,31 @@ pub(super) enum Shape {
     Category(String),
 }
 
+/// What a quantity tells of its columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Aspect {
+    /// Their values, or something that is worked out from those.
+    Value,
+    /// The size of a number or of a difference, without its sign.
+    Magnitude,
+    /// A field of a value, such as its gender.
+    Field,
+    /// How a value starts or ends, in sound or in spelling.
+    Sound,
+    /// Whether a text ends in a vowel.
+    Ending,
+    /// Whether a text has a space or a comma.
+    Marks,
+    /// A number's plural category.
+    Plural,
+    /// Whether a number is 1.
+    Unity,
+}
+
 #[derive(Debug)]
 pub(super) struct Quantity {
     pub shape: Shape,
+    pub aspect: Aspect,
     pub columns: Vec<ColumnId>,
     pub cost: f64,
     pub is_presumed: bool,
@@ -68,7 +90,7 @@ impl Selection {
 
 impl Quantity {
     /// `None` if the quantity tells no rows apart.
-    pub fn new(corpus: &Corpus, table: &Table, Entry { shape, cost, is_presumed }: Entry) -> Option<Self> {
+    pub fn new(corpus: &Corpus, table: &Table, Entry { shape, aspect, cost, is_presumed }: Entry) -> Option<Self> {
         let mut columns = Vec::new();
         let mut values = |text: &String| {
             let formula = corpus.formula(text)?;
@@ -110,6 +132,7 @@ impl Quantity {
         let seen = level_of.iter().filter(|&&level| level != BLANK).collect::<BTreeSet<_>>().len();
         ((varies && (seen > 1 || is_worded)) || (is_presumed && seen > 0 && !is_worded)).then_some(Self {
             shape,
+            aspect,
             columns,
             cost,
             is_presumed,
@@ -122,13 +145,12 @@ impl Quantity {
 
     /// Whether it is of how a value sounds or is spelled, or of its plural category, which only the words right beside that value go by.
     pub fn is_sound(&self) -> bool {
-        let filters = ["|vowel_first", "_letter", "|last_vowel", "|last_sound", "|first_word", "|plural"];
-        matches!(&self.shape, Shape::Category(text) if filters.iter().any(|filter| text.contains(filter)))
+        matches!(self.aspect, Aspect::Sound | Aspect::Ending | Aspect::Plural)
     }
 
     /// Whether it is a field of a value, such as its gender.
     pub fn is_field(&self) -> bool {
-        matches!(&self.shape, Shape::Category(text) if text.contains('.') && !text.contains(['|', '(', ' ']))
+        self.aspect == Aspect::Field
     }
 
     pub fn rows(&self, selection: &Selection) -> RowSet {
@@ -184,6 +206,19 @@ impl Quantity {
                 Selection::Among(ref levels) => self.membership(text, levels, true),
                 Selection::Except(ref levels) => self.membership(text, levels, false),
             },
+        }
+    }
+
+    /// The test as an expression, with a threshold at the very value that it admits last.
+    pub fn spell_tightly(&self, selection: &Selection) -> String {
+        match (&self.shape, selection) {
+            (Shape::Amount(text), &Selection::From(level)) => {
+                format!("{text} >= {}", self.levels[level as usize].literal())
+            }
+            (Shape::Amount(text), &Selection::UpTo(level)) => {
+                format!("{text} <= {}", self.levels[level as usize].literal())
+            }
+            _ => self.spell(selection, &BTreeSet::new()),
         }
     }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::lexicon::{Entry, MARGINS};
-use super::quantity::{BLANK, Selection, Shape};
+use super::quantity::{Aspect, BLANK, Selection, Shape};
 use super::{Conditions, Feature, Lexicon, Test};
 use crate::corpus::RowSet;
 
@@ -94,7 +94,7 @@ impl Lexicon {
                 prior / 2.0 / share.powi(entry.rows.len().min(8) as i32)
             };
             // Most numbers are not 1, so that is only suspected of the noun that a number counts.
-            let is_local = quantity.is_sound() || test.text.ends_with(" != 1");
+            let is_local = quantity.is_sound() || (quantity.aspect == Aspect::Unity && test.selection.admits(0));
             let beside =
                 known().filter(|(feature, _)| is_local && feature.columns().any(|it| it == quantity.columns[0]));
             let beside: Vec<_> = beside.map(|(_, entry)| entry).collect();

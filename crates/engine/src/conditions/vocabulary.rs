@@ -8,7 +8,7 @@ use sentplan_rules::{Kind, Value};
 use sentplan_tree::field;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::quantity::Shape;
+use super::quantity::{Aspect, Shape};
 use crate::corpus::{ColumnId, Corpus, Table};
 
 /// With more columns of one kind than this, only the most alike pairs are compared.
@@ -17,6 +17,8 @@ const MOST_PAIRS: usize = 700;
 const MOST_WORDS: usize = 16;
 /// Columns whose usual sizes are this close, in powers of e, may well be two amounts of one thing.
 const ALIKE: f64 = 0.6;
+/// A column whose cells have at most so many decimals, all of which texts write, is tested without rounding.
+const FINE_PLACES: u32 = 2;
 
 /// What the texts have shown of a column, as far as conditions need it.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +42,7 @@ pub(crate) struct Usage {
 /// A quantity of the vocabulary.
 pub(super) struct Entry {
     pub shape: Shape,
+    pub aspect: Aspect,
     pub cost: f64,
     /// Whether the words of a sentence that copies its columns are taken to depend on it until examples show otherwise.
     pub is_presumed: bool,
@@ -88,7 +91,12 @@ impl Vocabulary<'_> {
     }
 
     fn add(&mut self, shape: Shape, cost: f64) {
-        self.entries.push(Entry { shape, cost, is_presumed: false });
+        self.entries.push(Entry { shape, aspect: Aspect::Value, cost, is_presumed: false });
+    }
+
+    fn aspect(&mut self, aspect: Aspect, expression: String, cost: f64) {
+        let shape = if aspect == Aspect::Magnitude { Shape::Amount(expression) } else { Shape::Category(expression) };
+        self.entries.push(Entry { shape, aspect, cost, is_presumed: false });
     }
 
     /// Marks the latest entry.
@@ -107,7 +115,11 @@ impl Vocabulary<'_> {
     fn as_written(&self, column: ColumnId) -> String {
         let name = self.corpus.name(column);
         let places = self.usage.get(column.0).and_then(|usage| usage.places);
-        places.map_or_else(|| name.to_owned(), |places| format!("{name}|round({places})"))
+        let is_exact = |value: &Value| matches!(value, Value::Number(it) if it.normalize().scale() <= FINE_PLACES);
+        let is_needless = |places: &u32| *places >= FINE_PLACES && self.table.values(column).all(is_exact);
+        places
+            .filter(|places| !is_needless(places))
+            .map_or_else(|| name.to_owned(), |places| format!("{name}|round({places})"))
     }
 
     fn is_copied(&self, column: ColumnId) -> bool {
@@ -138,18 +150,18 @@ impl Vocabulary<'_> {
         }
         self.amount(name, 0.5);
         if numbers().any(|number| number < 0.0) {
-            self.amount(format!("{name}|abs"), 1.0);
+            self.aspect(Aspect::Magnitude, format!("{name}|abs"), 1.0);
         }
         if self.is_copied(column) && !self.corpus.is_english() {
-            self.category(format!("{}|plural", self.as_written(column)), 0.0);
+            self.aspect(Aspect::Plural, format!("{}|plural", self.as_written(column)), 0.0);
             self.presume(
                 numbers().all(|number| number.fract() == 0.0) && numbers().any(|number| (0.0..=4.0).contains(&number)),
             );
-            self.category(format!("{name}|vowel_first"), 3.0);
-            self.category(format!("{name}|last_sound"), 3.0);
+            self.aspect(Aspect::Sound, format!("{name}|vowel_first"), 3.0);
+            self.aspect(Aspect::Sound, format!("{name}|last_sound"), 3.0);
         }
         if numbers().all(|number| number.fract() == 0.0) {
-            self.category(format!("{name} == 1"), 0.3);
+            self.aspect(Aspect::Unity, format!("{name} == 1"), 0.3);
             self.presume(
                 self.corpus.is_english() && self.is_copied(column) && numbers().filter(|&it| it == 1.0).count() > 1,
             );
@@ -176,7 +188,7 @@ impl Vocabulary<'_> {
         let mut fields: Vec<_> = fields.collect::<FxHashSet<_>>().into_iter().collect();
         fields.sort_unstable();
         for field in fields {
-            self.category(format!("{name}.{field}"), 0.0);
+            self.aspect(Aspect::Field, format!("{name}.{field}"), 0.0);
             self.presume([field::GENDER, field::NUMBER].contains(&field));
         }
         let cells = || self.table.values(column).filter_map(Value::as_text);
@@ -184,20 +196,25 @@ impl Vocabulary<'_> {
         let words = recurring(cells().filter(|cell| cell.contains(' ')).map(|cell| cell.unicode_words().collect()), 3);
         if self.usage.get(column.0).is_some_and(|usage| usage.loses_first_word) {
             for word in first_words.into_iter().take(6) {
-                self.category(format!("{name}|first_word == {}", Value::text(word).literal()), 0.0);
+                self.aspect(Aspect::Sound, format!("{name}|first_word == {}", Value::text(word).literal()), 0.0);
                 self.presume(self.table.rows.len() < 100);
             }
         }
+        // A word inside a name that texts copy seldom matters to the rest of the text, and often picks out a few rows by chance.
+        let are_names =
+            cells().all(|cell| cell.unicode_words().next_back().is_some_and(|it| it.starts_with(char::is_uppercase)));
+        let cost = match (self.is_copied(column) && !is_worded, are_names) {
+            (true, true) => 7.0,
+            (true, false) => 3.5,
+            (false, _) => 2.0,
+        };
         for word in words {
-            self.category(
-                format!("{} in {name}", Value::text(word).literal()),
-                if self.is_copied(column) && !is_worded { 3.5 } else { 2.0 },
-            );
+            self.category(format!("{} in {name}", Value::text(word).literal()), cost);
         }
-        self.category(format!("{name}|first_word"), 2.5);
+        self.aspect(Aspect::Sound, format!("{name}|first_word"), 2.5);
         self.category(format!("{name}|last_word"), 3.0);
-        self.category(format!("' ' in {name}"), 3.0);
-        self.category(format!("',' in {name}"), 3.0);
+        self.aspect(Aspect::Marks, format!("' ' in {name}"), 3.0);
+        self.aspect(Aspect::Marks, format!("',' in {name}"), 3.0);
         if self
             .table
             .values(column)
@@ -207,20 +224,21 @@ impl Vocabulary<'_> {
             self.amount(format!("{name}|number"), 2.0);
         }
         if self.is_copied(column) && !self.corpus.is_english() {
-            self.category(format!("{name}|vowel_first"), if self.elides { 0.5 } else { 2.5 });
+            self.aspect(Aspect::Sound, format!("{name}|vowel_first"), if self.elides { 0.5 } else { 2.5 });
             self.presume(self.elides);
             if self.corpus.speaks("it") {
                 let impure = format!("{name}|first_letter == 's' and not {name}[1:]|vowel_first");
-                self.category(
+                self.aspect(
+                    Aspect::Sound,
                     format!("({impure} or {name}|first_letter == 'z' or {name}[:2]|lower in ['gn', 'ps'])"),
                     0.5,
                 );
                 self.presume(true);
             }
-            self.category(format!("{name}|last_sound"), 2.0);
-            self.category(format!("{name}|last_letter"), 2.0);
-            self.category(format!("{name}|first_letter"), 2.4);
-            self.category(format!("{name}|last_vowel"), 2.4);
+            self.aspect(Aspect::Ending, format!("{name}|last_sound"), 2.0);
+            self.aspect(Aspect::Sound, format!("{name}|last_letter"), 2.0);
+            self.aspect(Aspect::Sound, format!("{name}|first_letter"), 2.4);
+            self.aspect(Aspect::Sound, format!("{name}|last_vowel"), 2.4);
         }
     }
 
@@ -228,18 +246,18 @@ impl Vocabulary<'_> {
         self.order(format!("{name}|length"), "1", 0.0);
         self.amount(format!("{name}|length"), 1.0);
         if !self.corpus.is_english() {
-            self.category(format!("{name}|first|vowel_first"), 0.5);
+            self.aspect(Aspect::Sound, format!("{name}|first|vowel_first"), 0.5);
             self.presume(self.elides);
         }
-        self.category(format!("',' in {name}|join"), 2.0);
+        self.aspect(Aspect::Marks, format!("',' in {name}|join"), 2.0);
     }
 
     fn date(&mut self, name: &str) {
         self.amount(format!("{name}.month"), 2.0);
         self.category(format!("{name}.month"), 2.0);
-        self.category(format!("{name}.day == 1"), 2.0);
+        self.aspect(Aspect::Unity, format!("{name}.day == 1"), 2.0);
         if self.elides {
-            self.category(format!("{name}.day|vowel_first"), 0.5);
+            self.aspect(Aspect::Sound, format!("{name}.day|vowel_first"), 0.5);
             self.presume(self.corpus.speaks("it"));
         }
         self.category(format!("{name}.weekday()"), 2.5);
@@ -291,7 +309,7 @@ impl Vocabulary<'_> {
             let is_one_unit =
                 !matches!(pair.map(|it| self.usage[it.0].places), [Some(first), Some(second)] if first != second);
             if rank < MOST_PAIRS / 10 && is_one_unit && self.unlikeness(pair) < 2.0 * ALIKE {
-                found.amount(format!("abs({a} - {b})"), 1.5 + cost);
+                found.aspect(Aspect::Magnitude, format!("abs({a} - {b})"), 1.5 + cost);
                 found.amount(format!("{a} - {b}"), 2.5 + cost);
                 if pair.iter().all(|&column| self.is_positive(column)) {
                     found.amount(format!("{a} / {b}"), 2.0 + cost);
@@ -311,9 +329,16 @@ impl Vocabulary<'_> {
         for (pair, cost) in self.pairs_of(&[Kind::Text]) {
             let [a, b] = names(pair);
             found.category(format!("{a} == {b}"), 1.0 + cost);
+            if self.table.rows.iter().any(|row| differ_in_case(pair.map(|column| row.value(column)?.as_text()))) {
+                found.category(format!("{a}|lower == {b}|lower"), 1.2 + cost);
+            }
         }
         self.entries.extend(found.entries);
     }
+}
+
+fn differ_in_case(cells: [Option<&str>; 2]) -> bool {
+    matches!(cells, [Some(first), Some(second)] if first != second && first.eq_ignore_ascii_case(second))
 }
 
 /// The commonest words that at least `least` of these cells have.

@@ -206,7 +206,7 @@ fn infer(cells: &[(&Tree, &str)], locale: &Locale) -> Column {
     };
     // Such as "<= 1" among whole numbers.
     let misread = || cells.iter().filter(|(cell, _)| column.read(cell, &Entities::new(), locale).is_err());
-    let has_words = misread().count() > 1 && misread().all(is_copied);
+    let has_words = misread().count() > usize::from(cells.len() >= 10) && misread().all(is_copied);
     if column.kind == Some(Kind::Number) && (are_serials || are_versions || has_words) && cells.iter().all(is_copied) {
         return Column { kind: Some(Kind::Text), ..Column::default() };
     }

@@ -16,6 +16,11 @@ impl RowSet {
         Self::of(size, 0..size)
     }
 
+    /// All the rows of its table.
+    pub fn filled(&self) -> Self {
+        Self::all(self.0.len())
+    }
+
     pub fn of(size: usize, rows: impl IntoIterator<Item = usize>) -> Self {
         let mut set = Self::empty(size);
         set.0.extend(rows);

@@ -44,10 +44,19 @@ pub(super) fn find_says(analysis: &Analysis, all: &Derivations, drafts: &mut [Dr
             draft.condition.tests.iter().filter(|test| {
                 test.tells_value && (test.odds > 0.0 || (test.is_tie && test.rows.len() <= 2)) && has_words
             });
+        // Few rows may share a wording by chance, so one that serves several values is not taken to say any.
+        let tests = tests.filter(|test| !(test.is_list() && analysis.tables[draft.wording.location.table].is_scarce));
         claims.extend(tests.flat_map(|test| test.columns.iter().map(move |&column| (test.odds, index, column))));
         claims.extend(draft.slots(all).flat_map(|slot| &slot.sources).map(|&column| (f64::MAX, index, column)));
     }
     claims.sort_by(|first, second| second.0.total_cmp(&first.0));
+    // Few rows give weak evidence, and words that have a value to write anyway are the less likely to say another.
+    claims.sort_by_key(|&(odds, index, _)| {
+        let wording = &drafts[index].wording;
+        analysis.tables[wording.location.table].is_scarce
+            && odds < f64::MAX
+            && all.copied(wording.pieces[0]).next().is_some()
+    });
     for (_, index, column) in claims {
         let draft = &mut drafts[index];
         let findings = &analysis.tables[draft.wording.location.table];
@@ -176,7 +185,13 @@ fn omission(analysis: &Analysis, said: &Said, drafts: &[Draft], column: ColumnId
             let share = |holds: &dyn Fn(usize) -> bool| {
                 rows.iter().filter(|&&row| holds(row)).count() as f64 / rows.len() as f64
             };
-            share(&|row| unsaid.contains(row)) > 1.0 - RELIABLE || share(&|row| sayers[row] > 1) > STEERING
+            match analysis.tables[table].is_scarce {
+                // Among few rows, a text that seems not to say a value often has words for it that were not recognised.
+                true => share(&|row| unsaid.contains(row)) > 0.5,
+                false => {
+                    share(&|row| unsaid.contains(row)) > 1.0 - RELIABLE || share(&|row| sayers[row] > 1) > STEERING
+                }
+            }
         });
         let silent = RowSet::of(rows.len(), by_value.values().flatten().copied());
         (left, rest, unsaid) = (left - unsaid.shared(&silent), rest - silent.len(), unsaid.without(&silent));

@@ -9,17 +9,12 @@ use super::wording::Draft;
 use crate::align::Term;
 use crate::analysis::Analysis;
 use crate::choices::Derivations;
-use crate::conditions::Test;
 use crate::corpus::RowSet;
 
 /// Wordings are grouped by whether they have 1, 2, 3 to 4, 5 to 8, or more examples.
 pub(crate) const SUPPORTS: usize = 5;
 /// A capitalised word in fewer examples than this may be a name that belongs to their rows.
 const RARE_NAME: usize = 5;
-/// With fewer rows than this, what nothing predicts has as likely an undiscovered cause as none.
-pub(super) const FEW_ROWS: usize = 32;
-/// The doubt of a word that may go by the size of a change, with so few rows. It is refused by default.
-const UNSEEN_DEGREE: f64 = 0.55;
 /// English words that tell something of a person, as a name does.
 const PERSONAL: [&str; 5] = ["he", "she", "his", "her", "him"];
 /// A test with less log odds than this may have been fitted to a figure's few examples.
@@ -180,17 +175,6 @@ impl<'a> Doubter<'a> {
             causes.push((
                 chance,
                 format!("no column explains {name}, which may be true only of the examples that have it"),
-            ));
-        }
-        let tests = &draft.condition.tests;
-        let is_comparison =
-            tests.iter().any(|test| findings.conditions.has_degrees(test)) && !tests.iter().any(Test::is_threshold);
-        if rows.len() < FEW_ROWS && is_comparison && doubt.is_unpredicted && all.is_choice(draft.wording.location.rule)
-        {
-            causes.push((
-                UNSEEN_DEGREE,
-                "other words are used for the same case, and so few examples cannot show whether they go by its size"
-                    .into(),
             ));
         }
         let words = key(draft.wording.symbols.iter().filter_map(|&symbol| all.word(symbol)));

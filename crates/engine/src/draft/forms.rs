@@ -37,6 +37,7 @@ pub(super) fn weigh(analysis: &Analysis, all: &Derivations, drafts: &mut Vec<Dra
         able: draft.able.clone(),
         condition: always(draft.wording.location),
         risk: (0.0, None),
+        bounds: Vec::new(),
         weight: OUT_OF_CONTEXT * draft.weight,
         says: Vec::new(),
     };

@@ -7,11 +7,13 @@ mod forms;
 mod guards;
 mod names;
 mod prune;
+mod surroundings;
 mod weights;
 mod wording;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use sentplan_rules::source::{all_of, clauses, strongest};
 use sentplan_rules::{Omit, RuleFile, START, Wording};
 use sentplan_tree::Dialect;
 
@@ -20,15 +22,18 @@ use self::doubt::{Doubt, Doubter};
 use self::guards::{Guards, passing_over};
 use self::names::{Part, Unnamed};
 use self::wording::Draft;
-use crate::align::{Site, Term, attachments, nested};
+use crate::align::{Site, Term, attachments, loose, nested};
 use crate::analysis::Analysis;
-use crate::choices::{Derivations, Location};
+use crate::choices::{Derivations, Location, OPENING};
+use crate::conditions::Test;
 use crate::corpus::RowSet;
 
 /// A doubt from here on is given its reason.
 const NOTABLE: f64 = 0.05;
 /// An optional remark with this much doubt is left out of the file.
 const HOPELESS: f64 = 0.6;
+/// The doubt of a wording for a row beyond its bounds. It is refused by default.
+const OUT_OF_BOUNDS: f64 = 0.55;
 
 /// A wording needs this many examples to be the usual one.
 const USUAL: usize = 5;
@@ -103,14 +108,8 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         let is_remark =
             draft.says.is_empty() && draft.wording.pieces.iter().all(|&piece| all.copied(piece).next().is_none());
         if !(doubt.chance >= HOPELESS && is_remark && optional.contains(&location)) {
-            rules.entry(all.name(location.rule).to_owned()).or_default().push(unnamed(
-                analysis,
-                all,
-                &file,
-                draft,
-                guards.tests(all, draft),
-                doubt,
-            ));
+            let written = unnamed(analysis, all, &file, draft, guards.tests(all, draft), doubt);
+            rules.entry(all.name(location.rule).to_owned()).or_default().extend(bounded(written, &draft.bounds));
         }
     }
     rules
@@ -139,16 +138,48 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         nested::weigh(&mut file, analysis.alignment.is_untidy, |rule| analysis.slots.rules.contains_key(rule));
     }
     let choices: Vec<String> = names.values().cloned().collect();
-    // Where words agree, a rare wording may be the only one for its gender.
-    let agrees = analysis.tables.iter().any(|table| table.lexicon.has_agreement());
-    if !analysis.alignment.is_nested && corpus.dialect != Dialect::OpenCcg && !agrees {
-        prune::prune(corpus, &mut file, &choices);
-    }
     unexplained.sort_by_key(|(entry, ..)| *entry);
     let free = free.into_iter().filter(|(_, wordings)| wordings.len() > 1);
     let free = free.filter_map(|((it, _), wordings)| Some((names.get(all.name(it.rule))?.clone(), wordings)));
     let free_choices = free.filter(|(name, _)| file.rules.contains_key(name)).collect();
     Drafted { file, said, unexplained, free_choices, choices }
+}
+
+/// A wording with bounds is written twice: for the rows within them, and with much doubt for all others.
+fn bounded(mut within: Unnamed, bounds: &[Test]) -> impl Iterator<Item = Unnamed> {
+    let beyond = all_of(bounds.iter().map(|test| &test.text)).map(|bounds| {
+        let mut beyond = within.clone();
+        let wording = &mut beyond.wording;
+        if wording.doubt < Some(OUT_OF_BOUNDS) {
+            wording.doubt = Some(OUT_OF_BOUNDS);
+            wording.reason = Some(format!("some of its words were only seen with {bounds}, and so few examples cannot show whether they need that; add examples"));
+        }
+        wording.weight = two_digits(wording.weight * 0.01);
+        let tests = clauses(within.wording.when.as_deref()).into_iter().chain(clauses(Some(&bounds)));
+        within.wording.when = all_of(strongest(tests));
+        beyond
+    });
+    let beyond = beyond.filter(|it| it.wording.when != within.wording.when);
+    std::iter::once(within).chain(beyond)
+}
+
+impl Drafted {
+    /// Lets a row of loose facts be said in several opening sentences.
+    pub fn add_back_off(&mut self, analysis: &Analysis) {
+        if analysis.has_loose_facts {
+            loose::add_back_off(&mut self.file, OPENING);
+        }
+    }
+
+    /// Drops the rare wordings that no row needs.
+    pub fn shorten(&mut self, analysis: &Analysis) {
+        // Where words agree, a rare wording may be the only one for its gender.
+        let agrees = analysis.tables.iter().any(|table| table.lexicon.has_agreement());
+        if !analysis.alignment.is_nested && analysis.corpus.dialect != Dialect::OpenCcg && !agrees {
+            prune::prune(&analysis.corpus, &mut self.file, &self.choices);
+            self.free_choices.retain(|(name, _)| self.file.rules.contains_key(name));
+        }
+    }
 }
 
 fn two_digits(weight: f64) -> f64 {

@@ -121,7 +121,8 @@ fn describe(wordings: &[Unnamed], names: &FxHashMap<String, String>) -> String {
     let words = |it: &Unnamed| -> Vec<String> {
         let word = |part: &Part| match part {
             Part::Spelled(text) => {
-                text.split(|it: char| !it.is_alphanumeric() && it != '_').find(|it| !it.is_empty()).map(str::to_owned)
+                let word = text.split(|it: char| !it.is_alphanumeric() && it != '_').find(|it| !it.is_empty())?;
+                Some(if text.starts_with('{') { slot_words(word) } else { word.to_lowercase() })
             }
             _ => None,
         };
@@ -141,9 +142,21 @@ fn describe(wordings: &[Unnamed], names: &FxHashMap<String, String>) -> String {
         .find_map(|part| if let Part::Site(site) = part { names.get(&*site.rule) } else { None });
     let is_optional = wordings.iter().any(|wording| wording.parts.is_empty());
     match (telling.as_slice(), is_optional) {
-        ([], _) => inner.map_or("Marks".into(), |inner| format!("With{inner}")),
+        ([], _) => match (all.iter().flatten().next(), inner) {
+            (Some(shared), _) => rule_name([shared.as_str()]),
+            (None, Some(inner)) => format!("With{inner}"),
+            (None, None) => "Marks".into(),
+        },
         ([first, ..], true) => rule_name(["maybe", first]),
         ([only], false) => rule_name([only.as_str()]),
         ([first, second, ..], false) => rule_name([first, "or", second]),
     }
+}
+
+/// A slot names a column, or the rule that picks its form: `start_time` and `StartTimeForm` both give "start_time".
+fn slot_words(name: &str) -> String {
+    let letters = name.strip_suffix("Form").unwrap_or(name).chars();
+    let parted =
+        letters.flat_map(|letter| letter.is_uppercase().then_some('_').into_iter().chain(letter.to_lowercase()));
+    parted.skip_while(|&letter| letter == '_').collect()
 }

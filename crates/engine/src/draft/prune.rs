@@ -3,11 +3,12 @@
 //! One or two examples are little evidence for a condition: "fell sharply" was seen once, so nothing shows how sharp a fall
 //! must be. Where the examples mostly repeat each other, such a wording is only kept if some row needs it.
 
-use sentplan_rules::{Derivation, Grammar, Options, Output, Probability, RuleFile, START, Segment, Wording, segments};
-
+use sentplan_rules::{
+    Derivation, Grammar, Locale, Options, Output, Probability, RuleFile, Segment, Wording, fill_site, segments,
+};
 use sentplan_tree::Example;
 
-use super::doubt::FEW_ROWS;
+use crate::analysis::FEW_ROWS;
 use crate::corpus::Corpus;
 
 /// A wording with at most this many examples is rare.
@@ -37,17 +38,8 @@ pub(super) fn prune(corpus: &Corpus, file: &mut RuleFile, choices: &[String]) {
             *wordings = kept;
         }
     }
-    choices.iter().for_each(|choice| inline(file, choice));
-    let mut reached = vec![START.to_owned()];
-    for at in 0.. {
-        let Some(wordings) = reached.get(at).and_then(|name| file.rules.get(name)) else { break };
-        for rule in wordings.iter().flat_map(sites) {
-            if !reached.contains(&rule) {
-                reached.push(rule);
-            }
-        }
-    }
-    file.rules.retain(|name, _| reached.contains(name));
+    choices.iter().for_each(|choice| inline(file, choice, &corpus.locale));
+    file.drop_unreachable();
 }
 
 /// The file with [`NEVER`] as the condition of each rare wording that no example's row needs, nor any mixed row.
@@ -94,47 +86,17 @@ fn mixed_rows(corpus: &Corpus) -> impl Iterator<Item = Example> {
     })
 }
 
-fn sites(wording: &Wording) -> impl Iterator<Item = String> {
-    let segments = segments(&wording.say).into_iter().flatten();
-    segments.filter_map(|segment| if let Segment::Site { rule, .. } = segment { Some(rule) } else { None })
-}
-
 /// Writes a choice that has one wording left into the wordings that use it.
-fn inline(file: &mut RuleFile, choice: &str) {
+fn inline(file: &mut RuleFile, choice: &str, locale: &Locale) {
     let Some([only]) = file.rules.get(choice).map(Vec::as_slice) else { return };
-    let (only, site) = (only.clone(), format!("{{{choice}}}"));
-    let is_user = |wording: &&mut Wording| sites(wording).any(|rule| rule == choice);
-    for user in file.rules.values_mut().flatten().filter(is_user) {
-        let shared: Vec<u64> = user.examples.iter().copied().filter(|id| only.examples.contains(id)).collect();
-        if shared.is_empty() || user.say.matches(&site).count() != 1 {
-            continue;
-        }
-        let tests = || [&user.when, &only.when].into_iter().flatten();
-        // An `or` would need brackets, and reads better where it is.
-        if tests().any(|test| test.contains(" or ")) {
-            continue;
-        }
-        let known = |test: &&str| user.when.as_ref().is_some_and(|own| own.split(" and ").any(|it| it == *test));
-        let added = only.when.iter().flat_map(|when| when.split(" and ")).filter(|test| !known(test));
-        let when: Vec<&str> = user.when.as_deref().into_iter().chain(added).collect();
-        user.when = (!when.is_empty()).then(|| when.join(" and "));
-        let Some((before, after)) = user.say.split_once(&site) else { continue };
-        // An empty wording leaves no stray space.
-        let is_gap = only.say.is_empty() && after.starts_with([' ', ',', '.', ';', ':', '!', '?']);
-        let before = if is_gap || only.say.starts_with(' ') { before.trim_end_matches(' ') } else { before };
-        let after = if only.say.ends_with(' ') || (is_gap && before.is_empty()) {
-            after.trim_start_matches(' ')
-        } else {
-            after
-        };
-        user.say = [before, &only.say, after].concat();
-        user.says.extend(only.says.iter().filter(|it| !user.says.contains(it)).cloned().collect::<Vec<_>>());
-        user.weight = super::two_digits(user.weight * only.weight);
-        user.examples = shared;
-        if only.doubt > user.doubt {
-            user.reason.clone_from(&only.reason);
-        }
-        let certainty = [user.doubt, only.doubt].into_iter().flatten().map(|doubt| 1.0 - doubt).product::<f64>();
-        user.doubt = Some(super::hundredths(1.0 - certainty));
+    let (only, site) = (only.clone(), Segment::Site { rule: choice.to_owned(), argument: None, filters: None });
+    for user in file.rules.values_mut().flatten().filter(|it| it.sites().filter(|rule| rule == choice).count() == 1) {
+        let (Ok(mut parts), Ok(filler)) = (segments(&user.say), segments(&only.say)) else { continue };
+        let is_attested = user.examples.iter().any(|id| only.examples.contains(id));
+        let Some(at) = parts.iter().position(|part| *part == site).filter(|_| is_attested) else { continue };
+        fill_site(&mut parts, at, filler, locale);
+        user.say = parts.iter().map(ToString::to_string).collect();
+        user.take_in(&only);
+        (user.weight, user.doubt) = (super::two_digits(user.weight), user.doubt.map(super::hundredths));
     }
 }

@@ -9,7 +9,7 @@ use super::weights::even_out;
 use crate::align::{Slot, Term};
 use crate::analysis::{Analysis, Findings};
 use crate::choices::{Alternative, Derivations, Location};
-use crate::conditions::{Condition, Feature, Question};
+use crate::conditions::{Condition, Feature, Question, Test};
 use crate::corpus::{ColumnId, RowSet};
 
 /// The log odds that a test needs to be kept for safety's sake. A needless test costs little, as rivals serve instead.
@@ -32,6 +32,8 @@ pub(super) struct Draft {
     pub condition: Condition,
     /// The chance that its condition is not the right one, and why.
     pub risk: (f64, Option<String>),
+    /// The further tests that keep it to rows like those of its words, where the examples cannot show if it needs them.
+    pub bounds: Vec<Test>,
     pub weight: f64,
     pub says: Vec<ColumnId>,
 }
@@ -70,10 +72,11 @@ pub(super) fn drafts(analysis: &Analysis, all: &Derivations) -> Vec<Draft> {
     drafts
 }
 
-struct Drafter<'a> {
-    analysis: &'a Analysis,
-    all: &'a Derivations,
-    parents: Vec<Option<usize>>,
+pub(super) struct Drafter<'a> {
+    pub analysis: &'a Analysis,
+    pub all: &'a Derivations,
+    /// For each piece, the one whose site it fills.
+    pub parents: Vec<Option<usize>>,
 }
 
 /// What is known of a wording before its rivals are looked at.
@@ -129,12 +132,27 @@ impl Drafter<'_> {
             self.finish(start, &own, wary)
         };
         let mut drafts: Vec<Draft> = starts.into_par_iter().zip(first).map(finish).collect();
-        // Several examples that break a wording's condition are no slips. They have it for another cause.
+        // To say nothing only makes an exception of a name if some words that could stand there go by that column.
+        let worded = drafts.iter().filter(|draft| !draft.wording.symbols.is_empty());
+        let tested: Vec<usize> = worded.flat_map(|draft| &draft.condition.tests).map(Test::quantity).collect();
+        for draft in drafts.iter_mut().filter(|it| it.wording.symbols.is_empty() && !self.analysis.alignment.is_nested)
+        {
+            let conditions = &self.analysis.tables[draft.wording.location.table].conditions;
+            draft.condition.retain(|test| !conditions.is_exception(test) || tested.contains(&test.quantity()));
+        }
+        // Several examples that break a wording's condition are no slips, and nor is one that only lacks a cell which
+        // the others have. They have it for another cause.
         let mut others = Vec::new();
         for draft in &mut drafts {
             let breaks = |piece: &usize| !draft.condition.rows.contains(self.all.pieces[*piece].row);
             let (breaking, keeping): (Vec<usize>, Vec<usize>) = draft.wording.pieces.iter().copied().partition(breaks);
-            if breaking.len() > 1 {
+            let rows = &self.analysis.corpus.tables[draft.wording.location.table].rows;
+            let lacks_cell = |piece: &usize| {
+                let row = self.all.pieces[*piece].row;
+                let mut broken = draft.condition.tests.iter().filter(|test| !test.rows.contains(row));
+                broken.all(|test| !test.tells_value && test.columns.iter().any(|&it| rows[row].value(it).is_none()))
+            };
+            if breaking.len() > 1 || (breaking.iter().any(lacks_cell) && !self.analysis.alignment.is_nested) {
                 let start = self.start(
                     Alternative { pieces: breaking, ..draft.wording.clone() },
                     &reached.without(&draft.condition.rows),
@@ -146,54 +164,6 @@ impl Drafter<'_> {
         }
         drafts.extend(others);
         drafts
-    }
-
-    /// The columns that all of a wording's sentences copy, or that their texts do not.
-    fn near(&self, wording: &Alternative) -> Vec<ColumnId> {
-        let table = wording.location.table;
-        let mut near = self.analysis.corpus.tables[table].columns.clone();
-        for &piece in wording.pieces.iter().take(8) {
-            let copied: Vec<_> = self.all.copied(self.sentence(piece)).collect();
-            near.retain(|it| {
-                copied.contains(it) || !self.analysis.tables[table].copied[it.0].contains(self.all.pieces[piece].row)
-            });
-        }
-        near
-    }
-
-    /// The pairs of a choice's first or last word and its neighbour that all its uses have.
-    fn edges(&self, wording: &Alternative) -> Vec<Feature> {
-        let all = self.all;
-        let pairs = |&piece: &usize| {
-            let mut terms = Vec::new();
-            let own = all.spell_out(self.sentence(piece), piece, &mut terms);
-            let is_own = |at: usize| wording.symbols.get(at).is_some_and(|&symbol| all.word(symbol).is_some());
-            let ends = [(own.start, is_own(0)), (own.end, is_own(wording.symbols.len().wrapping_sub(1)))];
-            let ends = ends.into_iter().filter(|&(at, is_own)| is_own && at > 0 && at < terms.len());
-            ends.filter_map(|(at, _)| Feature::pair(terms[at - 1], terms[at])).collect::<Vec<_>>()
-        };
-        let mut uses = wording.pieces.iter().take(8).map(pairs);
-        let first = uses.next().unwrap_or_default();
-        uses.fold(first, |common, pairs| common.into_iter().filter(|it| pairs.contains(it)).collect())
-    }
-
-    /// The column of a figure without its sign that comes right after a wording, as in "edged up 1.5%" and "lost $2".
-    fn unsigned_after(&self, wording: &Alternative) -> Option<ColumnId> {
-        let (piece, mut terms) = (*wording.pieces.first()?, Vec::new());
-        let own = self.all.spell_out(self.sentence(piece), piece, &mut terms);
-        let is_mark = |term: &&&Term| matches!(term, Term::Word(word) if !word.contains(char::is_alphanumeric));
-        match terms[own.end..].iter().find(|term| !is_mark(term))? {
-            Term::Slot(slot) if slot.drops_sign => slot.columns.first().copied(),
-            _ => None,
-        }
-    }
-
-    /// The piece that holds this one and is no choice.
-    fn sentence(&self, piece: usize) -> usize {
-        let is_choice = |piece: &usize| self.all.is_choice(self.all.pieces[*piece].location.rule);
-        std::iter::successors(Some(piece), |piece| self.parents[*piece].filter(|_| is_choice(piece)))
-            .last()
-            .unwrap_or(piece)
     }
 
     /// A wording with the conditions that its words have wherever they occur.
@@ -262,13 +232,22 @@ impl Drafter<'_> {
             .chain(likely)
             .filter(|test| test.is_agreement && rows.is_within(&test.rows))
             .for_each(|test| condition.add(test));
-        let draft = Draft { wording, rows, able, condition, risk: (0.0, None), weight: 1.0, says: Vec::new() };
+        let draft = Draft {
+            wording,
+            rows,
+            able,
+            condition,
+            risk: (0.0, None),
+            bounds: Vec::new(),
+            weight: 1.0,
+            says: Vec::new(),
+        };
         let adjacent = features.iter().chain(&edges).flat_map(Feature::columns).collect();
         Start { draft, valued, features, near, adjacent }
     }
 
     /// What else tells a wording from its rivals.
-    fn rivalry(&self, Start { draft, near, .. }: &Start, favoured: &[(usize, f64)]) -> Condition {
+    fn rivalry(&self, Start { draft, near, features, .. }: &Start, favoured: &[(usize, f64)]) -> Condition {
         let (with, without) = (draft.rows.and(&draft.condition.rows), draft.applicable().without(&draft.rows));
         let alignment = &self.analysis.alignment;
         let is_frame =
@@ -280,11 +259,48 @@ impl Drafter<'_> {
         let is_bare = matches!(draft.wording.symbols[..], [only] if self.all.site(only).is_some());
         let margin = if alignment.is_nested || is_bare { NESTED_RIVALRY } else { RIVALRY };
         let question = Question { favoured, ..Question::new(&with, &without, near, margin) };
-        self.analysis.tables[draft.wording.location.table].conditions.explain(&question)
+        let Findings { conditions, lexicon, .. } = &self.analysis.tables[draft.wording.location.table];
+        let words: Vec<_> =
+            features.iter().filter(|it| it.has_word() && !it.is_pair()).filter_map(|it| lexicon.get(it)).collect();
+        let is_accident = |test: &Test| {
+            // A size tells which words fit. It has nothing to do with a wording whose words the other rows have anyway.
+            let others = without.without(&test.rows);
+            test.is_threshold()
+                && !alignment.is_nested
+                && !words.is_empty()
+                && words.iter().all(|word| others.is_within(&word.rows))
+        };
+        let mut condition = conditions.explain(&question);
+        condition.retain(|test| !is_accident(test));
+        condition
+    }
+
+    fn bounds(&self, draft: &Draft, features: &[Feature], near: &[ColumnId]) -> Vec<Test> {
+        let (all, wording) = (self.all, &draft.wording);
+        let Findings { conditions, lexicon, is_scarce, .. } = &self.analysis.tables[wording.location.table];
+        let is_ending = |symbol| {
+            all.space(symbol).is_empty() && all.word(symbol).is_some_and(|it| it.starts_with(char::is_lowercase))
+        };
+        let endings = wording.symbols.windows(2).filter(|pair| is_ending(pair[1]));
+        let endings = endings.filter_map(|pair| Feature::pair(all.term(pair[0]), all.term(pair[1])));
+        let mut bounds: Vec<_> = endings.filter_map(|pair| lexicon.stem_bound(conditions, &pair)).collect();
+        bounds.retain(|test| {
+            !draft.condition.tests.iter().any(|own| own.columns == test.columns && own.rows.is_within(&test.rows))
+        });
+        if *is_scarce {
+            let edges = if all.is_choice(wording.location.rule) { self.edges(wording) } else { Vec::new() };
+            bounds.extend(features.iter().chain(&edges).flat_map(|it| lexicon.bounds(conditions, it, near)));
+        }
+        draft.condition.narrowing(bounds.into_iter().filter(|test| draft.rows.is_within(&test.rows)))
     }
 
     /// `own` is what the evidence shows of it against its rivals, and `wary` what is kept for safety's sake.
-    fn finish(&self, Start { mut draft, valued, features, .. }: Start, own: &Condition, wary: Condition) -> Draft {
+    fn finish(
+        &self,
+        Start { mut draft, valued, features, near, .. }: Start,
+        own: &Condition,
+        wary: Condition,
+    ) -> Draft {
         let (all, findings) = (self.all, &self.analysis.tables[draft.wording.location.table]);
         let (with, without) = (draft.rows.and(&draft.condition.rows), draft.applicable().without(&draft.rows));
         let rate = |without: usize| with.len() as f64 / (with.len() + without + 1) as f64;
@@ -319,6 +335,12 @@ impl Drafter<'_> {
                 );
             }
         }
-        Draft { condition: findings.conditions.simplify(draft.condition, &valued), ..draft }
+        // Among loose facts, a wording is seen without the columns that it does not say, but it does not need them blank.
+        draft.condition.retain(|test| !(self.analysis.has_loose_facts && findings.conditions.is_absence(test)));
+        draft.condition = findings.conditions.simplify(draft.condition, &valued);
+        if !self.analysis.alignment.is_nested {
+            draft.bounds = self.bounds(&draft, &features, &near);
+        }
+        draft
     }
 }

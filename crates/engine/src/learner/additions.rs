@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{RuleFile, Segment, Wording, segments};
 
-use super::{ExampleId, Learner};
+use super::{ExampleId, Learner, earlier};
 use crate::align::unused;
 use crate::draft::{Calibration, draft};
 
@@ -13,21 +13,28 @@ const QUICKLY_LEARNED: usize = 256;
 const NEWCOMER: f64 = 0.01;
 
 impl Learner {
+    /// Whether [`Self::publish_additions`] learns from all examples again, now that so many have just been added.
+    pub fn is_learned_whole_after(&self, added: usize) -> bool {
+        let count = self.examples.len();
+        let step = (count.next_power_of_two() / 8).max(1);
+        count <= QUICKLY_LEARNED || count / step != count.saturating_sub(added) / step
+    }
+
     /// A rule file that also has the rules of the examples just added. `last` must be this learner's latest.
     ///
     /// For a model of over 256 examples this is far quicker than [`Self::publish`]: the new examples are learned from by
     /// themselves, and their wordings are added to the others. Each time that the model has grown by an eighth to a
     /// quarter, it is learned whole.
     pub fn publish_additions(&self, last: &RuleFile, added: &[ExampleId]) -> RuleFile {
-        let count = self.examples.len();
-        let step = (count.next_power_of_two() / 8).max(1);
-        if count <= QUICKLY_LEARNED || count / step != count.saturating_sub(added.len()) / step {
-            return self.publish();
+        if self.is_learned_whole_after(added.len()) {
+            let mut file = self.publish();
+            earlier::keep_rows_sayable(&mut file, last, &Vec::from_iter(self.examples.values()));
+            return file;
         }
         let examples: Vec<_> = added.iter().filter_map(|id| Some((*id, self.examples.get(id)?))).collect();
         let rules = last.rules.keys().map(|name| (name.clone(), Vec::new())).collect();
         let analysis =
-            self.analyse(&examples, &RuleFile { columns: last.columns.clone(), rules, ..self.start.clone() });
+            self.analyse(&examples, &RuleFile { columns: last.columns.clone(), rules, ..self.start.clone() }, None);
         let drafted = draft(&analysis, &analysis.derivations, &Calibration::default());
         let mut file = last.clone();
         for (name, column) in drafted.file.columns {
@@ -63,7 +70,7 @@ impl Learner {
     }
 }
 
-fn renamed(say: &str, names: &FxHashMap<&String, String>) -> String {
+pub(super) fn renamed(say: &str, names: &FxHashMap<&String, String>) -> String {
     let Ok(mut parts) = segments(say) else { return say.to_owned() };
     for part in &mut parts {
         if let Segment::Site { rule, .. } = part

@@ -1,6 +1,7 @@
 //! The examples of a model, and all that is learned from them.
 
 mod additions;
+mod earlier;
 mod limits;
 mod report;
 mod study;
@@ -71,7 +72,7 @@ impl Learner {
 
     /// Where the sampler stands.
     pub fn checkpoint(&self) -> Checkpoint {
-        self.study.get().map_or_else(|| self.saved.clone(), |study| study.sampler.checkpoint())
+        self.study.get().map_or_else(|| self.saved.clone(), |study| study.sampler().checkpoint())
     }
 
     /// The settings.
@@ -179,12 +180,12 @@ impl Learner {
 
     /// How many epochs the sampler has run in all.
     pub fn epoch(&self) -> u32 {
-        self.study.get().map_or_else(|| self.saved.epoch(), |study| study.sampler.epoch())
+        self.study.get().map_or_else(|| self.saved.epoch(), |study| study.sampler().epoch())
     }
 
     /// Begins a run of so many more epochs, or until the likelihood levels off. Drive it with [`Self::step`].
     pub fn start(&mut self, epochs: Option<u32>) -> Run {
-        self.change_study(|study| study.sampler.start(epochs))
+        self.change_study(|study| study.sampler_mut().start(epochs))
     }
 
     /// Samples one batch. Examples may be added and removed between steps.
@@ -192,7 +193,7 @@ impl Learner {
         if self.interrupt.is_raised() {
             return Step::Finished(StopReason::EpochLimit);
         }
-        self.change_study(|study| study.sampler.step(run))
+        self.change_study(|study| study.sampler_mut().step(run))
     }
 
     /// Makes a whole run, and reports each epoch.
@@ -209,6 +210,6 @@ impl Learner {
 
     /// The rule file of the present derivations.
     pub fn publish(&self) -> RuleFile {
-        self.study().draft().file
+        self.study().draft().file.clone()
     }
 }

@@ -75,7 +75,7 @@ impl Learner {
         }
         report.skipped.sort();
         report.doubtful = unsaid_columns(analysis, file, &drafted.said);
-        for (entry, unexplained) in drafted.unexplained {
+        for (entry, unexplained) in drafted.unexplained.iter().cloned() {
             let (entry, tokens) = (&corpus.entries[entry], &analysis.slots.tokens[entry]);
             let sentences = analysis.splitter.split(tokens);
             let found = sentences.iter().find(|it| it.iter().any(|token| token.word() == Some(&unexplained[0])));
@@ -96,7 +96,8 @@ impl Learner {
             held_out: study.held_out,
             unexplained_choices: drafted
                 .free_choices
-                .into_iter()
+                .iter()
+                .cloned()
                 .map(|(rule, wordings)| UnexplainedChoice { rule, wordings })
                 .collect(),
             unfit: unfitness(analysis),

@@ -29,13 +29,17 @@ pub struct HeldOut {
     pub count: usize,
     /// How many got a text that neither contradicts theirs, nor has a word that all examples together rule out there.
     pub right: usize,
-    /// How many got their very text.
+    /// How many got no text by default. All others got a wrong one.
+    pub refused: usize,
+    /// How many got their very text, at any doubt.
     pub exact: usize,
 }
 
 /// What became of one held-out example.
 #[derive(Default)]
 struct Trial {
+    is_said: bool,
+    doubt: f64,
     is_right: bool,
     is_exact: bool,
     /// For each wording with words that was used, its support and whether it was wrong.
@@ -53,21 +57,35 @@ pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis
         LEAST_EXAMPLES..=FEW_EXAMPLES if !whole.alignment.is_nested => FOLDS,
         _ => 1,
     };
+    let is_unfit = unfitness(whole).is_some();
     let run = |fold: usize| {
         let part = |is_held: bool| {
             (0..entries.len()).filter(|it| (it % FOLDS == fold) == is_held).map(|it| entries[it]).collect::<Vec<_>>()
         };
         let analysis = analyse(&part(false));
-        let file = draft(&analysis, &analysis.derivations, &Calibration::default()).file;
+        let mut drafted = draft(&analysis, &analysis.derivations, &Calibration { is_unfit, ..Calibration::default() });
+        drafted.add_back_off(&analysis);
+        let file = drafted.file;
         let grammar = Grammar::compile(&file).ok();
         let trial = |entry: &&Entry| {
-            grammar.as_ref().and_then(|grammar| try_out(whole, &file, grammar, entry)).unwrap_or_default()
+            let at = |max_doubt| {
+                grammar
+                    .as_ref()
+                    .and_then(|grammar| try_out(whole, &file, grammar, entry, max_doubt))
+                    .unwrap_or_default()
+            };
+            // Wordings are measured at any doubt, but the user is told what would be printed.
+            let trial = at(Some(Probability::CERTAIN));
+            let printed = (trial.doubt > Options::default().doubt_limit()).then(|| at(None));
+            let &Trial { is_said, is_right, .. } = printed.as_ref().unwrap_or(&trial);
+            Trial { is_said, is_right, ..trial }
         };
         part(true).par_iter().map(trial).collect::<Vec<_>>()
     };
     let trials: Vec<Trial> = (0..folds).into_par_iter().flat_map(run).collect();
     let count = |holds: fn(&Trial) -> bool| trials.iter().filter(|trial| holds(trial)).count();
-    let held_out = HeldOut { count: trials.len(), right: count(|it| it.is_right), exact: count(|it| it.is_exact) };
+    let (right, refused, exact) = (count(|it| it.is_right), count(|it| !it.is_said), count(|it| it.is_exact));
+    let held_out = HeldOut { count: trials.len(), right, refused, exact };
     let mut error_rates = [0.0; SUPPORTS];
     for (class, rate) in error_rates.iter_mut().enumerate() {
         let uses = trials.iter().flat_map(|trial| &trial.uses).filter(|(support, _)| *support == class);
@@ -83,15 +101,22 @@ pub(crate) fn hold_out(whole: &Analysis, analyse: impl Fn(&[&Entry]) -> Analysis
         (*uses, *missed) = (*uses + 1, *missed + usize::from(*is_missed));
     }
     let regularity = held_out.exact as f64 / held_out.count.max(1) as f64;
-    (held_out, Calibration { regularity, is_unfit: unfitness(whole).is_some(), misses, error_rates })
+    (held_out, Calibration { regularity, is_unfit, misses, error_rates })
 }
 
-fn try_out(whole: &Analysis, file: &RuleFile, grammar: &Grammar, entry: &Entry) -> Option<Trial> {
-    let options = Options { details: true, max_doubt: Some(Probability::CERTAIN), ..Options::default() };
+fn try_out(
+    whole: &Analysis,
+    file: &RuleFile,
+    grammar: &Grammar,
+    entry: &Entry,
+    max_doubt: Option<Probability>,
+) -> Option<Trial> {
+    let options = Options { details: true, max_doubt, ..Options::default() };
     let output = grammar.generate(&entry.example.plan, &entry.example.context, &options).ok()?.into_iter().next()?;
+    let said = Trial { is_said: true, doubt: output.doubt, ..Trial::default() };
     let Some(text) = output.text else {
         let is_exact = output.logical_form == entry.example.logical_form;
-        return Some(Trial { is_right: true, is_exact, ..Trial::default() });
+        return Some(Trial { is_right: true, is_exact, ..said });
     };
     // With hindsight: all examples together know the conditions of words better than the part that was learned from.
     let is_ruled_out = |word: &str| {
@@ -103,7 +128,7 @@ fn try_out(whole: &Analysis, file: &RuleFile, grammar: &Grammar, entry: &Entry) 
             .peekable();
         known.peek().is_some() && known.all(|(row, it)| !it.condition.rows.contains(row) && !it.rows.contains(row))
     };
-    let mut trial = Trial { is_exact: text.split_whitespace().eq(entry.text().split_whitespace()), ..Trial::default() };
+    let mut trial = Trial { is_exact: text.split_whitespace().eq(entry.text().split_whitespace()), ..said };
     let pieces = entry.text().split(|letter: char| !letter.is_alphanumeric());
     let reference: FxHashSet<_> = entry.text().unicode_words().chain(pieces).map(str::to_lowercase).collect();
     let mut pending: Vec<&Derivation> = output.derivation.iter().collect();

@@ -36,6 +36,20 @@ fn check_words(sheet: &str, language: &str, groups: &[&str]) -> Grammar {
 }
 
 #[test]
+fn names_that_differ_only_in_case_count_as_the_same() {
+    let names =
+        ["Alder", "Birch", "Cedar", "Hazel", "Larch", "Maple", "Rowan", "Aspen", "Holly", "Olive", "Poplar", "Willow"];
+    let line = |(index, maker): (usize, &str)| match index % 3 {
+        0 if index % 2 == 0 => format!("maker={maker}, app={maker} => Update {maker} today."),
+        0 => format!("maker={maker}, app={} => Update {maker} today.", maker.to_lowercase()),
+        _ => format!("maker={maker}, app=Tool{index}x => Update {maker} Tool{index}x today."),
+    };
+    let grammar = grammar(names.into_iter().enumerate().map(line));
+    assert_eq!(say(&grammar, "maker=Spruce, app=spruce").to_lowercase(), "update spruce today.");
+    check(&grammar, "maker=Spruce, app=Notes => Update Spruce Notes today.");
+}
+
+#[test]
 fn an_empty_cell_and_a_threshold_have_sentences_of_their_own() {
     let grammar = check_words("ferries", "en-GB", &["direct|no stops", "refund"]);
     let row =

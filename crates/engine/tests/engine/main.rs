@@ -1,8 +1,10 @@
 //! The learner as its users meet it: examples go in, and the rule file that comes out says new plans.
 #![allow(clippy::unwrap_used)]
 
+mod additions;
 mod cases;
 mod conditions;
+mod few_rows;
 mod forms;
 mod guarantees;
 mod learning;

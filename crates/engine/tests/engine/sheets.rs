@@ -137,6 +137,17 @@ fn twenty_rows_are_too_few_to_guess_genders_from() {
 }
 
 #[test]
+fn genders_that_forty_rows_do_not_tell_apart_are_not_guessed() {
+    let grammar = trained("moebel", "de-DE", 40);
+    for row in rows("moebel", "test.csv") {
+        let Ok(mut outputs) = grammar.generate(&row.plan, &row.context, &Options::default()) else { continue };
+        let text = outputs.remove(0).text.unwrap();
+        let is_feminine = ["Kommode", "Vitrine", "Bank"].iter().any(|noun| text.contains(noun));
+        assert!(!text.starts_with(if is_feminine { "Der " } else { "Die " }), "{text}");
+    }
+}
+
+#[test]
 fn the_earnings_sheet_takes_at_most_eighty_wordings() {
     let file = learner(rows("earnings", "train.csv"), in_language("en-US")).publish();
     assert!(file.rules.values().flatten().count() <= 80, "{}", file.to_toml());

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use sentplan_rules::{Column, Omit, Segment, Wording};
+use sentplan_rules::source::rename;
+use sentplan_rules::{Column, Omit, Segment, Wording, unused_name};
 
 use super::Draft;
-use crate::rewrite::expressions::rename;
-use crate::rewrite::{Import, Line, Roles, Side, counterpart, unused_name};
+use crate::rewrite::{Import, Line, Roles, Side, counterpart};
 
 /// What is copied along with a sentence is approved unseen, so it must be likelier right than wrong.
 const MOST_DOUBT: f64 = 0.5;

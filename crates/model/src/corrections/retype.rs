@@ -1,13 +1,13 @@
 //! Makes wordings of a text that the user typed for a plan.
 
+use sentplan_rules::source::all_of;
+use sentplan_rules::source::strongest;
 use sentplan_rules::{Column, Omit, START, Segment, Wording, form};
 use sentplan_tree::{Dialect, Example};
 
 use super::{Correction, CorrectionError, CorrectionId, Draft, List};
 use crate::Model;
 use crate::reading::Reading;
-use crate::rewrite::expressions::all_of;
-use crate::rewrite::strongest;
 use crate::rewrite::{Line, Pattern, RETYPED, Side};
 
 /// The weight of a retyped wording, times its correction's id, so that it beats approved sentences and earlier retypes.

@@ -5,6 +5,7 @@ use sentplan_engine::{ExampleId, Replay, ReplayedExample, contradiction, replay}
 use sentplan_rules::{Fault, Faults, Interrupt, Options, RuleFile};
 use sentplan_tree::Example;
 
+use super::changes::Changes;
 use crate::Model;
 
 /// Checks a rule file, and tries it on examples, which need no texts. The faults that it returns with the replay are
@@ -24,7 +25,8 @@ impl Model {
         replay(self.whole(), examples, interrupt)
     }
 
-    /// The examples that an earlier model said rightly, and that this one cannot say or contradicts.
+    /// The examples that an earlier model said rightly, and that this one cannot say or contradicts. Only those are
+    /// said again that a changed wording could apply to.
     pub fn made_worse(&self, before: &Self, examples: &[(ExampleId, &Example)]) -> Vec<ReplayedExample> {
         let fault = |model: &Self, example: &Example| match model.generate(
             &example.plan,
@@ -41,6 +43,7 @@ impl Model {
             let (message, text) = fault(self, example).filter(|_| fault(before, example).is_none())?;
             Some(ReplayedExample { example: id, message, text })
         };
-        examples.par_iter().filter_map(worse).collect()
+        let changes = Changes::between(before.whole(), self.whole());
+        examples.par_iter().filter(|(_, example)| changes.could_affect(example)).filter_map(worse).collect()
     }
 }

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use rayon::prelude::*;
+use sentplan_rules::source::names;
 use sentplan_rules::{BackOff, GenerateError, Interrupt, MissingField, Options, column_name};
 use sentplan_tree::{Context, Kind, Tree};
 
 use crate::Model;
 use crate::rewrite::Line;
-use crate::rewrite::expressions::names;
 
 /// What is left of a construction's weight once a picked plan has it. A common one takes several texts to cover.
 const LEFT_OVER: f64 = 0.75;

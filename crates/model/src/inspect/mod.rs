@@ -1,5 +1,6 @@
 //! Looking at a model without changing it.
 
+mod changes;
 mod check;
 mod evaluate;
 mod gaps;

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
+use sentplan_rules::source::{names, pattern_labels};
 use sentplan_rules::{RuleId, Segment, Wording, column_name};
 use serde_json::{Value, json};
 
 use crate::corrections::List;
-use crate::rewrite::expressions::{names, pattern_labels};
 use crate::rewrite::{Line, Pattern, Side, Term, terms, words};
 use crate::{Correction, CorrectionId, Model, StoredCorrection};
 

@@ -6,10 +6,10 @@ use std::collections::HashSet;
 
 use indexmap::IndexSet;
 use sentplan_rules::Value;
+use sentplan_rules::source::{Comparison, applies, comparisons, is_grammatical, names};
 use sentplan_tree::field;
 
 use super::Text;
-use crate::rewrite::expressions::{Comparison, applies, comparisons, is_grammatical, names};
 
 impl Text<'_> {
     pub fn add_conditions(&self, said: &HashSet<usize>, conditions: &mut IndexSet<String>) {

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use sentplan_rules::unused_name;
 use sentplan_rules::{Column, Expression, GenerateError, Locale, Omit, RuleFile, Value, column_name, pattern_label};
 use sentplan_tree::{Example, Kind, Tree};
 
 use super::Reader;
-use crate::rewrite::unused_name;
 
 /// The fact that each name stands for.
 pub type Binding = HashMap<String, usize>;

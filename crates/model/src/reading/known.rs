@@ -1,9 +1,9 @@
 //! What each wording of the file tells about its words, and whether it is true of a plan.
 
+use sentplan_rules::source::{Comparison, comparisons, names, pattern_labels, pattern_pairs, rename};
 use sentplan_rules::{Expression, Locale, Segment, column_name};
 
 use super::facts::{Binding, Facts};
-use crate::rewrite::expressions::{Comparison, comparisons, names, pattern_labels, pattern_pairs, rename};
 use crate::rewrite::{Line, Roles, Term, terms, words};
 
 /// The name under which a pattern such as `"good"` tests its value.

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
+use sentplan_rules::source::{filtered, names};
 use sentplan_rules::{Expression, Kind, Segment, Value, column_name};
 use sentplan_tree::Example;
 
 use super::Text;
-use crate::rewrite::expressions::{filtered, names};
 use crate::rewrite::words;
 
 /// The longest ending that a copied value may have, as in "braun-en".

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 use sentplan_rules::Expression;
+use sentplan_rules::source::{is_grammatical, names};
 use sentplan_tree::Example;
 
 use super::{Mention, Text, Use};
-use crate::rewrite::expressions::{is_grammatical, names};
 use crate::rewrite::{Term, ends_sentence, words};
 
 /// How much better two values must fit each other's places to count as swapped. A word beside a value counts 1.

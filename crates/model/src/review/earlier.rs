@@ -4,11 +4,11 @@
 //! the others to the next. The frames here allow the same, so the sentences do not depend on how the learner now joins its
 //! own.
 
+use sentplan_rules::source::{all_of, is_grammatical, pattern_labels};
 use sentplan_rules::{START, Wording};
 
 use super::inflections::inflections;
 use crate::corrections::{Draft, List};
-use crate::rewrite::expressions::{all_of, is_grammatical, pattern_labels};
 use crate::rewrite::{Line, Pattern, Side};
 use crate::{Correction, CorrectionError, CorrectionId, Model};
 
@@ -215,7 +215,7 @@ impl Draft<'_> {
         let columns = &self.file.columns;
         let position = |wording: &Wording| {
             let line = Line::new(Side::User, rule, wording);
-            let said = line.slots().flat_map(crate::rewrite::expressions::names).chain(wording.says.iter().cloned());
+            let said = line.slots().flat_map(sentplan_rules::source::names).chain(wording.says.iter().cloned());
             (said.filter_map(|name| columns.get_index_of(&name)).max(), std::cmp::Reverse(line.clauses().len()))
         };
         self.file.rules.get_mut(rule).into_iter().for_each(|wordings| wordings.sort_by_cached_key(position));

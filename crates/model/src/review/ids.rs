@@ -1,8 +1,10 @@
 //! The id of a learned sentence names its wording and each of its choices, so the sentence can be made again from it.
 
+use std::collections::BTreeSet;
+
+use sentplan_rules::source::names;
 use sentplan_rules::{RuleId, Wording};
 
-use crate::rewrite::expressions::names;
 use crate::rewrite::{Line, Pattern, Roles};
 
 /// How many hexadecimal digits name one choice.
@@ -54,15 +56,20 @@ pub fn other_genders(learned: &Roles, line: &Line) -> Vec<Line> {
     };
     let outline = |filler: &Line| {
         let (agreement, others): (Vec<_>, Vec<_>) = filler.clauses().into_iter().partition(is_about_noun);
-        let parts = (Vec::from_iter(filler.slots()), filler.say().split(' ').count(), &filler.head.says, others);
-        (!agreement.is_empty()).then(|| format!("{parts:?}"))
+        let parts = (Vec::from_iter(filler.slots()), filler.say().split(' ').count(), &filler.head.says);
+        (!agreement.is_empty())
+            .then(|| (format!("{parts:?}"), BTreeSet::from_iter(others.into_iter().map(str::to_owned))))
+    };
+    // One gender's words may have a further test, which their few examples happen to meet.
+    let are_twins = |first: &Line, second: &Line| {
+        outline(first).zip(outline(second)).is_some_and(|((parts, tests), (other_parts, other_tests))| {
+            parts == other_parts && (tests.is_subset(&other_tests) || other_tests.is_subset(&tests))
+        })
     };
     let mut found = Vec::new();
     for (at, &(_, chosen)) in line.choices.iter().enumerate() {
         for filler in learned.lines.values().flatten().filter(|it| it.root == chosen && outline(it).is_some()) {
-            for rival in
-                learned.of(&filler.rule).iter().filter(|it| it.root != chosen && outline(it) == outline(filler))
-            {
+            for rival in learned.of(&filler.rule).iter().filter(|it| it.root != chosen && are_twins(it, filler)) {
                 let mut other = line.clone();
                 other.choices[at].1 = rival.root;
                 found.extend(line_of(learned, &id_of(&other)));

@@ -3,9 +3,9 @@
 //! That release stored "Der {farbe} {typ}", and fitted the article and the ending as it wrote. Here the learned file shows
 //! what they are: it has a rule of "Der {farbe}e", "Die {farbe}e" and "Das {farbe}e" before `{typ}`.
 
+use sentplan_rules::source::{all_of, is_grammatical, is_membership, names};
 use sentplan_rules::{Segment, Wording};
 
-use crate::rewrite::expressions::{all_of, is_grammatical, names};
 use crate::rewrite::{Line, Roles, Side};
 
 /// No more places than this are inflected in one sentence, as each multiplies its wordings.
@@ -36,7 +36,7 @@ pub(super) fn inflections(roles: &Roles, wording: &Wording) -> Vec<Wording> {
 /// The text before the first words that a rule of genders has, that rule's wordings of their shape, and the text after.
 fn first_place<'a, 'b>(roles: &'a Roles, say: &'b str) -> Option<(&'b str, Vec<&'a Line>, &'b str)> {
     let goes_by_noun = |line: &Line| {
-        let is_class = |test: &&str| is_grammatical(test) || test.contains(" in [") || test.contains(" == '");
+        let is_class = |test: &&str| is_grammatical(test) || is_membership(test);
         line.sites().next().is_none() && line.head.says.is_empty() && line.clauses().iter().any(is_class)
     };
     let mut places = Vec::new();

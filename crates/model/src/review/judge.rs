@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use sentplan_rules::source::names;
 use sentplan_rules::{Segment, Wording};
 
 use super::ids::{line_of, other_genders, twins_of};
 use super::{Judgement, Verdict};
 use crate::corrections::{Draft, List};
-use crate::rewrite::expressions::names;
 use crate::rewrite::{Line, Side, Term, terms};
 use crate::{Correction, CorrectionError, Entry, Model, Sentence, StoredCorrection};
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use sentplan_rules::source::{all_of, clauses, comparisons, names};
 use sentplan_rules::{Expression, Segment, Wording};
 
-use crate::rewrite::expressions::{all_of, clauses, comparisons, names};
 use crate::rewrite::{Line, Role, Side, ends_sentence};
 use crate::{Model, Sentence};
 

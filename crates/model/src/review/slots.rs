@@ -1,11 +1,11 @@
 //! Reads a pattern as a reviewer writes it: with short slot names such as `{change.magnitude}`, and with plain words where
 //! the rules have words that agree.
 
+use sentplan_rules::source::{all_of, applies, clauses, comparisons, filtered, names};
 use sentplan_rules::{Kind, RuleFile, Segment, Value, Wording, segments};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Model;
-use crate::rewrite::expressions::{all_of, applies, clauses, comparisons, filtered, names};
 use crate::rewrite::{Line, Role, Side};
 
 /// Each short name of a form, with what a slot of that form has in it, and the filters to use if the rules have none.

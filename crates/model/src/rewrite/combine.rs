@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use sentplan_rules::{Omit, RuleFile, START, Wording};
+use sentplan_rules::{Omit, RuleFile, START, Wording, unused_name};
 
 use super::roles::overlap;
 use super::{Import, Line, Lines, Roles, Term, terms};
@@ -17,12 +17,6 @@ pub const RETYPED: &str = "Retyped";
 const FALLBACK: f64 = 1e-100;
 /// How many times heavier the user's sentences are among learned ones.
 const PRECEDENCE: f64 = 1e8;
-
-/// The name itself, or else the first of `name_2`, `name_3` and so on that is not taken.
-pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}_{number}"));
-    [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-}
 
 /// The rule of units in another file that has the same job as this rule. The two files' names may have nothing to do with
 /// each other, so this goes by the columns that they say.

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
+use sentplan_rules::source::rename;
+use sentplan_rules::unused_name;
 use sentplan_rules::{Column, Expression, Kind, Omit, RuleFile, Segment, Wording, segments};
-
-use super::expressions::rename;
-use super::unused_name;
 
 /// How the names of one file are written in another.
 #[derive(Default)]

@@ -1,9 +1,8 @@
 //! A wording with some of its choices spelled out.
 
 use indexmap::IndexMap;
-use sentplan_rules::{Expression, Locale, RuleFile, RuleId, Segment, Value, Wording, segments};
-
-use super::expressions::{all_of, clauses, filtered};
+use sentplan_rules::source::clauses;
+use sentplan_rules::{Locale, RuleFile, RuleId, Segment, Wording, fill_site, segments};
 
 /// Which of a model's two files something comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,48 +101,15 @@ impl Line {
     /// The line with a site replaced. That site has no argument, and no filter but `cap`. Segments before it keep their
     /// positions.
     pub fn inline(&self, site: usize, filler: &Self, locale: &Locale) -> Self {
-        let (mut line, mut inner) = (self.clone(), filler.segments.clone());
-        if matches!(&self.segments[site], Segment::Site { filters: Some(_), .. }) {
-            inner.iter_mut().find(|it| !is_empty(it)).into_iter().for_each(|first| capitalise(first, locale));
-        }
-        if inner.iter().all(is_empty) {
-            inner = vec![Segment::Words(String::new())];
-            line.close_gap(site);
-        }
+        let mut line = self.clone();
+        let count = fill_site(&mut line.segments, site, filler.segments.clone(), locale);
         let later = line.choices.split_off(line.choices.partition_point(|&(at, _)| at <= site));
         line.choices.push((site, filler.root));
         line.choices.extend(filler.choices.iter().map(|&(at, id)| (site + at, id)));
-        line.choices.extend(later.into_iter().map(|(at, id)| (at + inner.len() - 1, id)));
-        line.segments.splice(site..=site, inner);
-
-        let (head, other) = (&mut line.head, &filler.head);
-        head.plan = both_patterns(head.plan.take(), other.plan.as_deref());
-        head.when = all_of(super::strongest(self.clauses().into_iter().chain(filler.clauses())));
-        head.says.extend(other.says.iter().filter(|column| !self.head.says.contains(column)).cloned());
-        head.weight *= other.weight;
-        head.back_off = head.back_off.max(other.back_off);
-        if other.doubt > head.doubt {
-            (head.doubt, head.reason) = (other.doubt, other.reason.clone());
-        }
-        head.examples.retain(|example| other.doubt.is_none() || other.examples.contains(example));
+        line.choices.extend(later.into_iter().map(|(at, id)| (at + count - 1, id)));
+        line.head.plan = both_patterns(line.head.plan.take(), filler.head.plan.as_deref());
+        line.head.take_in(&filler.head);
         line
-    }
-
-    /// Drops the space that an empty wording at this site would leave over.
-    fn close_gap(&mut self, site: usize) {
-        let (before, after) = self.segments.split_at_mut(site);
-        let before = before.iter_mut().rfind(|it| !is_empty(it));
-        match (before, after[1..].iter_mut().find(|it| !is_empty(it))) {
-            (None, Some(Segment::Words(after))) => *after = after.trim_start_matches(' ').to_owned(),
-            (Some(Segment::Words(before)), after) if before.ends_with(' ') => {
-                let is_spaced =
-                    |it: &mut Segment| matches!(it, Segment::Words(it) if it.starts_with([' ', '\n', '.', ',']));
-                if after.is_none_or(is_spaced) {
-                    before.pop();
-                }
-            }
-            _ => {}
-        }
     }
 }
 
@@ -163,21 +129,4 @@ fn both_patterns(outer: Option<String>, inner: Option<&str>) -> Option<String> {
     let new = more.split(',').map(str::trim).filter(|child| *child != "..." && !held.contains(child));
     let children = String::from_iter(new.map(|child| format!("{child}, "))) + own;
     Some(format!("{}({children})", if label == "_" { inner_label } else { label }))
-}
-
-fn is_empty(segment: &Segment) -> bool {
-    matches!(segment, Segment::Words(words) if words.is_empty())
-}
-
-fn capitalise(segment: &mut Segment, locale: &Locale) {
-    match segment {
-        Segment::Words(words) => {
-            let cap = Expression::parse("it|cap").ok().and_then(|it| it.write(&[Some(&Value::text(words))], locale));
-            cap.into_iter().for_each(|capitalised| *words = capitalised);
-        }
-        Segment::Slot(slot) if !slot.ends_with("|cap") => *slot = filtered(slot, "cap"),
-        Segment::Site { filters: filters @ None, .. } => *filters = Some("cap".into()),
-        Segment::Site { filters: Some(filters), .. } if !filters.ends_with("cap") => filters.push_str("|cap"),
-        _ => {}
-    }
 }

@@ -4,17 +4,14 @@
 
 mod combine;
 mod endless;
-pub(crate) mod expressions;
-mod implication;
 mod import;
 mod line;
 mod restrict;
 mod roles;
 mod terms;
 
-pub(crate) use combine::{RETYPED, combine, counterpart, unused_name};
+pub(crate) use combine::{RETYPED, combine, counterpart};
 pub(crate) use endless::{end_all_rules, is_stand_in};
-pub(crate) use implication::strongest;
 pub(crate) use import::Import;
 pub(crate) use line::{Line, Lines, Side};
 pub(crate) use restrict::{Pattern, restrict};

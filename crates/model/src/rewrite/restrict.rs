@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
+use sentplan_rules::source::all_of;
 use sentplan_rules::{RuleFile, Segment, Value, segments};
 
-use super::expressions::all_of;
 use super::{Line, Lines, Role, Roles, Term, terms};
 
 /// How many times heavier a preferred wording becomes.

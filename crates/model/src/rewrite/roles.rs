@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexSet;
+use sentplan_rules::source::{is_grammatical, names};
 use sentplan_rules::{Kind, Locale, RuleFile, START, Segment};
 
-use super::expressions::{is_grammatical, names};
 use super::{Line, Lines, Side};
 
 /// What stands at a site.

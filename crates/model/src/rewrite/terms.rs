@@ -1,9 +1,8 @@
 //! Wordings as sequences of words and values, by which they are compared whatever their case, marks and forms.
 
 use sentplan_rules::Segment;
+use sentplan_rules::source::names;
 use unicode_segmentation::UnicodeSegmentation;
-
-use super::expressions::names;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {

@@ -1,7 +1,7 @@
-use sentplan_engine::ExampleId;
+use sentplan_engine::{ExampleId, Learner};
 use sentplan_model::{Correction, Model, RuleOrigin, RuleQuery, cases, check_rules, differ};
 use sentplan_rules::{Interrupt, Options, Output};
-use sentplan_tree::Example;
+use sentplan_tree::{Example, Tree};
 
 use crate::support::{BOTH, SAIL, Trained, example, game, plans, say};
 
@@ -13,6 +13,23 @@ rules = { Text = [{ say = "{place} costs {dollars} dollars.", when = "dollars > 
 fn best(model: &Model, example: &Example) -> Option<Output> {
     let options = Options { explain: true, ..Options::default() };
     Some(model.generate(&example.plan, &example.context, &options).ok()?.remove(0))
+}
+
+#[test]
+fn an_example_that_a_large_model_can_already_say_changes_no_rule() {
+    let row = |number: u64, words: &str| {
+        let plan = Tree::parse_plan(&format!("inn=Inn{number}x, beds={}", 11 + number)).unwrap();
+        let text = format!("Inn{number}x {words} {} beds.", 11 + number);
+        (ExampleId(number), Example::new(plan).with_text(text))
+    };
+    let mut learner = Learner::new(Default::default(), Default::default()).unwrap();
+    learner.add((0..260).map(|number| row(number, "has")).collect());
+    let before = Model::learned_by(&learner, Default::default()).unwrap();
+    for (number, words, is_known) in [(300, "has", true), (301, "offers", false)] {
+        let (id, example) = row(number, words);
+        learner.add(vec![(id, example)]);
+        assert_eq!(before.with_additions(&learner, &[id]).unwrap().learned() == before.learned(), is_known);
+    }
 }
 
 #[test]

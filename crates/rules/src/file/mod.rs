@@ -2,8 +2,10 @@
 
 mod column;
 mod examples;
+mod inline;
 mod keys;
 mod merge;
+mod names;
 mod read;
 mod segment;
 mod wording;
@@ -13,6 +15,8 @@ use indexmap::IndexMap;
 use sentplan_tree::Entities;
 
 pub use column::{Column, Omit};
+pub use inline::fill_site;
+pub use names::unused_name;
 pub use segment::{Segment, escape_braces, segments};
 pub use wording::{BackOffStep, RuleId, Wording};
 

@@ -13,7 +13,7 @@ const NO_VALUE: [&str; 12] = ["n/a", "n.a.", "na", "nan", "nat", "<na>", "null",
 /// What the cells of a column show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inferred {
-    /// The kind of at least nine cells in ten, or else text.
+    /// The kind of at least nine cells in ten, or of all but one of four or more, or else text.
     pub kind: Kind,
     /// As much as is needed to read such cells.
     pub notation: Notation,
@@ -28,7 +28,8 @@ impl Inferred {
         let (blank, cells): (Vec<_>, Vec<_>) = cells.iter().copied().partition(|(cell, _)| is_blank(cell));
         let kinds: Vec<_> = cells.iter().map(|&(cell, typed)| typed.unwrap_or_else(|| kind_of(cell))).collect();
         let count = |wanted: &[Kind]| kinds.iter().filter(|kind| wanted.contains(kind)).count();
-        let nearly_all = |wanted: &[Kind]| count(wanted) * 10 >= kinds.len() * 9;
+        let nearly_all =
+            |wanted: &[Kind]| (kinds.len() - count(wanted)) <= (kinds.len() / 10).max(usize::from(kinds.len() >= 4));
         let found = match () {
             () if kinds.is_empty() => None,
             () if count(&[Kind::Flag]) == kinds.len() => Some((Kind::Flag, Notation::default())),

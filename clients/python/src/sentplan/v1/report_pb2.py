@@ -17,7 +17,7 @@ from sentplan.v1 import example_pb2 as sentplan_dot_v1_dot_example__pb2
 from sentplan.v1 import settings_pb2 as sentplan_dot_v1_dot_settings__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/report.proto\x12\x0bsentplan.v1\x1a\x18sentplan/v1/entity.proto\x1a\x19sentplan/v1/example.proto\x1a\x1asentplan/v1/settings.proto\"\xb1\x02\n\x06Report\x12\x12\n\nused_count\x18\x01 \x01(\x05\x12\x15\n\rskipped_count\x18\x02 \x01(\x05\x12\x16\n\x0e\x64oubtful_count\x18\x03 \x01(\x05\x12%\n\x07skipped\x18\x04 \x03(\x0b\x32\x14.sentplan.v1.Finding\x12&\n\x08\x64oubtful\x18\x05 \x03(\x0b\x32\x14.sentplan.v1.Finding\x12(\n\x06labels\x18\x06 \x03(\x0b\x32\x18.sentplan.v1.LabelReport\x12\x16\n\x0eleft_out_count\x18\x07 \x01(\x05\x12.\n\x08left_out\x18\x08 \x03(\x0b\x32\x1c.sentplan.v1.LeftOutSentence\x12#\n\x06replay\x18\t \x01(\x0b\x32\x13.sentplan.v1.Replay\"\x85\x03\n\x06Replay\x12\x12\n\nplan_count\x18\x01 \x01(\x05\x12\x16\n\x0eheld_out_count\x18\x02 \x01(\x05\x12\x1c\n\x14held_out_right_count\x18\x03 \x01(\x05\x12\x14\n\x0cunsaid_count\x18\x04 \x01(\x05\x12\x35\n\x0funsaid_examples\x18\x05 \x03(\x0b\x32\x1c.sentplan.v1.ReplayedExample\x12\x1a\n\x12\x63ontradicted_count\x18\x06 \x01(\x05\x12;\n\x15\x63ontradicted_examples\x18\x07 \x03(\x0b\x32\x1c.sentplan.v1.ReplayedExample\x12;\n\x13unexplained_choices\x18\x08 \x03(\x0b\x32\x1e.sentplan.v1.UnexplainedChoice\x12\x12\n\x05unfit\x18\t \x01(\tH\x00\x88\x01\x01\x12\x1c\n\x0flikely_language\x18\n \x01(\tH\x01\x88\x01\x01\x42\x08\n\x06_unfitB\x12\n\x10_likely_language\"3\n\x11UnexplainedChoice\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x10\n\x08wordings\x18\x02 \x03(\t\"\\\n\x0fLeftOutSentence\x12\x12\n\nexample_id\x18\x01 \x01(\x03\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x10\n\x08sentence\x18\x03 \x01(\t\x12\x13\n\x0bunexplained\x18\x04 \x03(\t\">\n\x07\x46inding\x12\x12\n\nexample_id\x18\x01 \x01(\x03\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\xa5\x01\n\x0bLabelReport\x12\r\n\x05label\x18\x01 \x01(\t\x12$\n\x04mode\x18\x02 \x01(\x0e\x32\x16.sentplan.v1.LabelMode\x12\x15\n\rexample_count\x18\x03 \x01(\x05\x12\x10\n\x08\x64\x65\x63lared\x18\x04 \x01(\x08\x12\x15\n\runsaid_values\x18\x05 \x03(\t\x12\r\n\x05\x66orms\x18\x06 \x03(\t\x12\x12\n\nconditions\x18\x07 \x03(\t\"!\n\x10GetReportRequest\x12\r\n\x05model\x18\x01 \x01(\t\"8\n\x11GetReportResponse\x12#\n\x06report\x18\x01 \x01(\x0b\x32\x13.sentplan.v1.Report\"\x8e\x01\n\x14\x43heckExamplesRequest\x12\'\n\x08settings\x18\x01 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12%\n\x08\x65ntities\x18\x02 \x03(\x0b\x32\x13.sentplan.v1.Entity\x12&\n\x08\x65xamples\x18\x03 \x03(\x0b\x32\x14.sentplan.v1.Example\"<\n\x15\x43heckExamplesResponse\x12#\n\x06report\x18\x01 \x01(\x0b\x32\x13.sentplan.v1.ReportB&\n\x15io.github.sentplan.v1B\x0bReportProtoP\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18sentplan/v1/report.proto\x12\x0bsentplan.v1\x1a\x18sentplan/v1/entity.proto\x1a\x19sentplan/v1/example.proto\x1a\x1asentplan/v1/settings.proto\"\xb1\x02\n\x06Report\x12\x12\n\nused_count\x18\x01 \x01(\x05\x12\x15\n\rskipped_count\x18\x02 \x01(\x05\x12\x16\n\x0e\x64oubtful_count\x18\x03 \x01(\x05\x12%\n\x07skipped\x18\x04 \x03(\x0b\x32\x14.sentplan.v1.Finding\x12&\n\x08\x64oubtful\x18\x05 \x03(\x0b\x32\x14.sentplan.v1.Finding\x12(\n\x06labels\x18\x06 \x03(\x0b\x32\x18.sentplan.v1.LabelReport\x12\x16\n\x0eleft_out_count\x18\x07 \x01(\x05\x12.\n\x08left_out\x18\x08 \x03(\x0b\x32\x1c.sentplan.v1.LeftOutSentence\x12#\n\x06replay\x18\t \x01(\x0b\x32\x13.sentplan.v1.Replay\"\xa5\x03\n\x06Replay\x12\x12\n\nplan_count\x18\x01 \x01(\x05\x12\x16\n\x0eheld_out_count\x18\x02 \x01(\x05\x12\x1c\n\x14held_out_right_count\x18\x03 \x01(\x05\x12\x14\n\x0cunsaid_count\x18\x04 \x01(\x05\x12\x35\n\x0funsaid_examples\x18\x05 \x03(\x0b\x32\x1c.sentplan.v1.ReplayedExample\x12\x1a\n\x12\x63ontradicted_count\x18\x06 \x01(\x05\x12;\n\x15\x63ontradicted_examples\x18\x07 \x03(\x0b\x32\x1c.sentplan.v1.ReplayedExample\x12;\n\x13unexplained_choices\x18\x08 \x03(\x0b\x32\x1e.sentplan.v1.UnexplainedChoice\x12\x12\n\x05unfit\x18\t \x01(\tH\x00\x88\x01\x01\x12\x1c\n\x0flikely_language\x18\n \x01(\tH\x01\x88\x01\x01\x12\x1e\n\x16held_out_refused_count\x18\x0b \x01(\x05\x42\x08\n\x06_unfitB\x12\n\x10_likely_language\"3\n\x11UnexplainedChoice\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x10\n\x08wordings\x18\x02 \x03(\t\"\\\n\x0fLeftOutSentence\x12\x12\n\nexample_id\x18\x01 \x01(\x03\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x10\n\x08sentence\x18\x03 \x01(\t\x12\x13\n\x0bunexplained\x18\x04 \x03(\t\">\n\x07\x46inding\x12\x12\n\nexample_id\x18\x01 \x01(\x03\x12\x0e\n\x06source\x18\x02 \x01(\t\x12\x0f\n\x07message\x18\x03 \x01(\t\"\xa5\x01\n\x0bLabelReport\x12\r\n\x05label\x18\x01 \x01(\t\x12$\n\x04mode\x18\x02 \x01(\x0e\x32\x16.sentplan.v1.LabelMode\x12\x15\n\rexample_count\x18\x03 \x01(\x05\x12\x10\n\x08\x64\x65\x63lared\x18\x04 \x01(\x08\x12\x15\n\runsaid_values\x18\x05 \x03(\t\x12\r\n\x05\x66orms\x18\x06 \x03(\t\x12\x12\n\nconditions\x18\x07 \x03(\t\"!\n\x10GetReportRequest\x12\r\n\x05model\x18\x01 \x01(\t\"8\n\x11GetReportResponse\x12#\n\x06report\x18\x01 \x01(\x0b\x32\x13.sentplan.v1.Report\"\x8e\x01\n\x14\x43heckExamplesRequest\x12\'\n\x08settings\x18\x01 \x01(\x0b\x32\x15.sentplan.v1.Settings\x12%\n\x08\x65ntities\x18\x02 \x03(\x0b\x32\x13.sentplan.v1.Entity\x12&\n\x08\x65xamples\x18\x03 \x03(\x0b\x32\x14.sentplan.v1.Example\"<\n\x15\x43heckExamplesResponse\x12#\n\x06report\x18\x01 \x01(\x0b\x32\x13.sentplan.v1.ReportB&\n\x15io.github.sentplan.v1B\x0bReportProtoP\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -28,21 +28,21 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_REPORT']._serialized_start=123
   _globals['_REPORT']._serialized_end=428
   _globals['_REPLAY']._serialized_start=431
-  _globals['_REPLAY']._serialized_end=820
-  _globals['_UNEXPLAINEDCHOICE']._serialized_start=822
-  _globals['_UNEXPLAINEDCHOICE']._serialized_end=873
-  _globals['_LEFTOUTSENTENCE']._serialized_start=875
-  _globals['_LEFTOUTSENTENCE']._serialized_end=967
-  _globals['_FINDING']._serialized_start=969
-  _globals['_FINDING']._serialized_end=1031
-  _globals['_LABELREPORT']._serialized_start=1034
-  _globals['_LABELREPORT']._serialized_end=1199
-  _globals['_GETREPORTREQUEST']._serialized_start=1201
-  _globals['_GETREPORTREQUEST']._serialized_end=1234
-  _globals['_GETREPORTRESPONSE']._serialized_start=1236
-  _globals['_GETREPORTRESPONSE']._serialized_end=1292
-  _globals['_CHECKEXAMPLESREQUEST']._serialized_start=1295
-  _globals['_CHECKEXAMPLESREQUEST']._serialized_end=1437
-  _globals['_CHECKEXAMPLESRESPONSE']._serialized_start=1439
-  _globals['_CHECKEXAMPLESRESPONSE']._serialized_end=1499
+  _globals['_REPLAY']._serialized_end=852
+  _globals['_UNEXPLAINEDCHOICE']._serialized_start=854
+  _globals['_UNEXPLAINEDCHOICE']._serialized_end=905
+  _globals['_LEFTOUTSENTENCE']._serialized_start=907
+  _globals['_LEFTOUTSENTENCE']._serialized_end=999
+  _globals['_FINDING']._serialized_start=1001
+  _globals['_FINDING']._serialized_end=1063
+  _globals['_LABELREPORT']._serialized_start=1066
+  _globals['_LABELREPORT']._serialized_end=1231
+  _globals['_GETREPORTREQUEST']._serialized_start=1233
+  _globals['_GETREPORTREQUEST']._serialized_end=1266
+  _globals['_GETREPORTRESPONSE']._serialized_start=1268
+  _globals['_GETREPORTRESPONSE']._serialized_end=1324
+  _globals['_CHECKEXAMPLESREQUEST']._serialized_start=1327
+  _globals['_CHECKEXAMPLESREQUEST']._serialized_end=1469
+  _globals['_CHECKEXAMPLESRESPONSE']._serialized_start=1471
+  _globals['_CHECKEXAMPLESRESPONSE']._serialized_end=1531
 # @@protoc_insertion_point(module_scope)

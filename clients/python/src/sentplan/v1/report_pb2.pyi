@@ -31,7 +31,7 @@ class Report(_message.Message):
     def __init__(self, used_count: _Optional[int] = ..., skipped_count: _Optional[int] = ..., doubtful_count: _Optional[int] = ..., skipped: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., doubtful: _Optional[_Iterable[_Union[Finding, _Mapping]]] = ..., labels: _Optional[_Iterable[_Union[LabelReport, _Mapping]]] = ..., left_out_count: _Optional[int] = ..., left_out: _Optional[_Iterable[_Union[LeftOutSentence, _Mapping]]] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ...) -> None: ...
 
 class Replay(_message.Message):
-    __slots__ = ("plan_count", "held_out_count", "held_out_right_count", "unsaid_count", "unsaid_examples", "contradicted_count", "contradicted_examples", "unexplained_choices", "unfit", "likely_language")
+    __slots__ = ("plan_count", "held_out_count", "held_out_right_count", "unsaid_count", "unsaid_examples", "contradicted_count", "contradicted_examples", "unexplained_choices", "unfit", "likely_language", "held_out_refused_count")
     PLAN_COUNT_FIELD_NUMBER: _ClassVar[int]
     HELD_OUT_COUNT_FIELD_NUMBER: _ClassVar[int]
     HELD_OUT_RIGHT_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -42,6 +42,7 @@ class Replay(_message.Message):
     UNEXPLAINED_CHOICES_FIELD_NUMBER: _ClassVar[int]
     UNFIT_FIELD_NUMBER: _ClassVar[int]
     LIKELY_LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_REFUSED_COUNT_FIELD_NUMBER: _ClassVar[int]
     plan_count: int
     held_out_count: int
     held_out_right_count: int
@@ -52,7 +53,8 @@ class Replay(_message.Message):
     unexplained_choices: _containers.RepeatedCompositeFieldContainer[UnexplainedChoice]
     unfit: str
     likely_language: str
-    def __init__(self, plan_count: _Optional[int] = ..., held_out_count: _Optional[int] = ..., held_out_right_count: _Optional[int] = ..., unsaid_count: _Optional[int] = ..., unsaid_examples: _Optional[_Iterable[_Union[_example_pb2.ReplayedExample, _Mapping]]] = ..., contradicted_count: _Optional[int] = ..., contradicted_examples: _Optional[_Iterable[_Union[_example_pb2.ReplayedExample, _Mapping]]] = ..., unexplained_choices: _Optional[_Iterable[_Union[UnexplainedChoice, _Mapping]]] = ..., unfit: _Optional[str] = ..., likely_language: _Optional[str] = ...) -> None: ...
+    held_out_refused_count: int
+    def __init__(self, plan_count: _Optional[int] = ..., held_out_count: _Optional[int] = ..., held_out_right_count: _Optional[int] = ..., unsaid_count: _Optional[int] = ..., unsaid_examples: _Optional[_Iterable[_Union[_example_pb2.ReplayedExample, _Mapping]]] = ..., contradicted_count: _Optional[int] = ..., contradicted_examples: _Optional[_Iterable[_Union[_example_pb2.ReplayedExample, _Mapping]]] = ..., unexplained_choices: _Optional[_Iterable[_Union[UnexplainedChoice, _Mapping]]] = ..., unfit: _Optional[str] = ..., likely_language: _Optional[str] = ..., held_out_refused_count: _Optional[int] = ...) -> None: ...
 
 class UnexplainedChoice(_message.Message):
     __slots__ = ("rule", "wordings")

@@ -41,12 +41,7 @@ impl Pattern {
 
     fn fresh(&self, name: &str) -> String {
         let known = || self.values.iter().map(|it| &it.variable).chain(self.sites.iter().map(|it| &it.0));
-        let is_taken = |name: &str| known().any(|known| known == name);
-        if is_taken(name) {
-            unused(&format!("{name}_"), |it| it.ends_with('_') || is_taken(it))
-        } else {
-            name.to_owned()
-        }
+        unused(name, |name| known().any(|known| known == name))
     }
 
     fn add_site(&mut self, name: &str, site: Region) -> String {

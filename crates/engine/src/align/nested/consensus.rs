@@ -6,7 +6,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{RuleFile, Wording};
 
-use super::prune::sites;
 use super::sorts::SORT;
 use super::statistics::Counter;
 use super::weights::{facts, scope, terms};
@@ -89,7 +88,7 @@ impl Uses {
 /// The label of a fact's wording, and then that with its sort if it is kept to one.
 fn groups(rule: &str, wording: &Wording) -> Vec<String> {
     let label = scope(rule, wording);
-    if label == rule || facts(wording) != 1 || sites(wording).any(|site| site != super::names::NAME) {
+    if label == rule || facts(wording) != 1 || wording.sites().any(|site| site != super::names::NAME) {
         return Vec::new();
     }
     let sort = wording.when.as_ref().and_then(|tests| tests.split_once(&format!(".{SORT} == ")));

@@ -6,7 +6,6 @@
 
 use sentplan_rules::{RuleFile, Wording};
 
-use super::prune::sites;
 use super::rules::{CLAUSE, CONJUNCT, FURTHER, MORE, PRONOUN, REPRISE, RESUMED, SENTENCES, STATEMENT, SUBJECT};
 
 pub(super) fn keep_after_subjects(file: &mut RuleFile) {
@@ -27,7 +26,7 @@ pub(super) fn keep_after_subjects(file: &mut RuleFile) {
     further.extend(of(MORE).filter(|it| it.say.contains(SENTENCES)).map(|it| with_site(&it, SENTENCES, RESUMED)));
     let (mut sentences, mut resumed) = (Vec::new(), Vec::new());
     for wording in of(SENTENCES) {
-        let own = match Vec::from_iter(sites(&wording)).iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        let own = match Vec::from_iter(wording.sites()).iter().map(String::as_str).collect::<Vec<_>>()[..] {
             [CLAUSE, MORE] => {
                 sentences.push(wording.clone());
                 with_site(&wording, CLAUSE, STATEMENT)

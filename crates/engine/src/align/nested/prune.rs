@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sentplan_rules::{RuleFile, START, Segment, Wording, segments};
+use sentplan_rules::{RuleFile, Segment, Wording, segments};
 
 use super::names::NAME;
 use super::rules::{ASIDE, CLAUSE, CONJUNCT, MODIFIER, MORE, REFUSED, SENTENCES, STATEMENT, is_after, is_predicate};
@@ -17,12 +17,6 @@ const RARE: usize = 6;
 /// The share of a list's sentences that must join two facts in one way, for that to be more than a few writers' habit.
 /// Each further fact takes five times as many.
 const RARE_FRAME: f64 = 0.01;
-
-/// The rules of a wording's sites.
-pub(super) fn sites(wording: &Wording) -> impl Iterator<Item = String> + use<> {
-    let rule = |segment| if let Segment::Site { rule, .. } = segment { Some(rule) } else { None };
-    segments(&wording.say).unwrap_or_default().into_iter().filter_map(rule)
-}
 
 /// Makes one wording of those that differ only in the tables or flaws of their examples. The least flawed decides.
 pub(super) fn merge_twins(wordings: &mut Vec<Wording>) {
@@ -57,7 +51,7 @@ pub(super) fn drop_lone_steps(file: &mut RuleFile) {
     };
     let of_rule = |(rule, wordings): (&String, &Vec<Wording>)| (rule.clone(), wordings.iter().flat_map(said).collect());
     let columns: FxHashMap<String, FxHashSet<String>> = file.rules.iter().map(of_rule).collect();
-    let step = |wording: &Wording| match &sites(wording).collect::<Vec<_>>()[..] {
+    let step = |wording: &Wording| match &wording.sites().collect::<Vec<_>>()[..] {
         [phrase, next] if is_after(next) => columns.get(phrase),
         _ => None,
     };
@@ -94,8 +88,8 @@ pub(super) fn drop_rare_sentences(file: &mut RuleFile) {
             0 => true,
             _ if is_inlined(it) => !is_spare(it),
             uses if rule == SENTENCES => {
-                let joins = sites(it).count() as i32 - 2;
-                let is_series = sites(it).eq([STATEMENT, CONJUNCT, CONJUNCT, MORE]) && it.say.contains("(a)}, {");
+                let joins = it.sites().count() as i32 - 2;
+                let is_series = it.sites().eq([STATEMENT, CONJUNCT, CONJUNCT, MORE]) && it.say.contains("(a)}, {");
                 joins < 1 || is_series || uses as f64 >= least * 5_f64.powi(joins - 1)
             }
             uses => uses > 1 || ![MODIFIER, ASIDE].contains(&&**rule) || !is_spare(it),
@@ -105,7 +99,7 @@ pub(super) fn drop_rare_sentences(file: &mut RuleFile) {
 
 /// Drops the wordings that can never be finished, and the rules that no text can reach. Parts of unsound examples leave both.
 pub(super) fn drop_dead_ends(file: &mut RuleFile) {
-    let of_rule = |wordings: &Vec<Wording>| wordings.iter().map(|it| sites(it).collect()).collect();
+    let of_rule = |wordings: &Vec<Wording>| wordings.iter().map(|it| it.sites().collect()).collect();
     let uses: Vec<(String, Vec<Vec<String>>)> =
         file.rules.iter().map(|(rule, it)| (rule.clone(), of_rule(it))).collect();
     let mut finished: FxHashSet<&String> = FxHashSet::default();
@@ -119,12 +113,6 @@ pub(super) fn drop_dead_ends(file: &mut RuleFile) {
         }
         finished.extend(more);
     }
-    file.rules.values_mut().for_each(|wordings| wordings.retain(|it| sites(it).all(|rule| finished.contains(&rule))));
-    let (mut reached, mut pending) = (FxHashSet::from_iter([START.to_owned()]), vec![START.to_owned()]);
-    while let Some(rule) = pending.pop() {
-        pending.extend(
-            file.rules.get(&rule).into_iter().flatten().flat_map(sites).filter(|it| reached.insert(it.clone())),
-        );
-    }
-    file.rules.retain(|rule, _| reached.contains(rule));
+    file.rules.values_mut().for_each(|wordings| wordings.retain(|it| it.sites().all(|rule| finished.contains(&rule))));
+    file.drop_unreachable();
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::places::Place;
+use super::search::Found;
 use crate::conditions::{Conditions, Question};
 use crate::corpus::{ColumnId, Corpus, RowSet};
 
@@ -58,11 +59,29 @@ impl Style {
     /// `conditions` gives those of a table.
     pub fn learn<'a>(
         corpus: &Corpus,
+        found: &Found,
+        places: &[&Place],
+        conditions: &impl Fn(usize) -> &'a Conditions,
+    ) -> Self {
+        let style = Self::around(usual(places), corpus, places, &found.columns, conditions);
+        // Digits suit any number, so between the examples of words and those of digits it is words that need a condition.
+        match style.conditional[..] {
+            [(digits, _)] if found.candidate.forms[style.usual].starts_with("words") => {
+                let turned = Self::around(digits, corpus, places, &found.columns, conditions);
+                if turned.conditional.len() == 1 { turned } else { style }
+            }
+            _ => style,
+        }
+    }
+
+    fn around<'a>(
+        usual: usize,
+        corpus: &Corpus,
         places: &[&Place],
         columns: &[ColumnId],
-        conditions: impl Fn(usize) -> &'a Conditions,
+        conditions: &impl Fn(usize) -> &'a Conditions,
     ) -> Self {
-        let mut style = Self { usual: usual(places), own: vec![None; places.len()], ..Self::default() };
+        let mut style = Self { usual, own: vec![None; places.len()], ..Self::default() };
         let is_odd = |place: &Place| place.sighting.forms != 0 && !fits(place, style.usual);
         let mut left: Vec<&Place> = places.iter().copied().filter(|place| is_odd(place)).collect();
         while let Some(form) = commonest(left.iter()) {

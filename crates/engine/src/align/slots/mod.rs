@@ -14,6 +14,7 @@ mod spelling;
 mod text;
 mod usage;
 mod vocabulary;
+mod writer;
 
 use std::sync::{Arc, OnceLock};
 
@@ -23,7 +24,9 @@ use rustc_hash::FxHashSet;
 use sentplan_rules::{Column, Interrupt, Kind, Wording};
 
 use self::forms::Style;
-use self::search::{Found, Search};
+use self::places::Place;
+use self::search::{Found, Search, TRIAL_ROWS};
+use self::vocabulary::Candidate;
 use super::{Term, Token};
 use crate::conditions::{Conditions, Usage};
 use crate::corpus::Corpus;
@@ -42,15 +45,16 @@ pub(crate) struct Slots {
     pub computed: IndexMap<String, Column>,
     /// The rules that pick a form by a condition.
     pub rules: IndexMap<String, Vec<Wording>>,
+    /// The candidates that got places.
+    used: Vec<Candidate>,
 }
 
 impl Slots {
-    pub fn find(corpus: &Corpus, interrupt: &Interrupt) -> Self {
+    /// If `corpus` is a part of a larger one, `whole` has the slots of that, and only its candidates are tried.
+    pub fn find(corpus: &Corpus, whole: Option<&Self>, interrupt: &Interrupt) -> Self {
         let search = Search::new(corpus);
-        let candidates = vocabulary::candidates(corpus).into_par_iter();
-        let found = candidates.filter(|_| !interrupt.is_raised()).filter_map(|candidate| search.find(candidate));
-        let found: Vec<Found> = found.filter(|found| is_copied(corpus, found)).collect();
-        let places = places::choose(corpus, &search.texts, &found);
+        let candidates = whole.map_or_else(|| likely_candidates(&search, interrupt), |whole| whole.used.clone());
+        let (found, places) = locate(&search, candidates, 1, interrupt);
 
         let forms = corpus.columns.values().map(|column| column.declared.form.clone()).collect();
         let mut slots = Self { usage: vec![Usage::default(); corpus.columns.len()], forms, ..Self::default() };
@@ -62,12 +66,14 @@ impl Slots {
         let conditions =
             |table: usize| conditions[table].get_or_init(|| Conditions::new(corpus, &corpus.tables[table], &[]));
         let mut written: Vec<Vec<Token>> = vec![Vec::new(); places.len()];
+        slots.used =
+            found.iter().zip(&own).filter(|(_, own)| !own.is_empty()).map(|(it, _)| it.candidate.clone()).collect();
         // The commonest way to write a column becomes its form.
         let mut order: Vec<_> = (0..found.len()).filter(|&index| !own[index].is_empty()).collect();
         order.sort_by_key(|&index| std::cmp::Reverse(own[index].len()));
         for index in order {
             let its_places: Vec<_> = own[index].iter().map(|&(entry, index)| &places[entry][index]).collect();
-            let style = Style::learn(corpus, &its_places, &found[index].columns, conditions);
+            let style = Style::learn(corpus, &found[index], &its_places, &conditions);
             let spelled = slots.spell(&search, &found[index], &style, &its_places, &places);
             for (at, slot, bytes) in spelled {
                 let (entry, place) = (&own[index][at].0, its_places[at]);
@@ -85,6 +91,33 @@ impl Slots {
         super::sentences::restore_full_stops(corpus, &mut slots.tokens);
         slots
     }
+}
+
+/// The candidates that every `step`th text has, and the places that they get in each text.
+fn locate(
+    search: &Search,
+    candidates: Vec<Candidate>,
+    step: usize,
+    interrupt: &Interrupt,
+) -> (Vec<Found>, Vec<Vec<Place>>) {
+    let found = candidates.into_par_iter().filter(|_| !interrupt.is_raised()).filter_map(|it| search.find(it, step));
+    let found: Vec<Found> = found.filter(|found| is_copied(search.corpus, found)).collect();
+    let places = places::choose(search.corpus, &search.texts, &found, step);
+    (found, places)
+}
+
+/// The vocabulary. In a large corpus, a figure that is worked out must first get a place in a sample of the texts, as
+/// many only echo a column: a price plus a small count rounds to the price.
+fn likely_candidates(search: &Search, interrupt: &Interrupt) -> Vec<Candidate> {
+    let (corpus, mut candidates) = (search.corpus, vocabulary::candidates(search.corpus));
+    let step = corpus.entries.len() / TRIAL_ROWS;
+    if step > 2 && corpus.tables.len() == 1 {
+        let (found, places) = locate(search, candidates.clone(), step, interrupt);
+        let mut losers: FxHashSet<&str> = found.iter().map(|it| it.candidate.value.as_str()).collect();
+        places.iter().flatten().for_each(|place| _ = losers.remove(found[place.found].candidate.value.as_str()));
+        candidates.retain(|it| !(it.is_screened && losers.contains(it.value.as_str())));
+    }
+    candidates
 }
 
 /// A word that happens to be a value of a closed column is no copy of it: "pass" where a play is a pass or a run.

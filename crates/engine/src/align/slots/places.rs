@@ -5,6 +5,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -56,9 +57,13 @@ impl Words {
     }
 }
 
-/// For each example, the places that are slots, in order.
-pub(super) fn choose(corpus: &Corpus, texts: &[Haystack], found: &[Found]) -> Vec<Vec<Place>> {
-    let words: Vec<_> = texts.iter().map(|text| Words::new(text.text)).collect();
+/// For each example, the places that are slots, in order. Every `step`th example was searched.
+pub(super) fn choose(corpus: &Corpus, texts: &[Haystack], found: &[Found], step: usize) -> Vec<Vec<Place>> {
+    let words: Vec<_> = texts
+        .par_iter()
+        .enumerate()
+        .map(|(at, text)| Words::new(if at % step == 0 { text.text } else { "" }))
+        .collect();
     let mut places: Vec<Vec<Place>> = vec![Vec::new(); texts.len()];
     for (index, sighting) in
         found.iter().enumerate().flat_map(|(index, it)| it.sightings.iter().map(move |it| (index, it)))
@@ -90,6 +95,21 @@ pub(super) fn choose(corpus: &Corpus, texts: &[Haystack], found: &[Found]) -> Ve
         }
     }
     places.iter_mut().for_each(|places| places.retain(|place| is_alone[place.found] || found[place.found].rate > 0.9));
+    // "100-97" has a score of 100, and not 97 rounded, if the text has 97 in that column's usual form as well.
+    let usual: Vec<u128> = found.iter().map(usual_form).collect();
+    let is_usual = |place: &Place| place.sighting.forms & usual[place.found] != 0;
+    for places in &mut places {
+        let is_echo = |place: &Place| {
+            let others = || places.iter().filter(|other| is_usual(other));
+            !is_usual(place)
+                && others().any(|other| other.found == place.found)
+                && others().any(|other| {
+                    other.sighting.bytes == place.sighting.bytes && found[other.found].candidate.cost == 0.0
+                })
+        };
+        let mut echoes = Vec::from_iter(places.iter().map(is_echo)).into_iter();
+        places.retain(|_| echoes.next() == Some(false));
+    }
     let mut everywhere: FxHashMap<u64, f64> = FxHashMap::default();
     for key in words.iter().flat_map(|words| words.0.iter().flat_map(|(bytes, _)| words.around(bytes))) {
         *everywhere.entry(key).or_default() += 1.0;
@@ -105,9 +125,15 @@ pub(super) fn choose(corpus: &Corpus, texts: &[Haystack], found: &[Found]) -> Ve
         places
             .iter_mut()
             .for_each(|places| places.retain(|place| !(is_rare(place) && found[place.found].candidate.cost >= 1.0)));
-        chosen = places.iter().zip(texts).map(|(places, text)| judge.pick(places, text.text)).collect();
+        chosen = places.par_iter().zip(texts).map(|(places, text)| judge.pick(places, text.text)).collect();
     }
     chosen
+}
+
+/// The bit of the form that most of a candidate's first sightings have.
+fn usual_form(found: &Found) -> u128 {
+    let count = |bit: &u128| found.sightings.iter().take(100).filter(|it| it.forms & bit != 0).count();
+    (0..128).map(|form| 1 << form).max_by_key(count).unwrap_or(1)
 }
 
 struct Judge<'a> {

@@ -7,10 +7,13 @@ use sentplan_rules::{Kind, Value};
 
 use super::text::{Haystack, fold};
 use super::vocabulary::Candidate;
-use crate::corpus::{ColumnId, Corpus, Filter, Formula, Row, RowId};
+use super::writer::Writer;
+use crate::corpus::{ColumnId, Corpus, Filter, Row, RowId};
 
 /// A candidate and its forms are tried on this many rows before the rest are searched.
-const TRIAL_ROWS: usize = 300;
+pub(super) const TRIAL_ROWS: usize = 300;
+/// Of many rows, this many are searched for every form. The rest are only if they have none of the forms seen so far.
+const THOROUGH_ROWS: usize = 24;
 /// The log odds that a candidate needs: for a column, and for each step of cost.
 const NEEDED: (f64, f64) = (0.5, 2.5);
 /// A value is looked for in this many places of one text. Rivals for a place take time by the square of their number.
@@ -68,25 +71,40 @@ impl<'a> Search<'a> {
         (row.entry + 1 + self.texts.len() / 3) % self.texts.len()
     }
 
-    pub fn find(&self, mut candidate: Candidate) -> Option<Found> {
+    /// Looks in every `step`th example.
+    pub fn find(&self, mut candidate: Candidate, step: usize) -> Option<Found> {
         let value = self.corpus.formula(candidate.expression(&candidate.value, 0))?;
         let columns = value.columns.clone();
         let whole = |row: &Row| row.value(columns[0])?.as_text().map(str::to_owned);
         let is_whole =
             |row: &Row| candidate.value.contains(".split(") && whole(row) == value.write(row, &self.corpus.locale);
         let has_value = |(_, row): &(RowId, &Row)| columns.iter().any(|&it| row.value(it).is_some()) && !is_whole(row);
-        let rows: Vec<_> = self.corpus.rows_with(&columns).filter(has_value).collect();
+        let rows: Vec<_> =
+            self.corpus.rows_with(&columns).filter(|(_, row)| row.entry % step == 0).filter(has_value).collect();
         let trial: Vec<_> = rows.iter().copied().step_by(rows.len().div_ceil(TRIAL_ROWS).max(1)).collect();
         if candidate.is_screened && !self.has_its_digits(&candidate, &trial) {
             return None;
         }
-        self.vary_spaces(&mut candidate, &trial);
+        if candidate.seen_forms.is_none() {
+            self.vary_spaces(&mut candidate, &trial);
+        }
         let formula = |form| self.corpus.formula(candidate.expression(&candidate.value, form));
-        let mut forms: Vec<_> = (0..candidate.forms.len().min(128)).filter_map(|it| Some((it, formula(it)?))).collect();
+        let forms = (0..candidate.forms.len().min(128))
+            .filter(|form| candidate.seen_forms.is_none_or(|seen| seen >> form & 1 == 1));
+        let mut writer = Writer {
+            forms: forms.filter_map(|it| Some((it, formula(it)?))).collect(),
+            is_zero: self.corpus.formula(format!("{} == 0", candidate.value)).filter(|_| candidate.is_screened),
+            tried: u128::MAX,
+        };
+        // One form of a time may be a part of another, as "6" is of "6 AM", so to find one is no cause to stop looking.
+        let has_clock = matches!(self.corpus.column(columns[0]).kind, Kind::Time | Kind::DateTime);
+        if trial.len() > 2 * THOROUGH_ROWS && candidate.seen_forms.is_none() && !has_clock {
+            writer.tried = self.forms_in_use(&writer, &trial)?;
+        }
 
         let (mut sightings, mut given, mut chance, mut tried) = (Vec::new(), 0, 0, 0);
         for &(id, row) in &trial {
-            let written = self.write(&candidate, &forms, row);
+            let written = writer.write(row, &self.corpus.locale);
             given += usize::from(!written.is_empty());
             // Another row with the same value is no test of chance.
             let other = &self.corpus.entries[self.other(row)];
@@ -116,15 +134,34 @@ impl<'a> Search<'a> {
             return None;
         }
         if trial.len() < rows.len() {
-            let seen = sightings.iter().fold(1, |seen, (sighting, _)| seen | sighting.forms);
-            forms.retain(|(form, _)| seen >> form & 1 == 1);
+            writer.tried = forms_of(&sightings);
+            let needed = needed_forms(&sightings);
             let look = |&(id, row): &(RowId, &Row)| {
-                self.look(id, &self.write(&candidate, &forms, row), &self.texts[row.entry])
+                let look =
+                    |forms| self.look(id, &writer.write_in(forms, row, &self.corpus.locale), &self.texts[row.entry]);
+                Some(look(needed))
+                    .filter(|found| !found.is_empty() || needed == writer.tried)
+                    .unwrap_or_else(|| look(writer.tried))
             };
             sightings = rows.iter().flat_map(look).collect();
         }
+        candidate.seen_forms = Some(forms_of(&sightings));
         let sightings = self.without_fused(sightings, &columns);
         Some(Found { candidate, columns, sightings, rate: found as f64 / given as f64 })
+    }
+
+    /// A bit for each form that the texts of these rows have, or `None` if they have none.
+    fn forms_in_use(&self, writer: &Writer, rows: &[(RowId, &Row)]) -> Option<u128> {
+        let mut seen = None;
+        for (at, &(id, row)) in rows.iter().enumerate() {
+            let look = |forms| self.look(id, &writer.write_in(forms, row, &self.corpus.locale), &self.texts[row.entry]);
+            let has_known_form = |seen| look(seen).iter().any(|(sighting, _)| sighting.forms != 0);
+            if at < THOROUGH_ROWS || !seen.is_some_and(has_known_form) {
+                let sightings = look(u128::MAX);
+                seen = if sightings.is_empty() { seen } else { Some(seen.unwrap_or(0) | forms_of(&sightings)) };
+            }
+        }
+        seen
     }
 
     /// A column's own words need no statistics, which one example or a column of one value would not give.
@@ -161,9 +198,14 @@ impl<'a> Search<'a> {
         {
             return;
         }
+        // The extremes have the longest figures.
+        let value = self.corpus.formula(&candidate.value);
+        let valued =
+            || rows.iter().filter_map(|&(_, row)| Some((value.as_ref()?.evaluate(row, &self.corpus.locale)?, row)));
+        let extremes = [valued().max_by(|a, b| a.0.cmp(&b.0)), valued().min_by(|a, b| a.0.cmp(&b.0))];
         for form in 0..candidate.forms.len() {
             let Some(formula) = self.corpus.formula(candidate.expression(&candidate.value, form)) else { continue };
-            let written = rows.iter().take(40).filter_map(|(_, row)| formula.write(row, &self.corpus.locale));
+            let written = extremes.iter().flatten().filter_map(|(_, row)| formula.write(row, &self.corpus.locale));
             let Some(space) = written.flat_map(|it| it.chars().find(|it| SPACES[..2].contains(it))).next() else {
                 continue;
             };
@@ -171,30 +213,6 @@ impl<'a> Search<'a> {
                 candidate.forms.push(format!("{}|replace('{space}', '{other}')", candidate.forms[form]));
             }
         }
-    }
-
-    /// Each way to write a row's value, with the forms that give it.
-    fn write(&self, candidate: &Candidate, forms: &[(usize, Formula)], row: &Row) -> Vec<(String, u128)> {
-        let is_zero = |row| {
-            self.corpus
-                .formula(format!("{} == 0", candidate.value))
-                .is_some_and(|it| it.holds(row, &self.corpus.locale))
-        };
-        let mut written: Vec<(String, u128)> = Vec::new();
-        for (form, formula) in forms {
-            let Some(text) = formula.write(row, &self.corpus.locale).filter(|it| !it.trim().is_empty()) else {
-                continue;
-            };
-            // Any small quotient rounds to nothing.
-            if candidate.is_screened && text.trim_start_matches(['-', '0', '.', ',']).is_empty() && !is_zero(row) {
-                continue;
-            }
-            match written.iter_mut().find(|(known, _)| *known == text) {
-                Some((_, forms)) => *forms |= 1 << form,
-                None => written.push((text, 1 << form)),
-            }
-        }
-        written
     }
 
     fn look(&self, row: RowId, written: &[(String, u128)], text: &Haystack<'a>) -> Vec<(Sighting, &'a str)> {
@@ -244,6 +262,22 @@ impl<'a> Search<'a> {
         let is_ending = |ending: &str| is_text && (is_shared(ending) || (inflects && ending.chars().count() <= 2));
         sightings.into_iter().filter(|(_, ending)| ending.is_empty() || is_ending(ending)).map(|(it, _)| it).collect()
     }
+}
+
+/// The forms of some sightings, and the first form, by which a value is found in another case.
+fn forms_of(sightings: &[(Sighting, &str)]) -> u128 {
+    sightings.iter().fold(1, |seen, (sighting, _)| seen | sighting.forms)
+}
+
+/// The same without each form that only fits where another one does. Of forms that fit the same places, the first stays.
+fn needed_forms(sightings: &[(Sighting, &str)]) -> u128 {
+    let masks: FxHashSet<u128> = sightings.iter().map(|(sighting, _)| sighting.forms).collect();
+    let companions =
+        |form: u32| masks.iter().filter(|&mask| mask >> form & 1 == 1).fold(u128::MAX, |all, mask| all & mask);
+    let is_covered =
+        |form: u32, by: u32| companions(form) >> by & 1 == 1 && (by < form || companions(by) >> form & 1 == 0);
+    let seen = Vec::from_iter((0..128).filter(|form| masks.iter().any(|mask| mask >> form & 1 == 1)));
+    seen.iter().filter(|&&form| !seen.iter().any(|&by| is_covered(form, by))).fold(1, |needed, form| needed | 1 << form)
 }
 
 fn count_rows(sightings: &[Sighting]) -> usize {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::endings::rest_of_word;
@@ -16,6 +17,9 @@ pub(super) struct Haystack<'a> {
 
 /// In lower case, as far as that keeps each letter's place.
 pub(super) fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let lower = |letter: char| {
         let mut lower = letter.to_lowercase();
         lower.next().filter(|it| lower.len() == 0 && it.len_utf8() == letter.len_utf8()).unwrap_or(letter)
@@ -43,8 +47,8 @@ impl<'a> Haystack<'a> {
     /// Each place where a folded string stands by itself, or has only an ending after it, which is returned too.
     pub fn find(&self, needle: &str) -> impl Iterator<Item = (Range<usize>, &'a str)> {
         let text = self.text;
-        self.folded.match_indices(needle).filter_map(move |(start, found)| {
-            let (end, first, last) = (start + found.len(), found.chars().next()?, found.chars().next_back()?);
+        memmem::find_iter(self.folded.as_bytes(), needle).filter_map(move |start| {
+            let (end, first, last) = (start + needle.len(), needle.chars().next()?, needle.chars().next_back()?);
             let (mut before, mut after) = (text[..start].chars().rev(), text[end..].chars());
             let (before, after) = ([before.next(), before.next()], [after.next(), after.next()]);
             let is_digit = |it: Option<char>| it.is_some_and(|it| it.is_ascii_digit());

@@ -20,7 +20,7 @@ impl Slots {
         let distinct = cells.iter().map(|(_, value)| value).collect::<FxHashSet<_>>().len();
         let wordings =
             cells.iter().map(|&(entry, _)| self.tokens[entry].iter().map(|token| &token.term).collect::<Vec<_>>());
-        let has_alike_texts = wordings.collect::<FxHashSet<_>>().len() < cells.len();
+        let has_alike_texts = || wordings.collect::<FxHashSet<_>>().len() < cells.len();
         let is_serial = cells
             .iter()
             .all(|(_, value)| value.as_text().is_some_and(|it| it.contains(|it: char| it.is_ascii_digit())))
@@ -33,7 +33,7 @@ impl Slots {
 
         let usage = &mut self.usage[column.0];
         usage.is_identifier =
-            copies == 0 && is_unique && (is_serial || (is_text && (has_alike_texts || distinct >= MANY_VALUES)));
+            copies == 0 && is_unique && (is_serial || (is_text && (distinct >= MANY_VALUES || has_alike_texts())));
         usage.is_worded = match copies {
             _ if usage.is_identifier || matches!(corpus.column(column).declared.omit, Omit::When(_)) => false,
             0 => distinct < MANY_VALUES || 3 * distinct <= 2 * cells.len(),

@@ -1,5 +1,7 @@
 //! Everything that a text might write of a row. A new way to write a value is a new line here.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 use sentplan_rules::{Kind, Value};
 
@@ -8,6 +10,8 @@ use crate::corpus::{ColumnId, Corpus, Origin, Table};
 
 /// Figures are worked out from pairs of columns only if they stand at most this far apart, among the numbers.
 const FARTHEST_PAIR: usize = 12;
+/// A column whose cells have figures in more places than this is prose.
+const MOST_FIGURES: usize = 4;
 
 /// A value that texts may write, with the forms that it may have there.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +26,8 @@ pub(super) struct Candidate {
     pub name: Option<String>,
     /// Whether it is a number that is worth writing out only if some text has its digits.
     pub is_screened: bool,
+    /// Once it has been searched for, a bit for each form that the texts have.
+    pub seen_forms: Option<u128>,
 }
 
 impl Candidate {
@@ -212,6 +218,18 @@ fn text(corpus: &Corpus, column: ColumnId, values: &[&Value], all: &mut Vec<Cand
     }
     if cells.iter().any(|cell| cell.contains(|letter: char| letter.is_ascii_digit())) {
         all.push(Candidate::new(format!("{name}|number"), ["fixed", "plain", "words"], 2.0));
+    }
+    // The figures within a phrase, as in "from 20 to 35 metres".
+    let is_figure = |word: &str| word.starts_with(|letter: char| letter.is_ascii_digit());
+    let figures =
+        |cell: &&str| Vec::from_iter(cell.split(' ').zip(0..).filter(|(word, _)| is_figure(word)).map(|(_, at)| at));
+    let places: BTreeSet<usize> = cells.iter().map(figures).filter(|places| places.len() > 1).flatten().collect();
+    if places.len() <= MOST_FIGURES {
+        all.extend(
+            places
+                .into_iter()
+                .map(|at| Candidate::new(format!("{name}.split(' ')[{at}]|number"), ["plain", "fixed"], 2.0)),
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::expressions::comparisons;
+use super::comparisons;
 
 /// A test that compares one side with another, such as `change >= 25`.
 #[derive(Clone, Copy)]

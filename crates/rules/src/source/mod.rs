@@ -1,9 +1,13 @@
 //! Expressions as text: taking conditions apart, putting them together, and renaming what they read.
 
+mod implication;
+
 use std::ops::Range;
 
 use indexmap::IndexSet;
-use sentplan_rules::Expression;
+
+pub use self::implication::strongest;
+use crate::Expression;
 
 /// The fields and functions that tell how a value inflects or sounds, or whether the text has named it.
 const GRAMMATICAL: [&str; 14] = [
@@ -126,8 +130,11 @@ pub fn all_of<T: AsRef<str>>(tests: impl IntoIterator<Item = T>) -> Option<Strin
 /// A test such as `eps > eps_expected`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Comparison<'a> {
+    /// What stands before the operator.
     pub left: &'a str,
+    /// One of `==`, `!=`, `<=`, `>=`, `<` and `>`.
     pub operator: &'a str,
+    /// What stands after it.
     pub right: &'a str,
 }
 
@@ -144,6 +151,16 @@ pub fn comparisons(clause: &str) -> Vec<Comparison<'_>> {
 /// Whether a test is about grammar, as `typ.gender == "f"` and `x is topic` are, and not about what is the case.
 pub fn is_grammatical(test: &str) -> bool {
     lexemes(test).iter().any(|lexeme| lexeme.is_member() && GRAMMATICAL.contains(&lexeme.text))
+}
+
+/// Whether a test asks for one text, or for one of a list of values: `kind == 'sofa'`, `kind in ['sofa', 'bed']`.
+pub fn is_membership(test: &str) -> bool {
+    let (sides, operators) = split(test, &["==", "in", "and", "or", "if"]);
+    match (&sides[..], &operators[..]) {
+        ([_, value], ["=="]) => value.starts_with(['\'', '"']),
+        ([_, values], ["in"]) => values.starts_with('['),
+        _ => false,
+    }
 }
 
 /// Whether an expression calls a function or applies a filter of this name.
@@ -186,6 +203,12 @@ mod tests {
         assert_eq!(clauses(Some("a > 0 and (b or c) and d == 'x and y'")), ["a > 0", "(b or c)", "d == 'x and y'"]);
         assert_eq!(clauses(Some("a and b or c")), ["a and b or c"]);
         assert_eq!(all_of(["a or b", "c", "c"]).as_deref(), Some("(a or b) and c"));
+    }
+
+    #[test]
+    fn membership_is_not_read_into_a_quoted_text() {
+        assert!(is_membership("kind == \"sofa\"") && is_membership("kind not in ['sofa', 'bed']"));
+        assert!(!is_membership("' in [' in note") && !is_membership("rooms == 2"));
     }
 
     #[test]
