@@ -37,3 +37,23 @@ async fn two_hundred_models_fit_in_four_gigabytes_of_address_space() {
         assert_eq!(model.say(UNSEEN_PLAN).await.unwrap(), UNSEEN_TEXT);
     }
 }
+
+#[tokio::test]
+async fn a_model_that_others_have_pushed_out_of_memory_goes_on_where_it_was() {
+    let folder = Folder::with(&[]);
+    let mut server = folder.serve("");
+    let first = server.model("first").trained().await;
+    let before = first.get().await.unwrap();
+    for number in 0..10 {
+        server.model(&format!("m{number}")).trained().await;
+    }
+    let ids = first.add(vec![example("hello(name=Ada)", "Hello, Ada.")], "").await.unwrap();
+    assert_eq!(ids, [i64::from(before.example_count) + 1]);
+    server.shut_down().await;
+
+    let server = folder.serve("");
+    let (first, after) = (server.model("first"), server.model("first").get().await.unwrap());
+    assert_eq!((after.example_count, after.epoch), (before.example_count + 1, before.epoch));
+    assert_eq!(first.say(UNSEEN_PLAN).await.unwrap(), UNSEEN_TEXT);
+    assert_eq!(first.say("hello(name=Bo)").await.unwrap(), "Hello, Bo.");
+}

@@ -13,7 +13,8 @@ mod training;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use sentplan_store::{Database, Model, ModelFile, RunRecord, Stored, Summary, Transaction};
+use sentplan_engine::Learner;
+use sentplan_store::{Database, Model, ModelFile, Packed, RunRecord, Stored, Summary, Transaction};
 use tokio::sync::{mpsc, oneshot};
 use tonic::{Code, Status};
 use tracing::Instrument;
@@ -28,7 +29,7 @@ type Written = Result<(), sentplan_store::Error>;
 
 enum Job {
     Work(Box<dyn FnOnce(&mut Writer) + Send>),
-    /// Free the alignments, unless a run needs them.
+    /// Pack the model, unless a run needs it.
     Rest,
     /// Only go on with the run.
     Sample,
@@ -82,6 +83,7 @@ impl WriterHandle {
         let mut writer = Writer {
             view: view.clone(),
             model,
+            packed: None,
             database,
             needs_reload: false,
             checkpoint_is_stale: false,
@@ -94,6 +96,7 @@ impl WriterHandle {
         if let Some(run) = run {
             writer.adopt_run(run);
         }
+        writer.trainer.residents.admit(&writer);
         let span = tracing::info_span!(parent: None, "writer", model = name);
         writer.trainer.runtime.clone().spawn(Box::new(writer).serve(jobs).instrument(span));
         (Self(sender), view)
@@ -130,7 +133,9 @@ impl WriterHandle {
 
 pub struct Writer {
     view: Arc<View>,
+    /// It is empty while `packed` holds it, which every job ends.
     model: Model,
+    packed: Option<Packed>,
     database: Database,
     needs_reload: bool,
     checkpoint_is_stale: bool,
@@ -162,7 +167,7 @@ impl Writer {
     fn take_turn(mut self: Box<Self>, job: Job) -> Option<Box<Self>> {
         match job {
             Job::Work(work) => work(&mut self),
-            Job::Rest if self.active.is_none() && !self.needs_reload => self.model.learner.rest(),
+            Job::Rest if self.active.is_none() && !self.needs_reload && self.packed.is_none() => self.pack(),
             Job::Rest | Job::Sample => {}
             Job::Close(closing) => {
                 self.close(closing);
@@ -176,6 +181,16 @@ impl Writer {
         Some(self)
     }
 
+    /// A model that is too large for a file only frees its alignments.
+    fn pack(&mut self) {
+        self.model.learner.rest();
+        if let Ok(packed) = Packed::new(&self.model, &self.published())
+            && let Ok(empty) = Learner::new(Default::default(), Default::default())
+        {
+            (self.model, self.packed) = (Model::new(empty), Some(packed));
+        }
+    }
+
     fn close(mut self, closing: Closing) {
         if closing == Closing::Deletion {
             self.abandon_run();
@@ -186,6 +201,9 @@ impl Writer {
 
     fn guarded<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Status> {
         let attempt = AssertUnwindSafe(|| {
+            if let Some(packed) = self.packed.take() {
+                self.model = packed.unpack()?;
+            }
             if self.needs_reload {
                 let Stored { model, published, .. } = self.database.load()?;
                 (self.model, self.report) = (model, None);
@@ -195,9 +213,7 @@ impl Writer {
             job(self)
         });
         let outcome = catch_unwind(attempt);
-        if self.model.learner.is_aligned() {
-            self.trainer.residents.admit(self);
-        }
+        self.trainer.residents.admit(self);
         let status = match outcome {
             Ok(Ok(value)) => return Ok(value),
             Ok(Err(Failure::Refused(status))) => return Err(status),

@@ -1,4 +1,4 @@
-//! Which models keep their alignments in memory. Those take several times what the rest of a model does.
+//! Which models keep their examples and alignments unpacked. Those take many times what its rules do.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,13 +7,13 @@ use tokio::sync::mpsc::WeakSender;
 
 use super::{Job, Writer};
 
-/// Any other model aligns its examples again when it next changes.
-const MOST_RESIDENTS: usize = 8;
+/// Any other model is unpacked, and aligns its examples again, when a call next needs them.
+const MOST_RESIDENTS: usize = 4;
 
 /// A model's name and its writer's queue.
 type Resident = (String, WeakSender<Job>);
 
-/// The writers that last worked with alignments, latest first.
+/// The writers that last worked, latest first.
 #[derive(Clone, Default)]
 pub(super) struct Residents(Arc<Mutex<VecDeque<Resident>>>);
 

@@ -59,7 +59,7 @@ impl Stored {
 fn builder() -> redb::Builder {
     let mut builder = redb::Builder::new();
     // The learner holds all that is read often.
-    builder.set_cache_size(2 << 20).set_check_integrity_on_open(true);
+    builder.set_cache_size(256 << 10).set_check_integrity_on_open(true);
     builder
 }
 
