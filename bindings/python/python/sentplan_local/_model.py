@@ -1,7 +1,9 @@
 """A model, and saying tables with it."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from sentplan_local import _native
@@ -11,7 +13,7 @@ T = TypeVar("T")
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-# Only so many rows are held as Python's objects at a time, and Ctrl-C is noticed between such parts.
+# Only two parts of so many rows are held as Python's objects at a time, and Ctrl-C is noticed between them.
 PART_ROWS = 1 << 14
 
 
@@ -69,7 +71,7 @@ class Model:
             "context": {name: spell(value)[0] for name, value in (context or {}).items()},
             "threads": threads,
         }
-        said: T = rows.with_texts(_parts(_native.Speaker(self._native, names, keywords), rows))
+        said: T = rows.with_texts(_parts(_native.Speaker(self._native, names, keywords), rows, threads))
         return said
 
     def save(self, path: FilePath) -> None:
@@ -93,11 +95,25 @@ def _unpickled(content: bytes) -> Model:
     return Model(_native.Model.from_bytes(content))
 
 
-def _parts(speaker: _native.Speaker, rows: Table) -> Iterator[Texts]:
+def _parts(speaker: _native.Speaker, rows: Table, threads: int | None) -> Iterator[Texts]:
     """There is always one, so that even an empty table gets its columns."""
     needed = [speaker.reads(index) for index in range(len(rows.names))]
-    for start in range(0, max(rows.height, 1), PART_ROWS):
+
+    def say(start: int) -> Texts:
         stop = min(start + PART_ROWS, rows.height)
         columns = [rows.column(index, start, stop) if is_needed else [] for index, is_needed in enumerate(needed)]
         texts, trusts, doubts, errors = speaker.say(columns, stop - start)
-        yield texts, trusts, doubts, errors
+        return texts, trusts, doubts, errors
+
+    starts = range(0, max(rows.height, 1), PART_ROWS)
+    if len(starts) == 1 or threads == 1:
+        yield from map(say, starts)
+        return
+    # While Python takes one part apart, or puts its texts together, the engine says another.
+    with ThreadPoolExecutor(2) as pool:
+        pending: deque[Future[Texts]] = deque()
+        for start in starts:
+            pending.append(pool.submit(say, start))
+            if len(pending) == 2:
+                yield pending.popleft().result()
+        yield pending.popleft().result()

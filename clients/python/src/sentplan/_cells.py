@@ -126,7 +126,8 @@ class Table:
             series = self._table.iloc[start:stop, index]
             if series.dtype.kind == "f" and (size := getattr(series.dtype, "itemsize", 8)) < 8:
                 return _widened(series.to_numpy(f"f{size}", na_value=math.nan))
-            return list(series.to_numpy(object))
+            objects: list[Any] = series.to_numpy(object).tolist()
+            return objects
         if self._library == "polars":
             series = self._table.to_series(index)[start:stop]
             return _widened(series.cast(str)) if str(series.dtype) in ("Float16", "Float32") else series.to_list()

@@ -26,7 +26,8 @@ fn paragraph(plans: &[String], pronouns: bool) -> String {
 #[test]
 fn a_pronoun_points_at_the_right_place_across_calls() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
-    let mut pronouns = 0;
+
+    let (mut pronouns, mut chances) = (0, 0);
     for _ in 0..40 {
         let fact = |_| {
             let (place, what) =
@@ -36,10 +37,12 @@ fn a_pronoun_points_at_the_right_place_across_calls() {
         let plans: Vec<String> = (0..5).map(fact).collect();
         let text = paragraph(&plans, true);
         check_text(&plan(&plans.join(", ")), &text);
-        pronouns += text.matches(" It").count();
+        let place = |plan: &String| plan.contains("Ash");
+        let repeats = plans.windows(2).filter(|pair| place(&pair[0]) == place(&pair[1])).count();
+        (pronouns, chances) = (pronouns + text.matches(" It").count(), chances + repeats);
         assert!(!paragraph(&plans, false).contains(" It"));
     }
-    assert!(pronouns > 20, "only {pronouns} pronouns were used");
+    assert!(pronouns > 40 && pronouns <= chances, "{pronouns} pronouns were used, with {chances} chances");
 }
 
 #[test]

@@ -28,7 +28,9 @@ pub(super) enum Precision {
 /// A spreadsheet has 15 significant digits. Any more in a fraction are the noise of a formula, as in 0.1 + 0.2, and are
 /// dropped first. So 1.005 rounds to 1.01, as it is shown, although the nearest binary number is a little less.
 pub(crate) fn decimal(number: f64, shift: i32, decimals: Option<usize>) -> String {
-    let shortest = number.to_string();
+    // Most cells are whole, and an integer is much faster to spell.
+    let whole = number as i64;
+    let shortest = if whole as f64 == number && number.abs() < 1e15 { whole.to_string() } else { number.to_string() };
     let fraction = shortest.split_once('.').map_or(0, |(_, fraction)| fraction.len());
     if shift == 0 && number != 0.0 && shortest.len() <= 16 && decimals.is_none_or(|most| fraction <= most) {
         return shortest;
