@@ -122,16 +122,25 @@ impl Model {
     }
 
     /// The line with a site for each word that one of `like`'s rules of agreement has, such as "er" for `{Pronoun}`, unless
-    /// it has that site already.
+    /// it has that site already. The next word decides among such rules. A word stays if the rules have only itself before that
+    /// word, as they have the polite "Sie" in "Sie bauen".
     pub(super) fn with_agreement(&self, line: Line, like: &Line) -> Line {
         let roles = self.roles(like.side);
         let agrees = |&(at, rule): &(usize, &str)| roles.role(like, at) == Role::Agreement && !roles.has_patterns(rule);
         let mut open = Vec::from_iter(like.sites().filter(agrees).map(|(_, rule)| rule));
         open.retain(|rule| line.sites().all(|(_, held)| held != *rule));
-        let mut agreed = |word: &str| {
+        let is_known =
+            |words: String| roles.lines.values().flatten().any(|it| format!(" {}", it.head.say).contains(&words));
+        let mut agreed = |word: &str, after: &str| {
             let is_it = |filler: &&Line| filler.head.say.to_lowercase() == word.to_lowercase();
-            let (at, filler) =
-                open.iter().enumerate().find_map(|(at, rule)| Some((at, roles.of(rule).iter().find(is_it)?)))?;
+            let mut fitting =
+                open.iter().enumerate().filter_map(|(at, rule)| Some((at, roles.of(rule).iter().find(is_it)?)));
+            let (first, next) = (fitting.clone().next()?, after.split_whitespace().next().unwrap_or_default());
+            let precedes = |start: String| next.starts_with(char::is_alphabetic) && is_known(format!("{start} {next}"));
+            let (at, filler) = match fitting.find(|&(at, _)| precedes(format!("{{{}}}", open[at]))) {
+                None if precedes(format!(" {word}")) => return None,
+                found => found.unwrap_or(first),
+            };
             let filters = match [word, &filler.head.say].map(|it| it.starts_with(char::is_uppercase)) {
                 [true, false] => Some("cap".to_owned()),
                 [false, true] => Some("uncap".to_owned()),
@@ -145,10 +154,10 @@ impl Model {
                 say.push_str(&segment.to_string());
                 continue;
             };
-            say.extend(
-                text.split_word_bounds()
-                    .map(|word| agreed(word).unwrap_or_else(|| Segment::Words(word.into())).to_string()),
-            );
+            for (at, word) in text.split_word_bound_indices() {
+                let site = agreed(word, &text[at + word.len()..]);
+                say.push_str(&site.unwrap_or_else(|| Segment::Words(word.into())).to_string());
+            }
         }
         Line::new(line.side, &line.rule, &Wording { say, ..line.head })
     }

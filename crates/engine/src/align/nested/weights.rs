@@ -116,7 +116,8 @@ impl Counts {
         counts
     }
 
-    /// Whether a fact's wording has an uncommon word that neither its label nor any other example of that label has.
+    /// Whether a fact's wording has an uncommon word that neither its label nor any other example of that label has. A
+    /// label's only example has nothing to disagree with.
     fn has_own_word(&self, rule: &str, wording: &Wording) -> bool {
         let scope = scope(rule, wording);
         let (stems, label) = (stems(&scope), scope.to_lowercase());
@@ -125,7 +126,8 @@ impl Counts {
             !is_in_label && self.anywhere.get(&word) < COMMON && self.terms.get(&(scope.clone(), word)) == 1.0
         };
         let mut words = terms(wording).into_iter().filter(|term| term.starts_with(char::is_lowercase));
-        scope != rule && !wording.examples.is_empty() && words.any(is_own)
+        let has_rival = self.scopes.get(&scope) > wording.examples.len() as f64;
+        scope != rule && !wording.examples.is_empty() && has_rival && words.any(is_own)
     }
 
     fn weigh(&self, rule: &str, wording: &mut Wording, is_untidy: bool) {
