@@ -186,14 +186,13 @@ fn growth() {
 }
 
 fn main() {
-    let all: [(&str, fn()); 7] = [
+    let all: [(&str, fn()); 6] = [
         ("sheets", sheets),
         ("long_run", long_run),
         ("small_models", small_models),
         ("growth", growth),
         ("tenth", || large_model(10, 1)),
-        ("one_thread", || large_model(1, 1)),
-        ("two_threads", || large_model(1, 2)),
+        ("whole", || large_model(1, 2)),
     ];
     match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
         Some(wanted) => all.iter().find(|(name, _)| *name == wanted).expect("no measurement has that name").1(),

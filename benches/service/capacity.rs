@@ -12,10 +12,10 @@ use crate::{read, spread};
 const CALLERS: usize = 4;
 const BATCH: usize = 100;
 const MODELS: usize = 100;
-/// Memory is reported after each period of calls and changes.
+/// Memory is reported after each period of calls and changes. A deletion learns the model again whole.
 const PERIODS: usize = 3;
-const CALLS_A_PERIOD: usize = 100_000;
-const CHANGES_A_PERIOD: usize = 100;
+const CALLS_A_PERIOD: usize = 20_000;
+const CHANGES_A_PERIOD: usize = 3;
 
 fn resident_memory(server: &Server) -> String {
     let status = std::fs::read_to_string(format!("/proc/{}/status", server.process.0.id())).unwrap_or_default();
@@ -113,7 +113,7 @@ pub async fn measure(corpus: &Path) {
     }
     println!("  {MODELS} models that have answered: {}", resident_memory(&server));
     for model in &models {
-        add_and_delete(model, &dev[0]).await;
+        model.add(vec![dev[0].clone()], "").await.unwrap();
     }
     println!("  {MODELS} models that have also learned: {}", resident_memory(&server));
 }

@@ -8,7 +8,7 @@ use sentplan::proto::{CreateModelRequest, EvaluateRequest, Example, GenerateOpti
 use crate::support::{Folder, Model, Server};
 use crate::{read, spread};
 
-const SEEDS: u64 = 3;
+const SEEDS: u64 = 2;
 
 fn options() -> GenerateOptions {
     GenerateOptions { guess: true, ..Default::default() }
@@ -48,14 +48,14 @@ async fn latencies(server: &Server, train: &[Example], others: &[Example]) {
         assert!(failure.is_none_or(|status| status.code() == tonic::Code::InvalidArgument));
     };
     let add = async |example: &Example| drop(model.add(vec![example.clone()], "").await.unwrap());
-    let plans = || others.iter().cycle().take(2000);
+    let plans = || others.iter().cycle().take(1000);
     time("Generate, idle", plans(), generate).await;
     model.start_run(Some(100_000)).await.unwrap();
     time("Generate, during a run", plans(), generate).await;
     assert_eq!(model.cancel().await.unwrap().state(), RunState::Cancelled);
-    time("AddExamples of one, idle", others.iter().take(100), add).await;
+    time("AddExamples of one, idle", others.iter().take(40), add).await;
     model.start_run(Some(100_000)).await.unwrap();
-    time("AddExamples of one, during a run", others.iter().skip(100).take(100), add).await;
+    time("AddExamples of one, during a run", others.iter().skip(40).take(40), add).await;
     model.delete().await.unwrap();
 }
 
