@@ -33,6 +33,11 @@ impl Model {
         Self::published(learner, learner.publish_additions(self.learned(), added), self.user().clone())
     }
 
+    /// [`Model::with_additions`], but learned from all examples however many there are.
+    pub fn relearned_after_additions(&self, learner: &Learner) -> Result<Self, Faults> {
+        Self::published(learner, learner.publish_after(self.learned()), self.user().clone())
+    }
+
     fn published(learner: &Learner, file: RuleFile, mut user: UserRules) -> Result<Self, Faults> {
         let settings = learner.settings();
         if let Some(text) = settings.rules.as_ref().filter(|_| user.text.trim().is_empty()) {

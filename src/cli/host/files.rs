@@ -99,7 +99,7 @@ impl Planner for LocalModel {
         }
         let (added, refused) = learning::add(&mut model, examples);
         tolerance.refused(&refused)?;
-        let after = learning::publish(&model, Some(&before))?.with_entities(&new_entities)?;
+        let after = before.relearned_after_additions(&model.learner)?.with_entities(&new_entities)?;
         let made_worse = learning::made_worse(&model, [&before, &after], &added);
         self.file.save(model, after).map(|()| Added { count: added.len(), made_worse })
     }

@@ -20,6 +20,13 @@ impl Learner {
         count <= QUICKLY_LEARNED || count / step != count.saturating_sub(added) / step
     }
 
+    /// [`Self::publish`] after an addition. What the `last` file could say can still be said, if at a higher doubt.
+    pub fn publish_after(&self, last: &RuleFile) -> RuleFile {
+        let mut file = self.publish();
+        earlier::keep_plans_sayable(&mut file, last, &Vec::from_iter(self.examples.values()));
+        file
+    }
+
     /// A rule file that also has the rules of the examples just added. `last` must be this learner's latest.
     ///
     /// For a model of over 256 examples this is far quicker than [`Self::publish`]: the new examples are learned from by
@@ -27,9 +34,7 @@ impl Learner {
     /// quarter, it is learned whole.
     pub fn publish_additions(&self, last: &RuleFile, added: &[ExampleId]) -> RuleFile {
         if self.is_learned_whole_after(added.len()) {
-            let mut file = self.publish();
-            earlier::keep_rows_sayable(&mut file, last, &Vec::from_iter(self.examples.values()));
-            return file;
+            return self.publish_after(last);
         }
         let examples: Vec<_> = added.iter().filter_map(|id| Some((*id, self.examples.get(id)?))).collect();
         let rules = last.rules.keys().map(|name| (name.clone(), Vec::new())).collect();

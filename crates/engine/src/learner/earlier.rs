@@ -1,6 +1,6 @@
-//! Keeping rows sayable when a sheet is learned again after an addition.
+//! Keeping plans sayable when a model is learned again after an addition.
 //!
-//! A new example can narrow a condition, so that no wording is left for some row. The wordings that said such a row before
+//! A new example can narrow a condition, so that no wording is left for some plan. The wordings that said such a plan before
 //! stay in the file, with a doubt that has them refused by default. Training again drops them.
 
 use indexmap::{IndexMap, IndexSet};
@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{
     BackOffStep, Derivation, Grammar, Omit, Options, Probability, RuleFile, START, Wording, unused_name,
 };
@@ -19,14 +19,56 @@ use super::additions::renamed;
 /// How many rows are made up for each example, and at most.
 const TRIED_ROWS: (usize, usize) = (100, 2000);
 const OUTDATED: f64 = 0.6;
+/// Less than any wording that training gives.
+const LAST_RESORT: f64 = 1e-30;
 const EARLIER: &str = "Earlier";
 
-/// Adds to a file of rows the wordings of the `last` one that some row needs.
-pub(super) fn keep_rows_sayable(file: &mut RuleFile, last: &RuleFile, examples: &[&Example]) {
+/// Adds to a file the wordings of the `last` one that some plan may need.
+pub(super) fn keep_plans_sayable(file: &mut RuleFile, last: &RuleFile, examples: &[&Example]) {
     let is_flat = |file: &RuleFile| file.rules.values().flatten().all(|it| it.plan.is_none() && !it.is_form);
-    if !is_flat(file) || !is_flat(last) {
-        return;
+    match (is_flat(file), is_flat(last)) {
+        (true, true) => keep_rows_sayable(file, last, examples),
+        (false, false) => keep_lost_wordings(file, last),
+        _ => {}
     }
+}
+
+/// A wording as a last resort.
+fn outdated(wording: Wording) -> Wording {
+    let reason = "only wordings from before the latest examples were added fit this plan; add an example like it";
+    Wording {
+        weight: LAST_RESORT,
+        doubt: Some(wording.doubt.map_or(OUTDATED, |doubt| doubt.max(OUTDATED))),
+        reason: Some(reason.into()),
+        back_off: wording.back_off.max(Some(BackOffStep::Category)),
+        examples: Vec::new(),
+        ..wording
+    }
+}
+
+/// The rules of nested plans are named by their roles, so each can take back the wordings that it has lost.
+fn keep_lost_wordings(file: &mut RuleFile, last: &RuleFile) {
+    let mut wider = file.clone();
+    for (name, wordings) in &last.rules {
+        let own = wider.rules.entry(name.clone()).or_default();
+        let known: FxHashSet<_> = own.iter().map(Wording::id).collect();
+        own.extend(wordings.iter().filter(|it| !known.contains(&it.id())).cloned().map(outdated));
+    }
+    for (name, earlier) in &last.columns {
+        wider.columns.entry(name.clone()).or_insert_with(|| earlier.clone());
+    }
+    adopt(file, wider);
+}
+
+/// A column may have changed its kind, so that the earlier wordings no longer fit it.
+fn adopt(file: &mut RuleFile, wider: RuleFile) {
+    if RuleFile::parse(&wider.to_toml()).is_ok() {
+        *file = wider;
+    }
+}
+
+/// The choices of a sheet change their names and their meanings, so the wordings that rows need get rules of their own.
+fn keep_rows_sayable(file: &mut RuleFile, last: &RuleFile, examples: &[&Example]) {
     let needed = needed_wordings(file, last, examples).unwrap_or_default();
     if needed.is_empty() {
         return;
@@ -53,20 +95,9 @@ pub(super) fn keep_rows_sayable(file: &mut RuleFile, last: &RuleFile, examples: 
                 .then(|| name.clone()),
         );
     }
-    wider.rules.entry(START.to_owned()).or_default().push(Wording {
-        says,
-        weight: 1e-6,
-        doubt: Some(OUTDATED),
-        reason: Some(
-            "only wordings from before the latest examples were added fit this row; add an example like it".into(),
-        ),
-        back_off: Some(BackOffStep::Category),
-        ..Wording::new(format!("{{{}}}", names[&START.to_owned()]))
-    });
-    // A column may have changed its kind, so that the earlier wordings no longer fit it.
-    if Grammar::compile(&wider).is_ok() {
-        *file = wider;
-    }
+    let start = Wording { says, ..Wording::new(format!("{{{}}}", names[&START.to_owned()])) };
+    wider.rules.entry(START.to_owned()).or_default().push(outdated(start));
+    adopt(file, wider);
 }
 
 /// By rule, the positions of the wordings with which `last` says the rows that `file` cannot.

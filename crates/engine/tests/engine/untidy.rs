@@ -175,3 +175,14 @@ fn an_added_example_never_makes_a_plan_unsayable() {
         assert!(2 * sayable.len() > plans.len());
     }
 }
+
+#[test]
+fn a_wording_that_an_addition_would_lose_stays_as_a_last_resort() {
+    let lines = ["open(place=Ash) => Ash is open.", "shut(place=Elm) => Elm is shut."];
+    let last = learner(lines.map(example).into(), Settings::default()).publish();
+    let file = learner(vec![example(lines[0])], Settings::default()).publish_after(&last);
+    let (grammar, any) = (Grammar::compile(&file).unwrap(), options(|it| it.max_doubt = Some(Probability::CERTAIN)));
+    assert_eq!(best(&grammar, "shut(place=Oak)", &any).unwrap().text.unwrap(), "Oak is shut.");
+    check_refused(&grammar, "shut(place=Oak)");
+    check(&grammar, "open(place=Oak) => Oak is open.");
+}
