@@ -23,20 +23,21 @@ from .steps import (
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ARABIC = "مطعم الشام"
-# How far from the left some words of an element are drawn.
-LEFT_OF = """(element, words) => {
+# How far from the left each of some words of an element are drawn. Nothing if the page has replaced it meanwhile.
+LEFTS_OF = """(element, parts) => element.isConnected && parts.map((words) => {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (walker.nextNode() && !walker.currentNode.data.includes(words));
     const [range, start] = [new Range(), walker.currentNode.data.indexOf(words)];
     range.setStart(walker.currentNode, start);
     range.setEnd(walker.currentNode, start + words.length);
     return range.getBoundingClientRect().left;
-}"""
+})"""
 
 
 def assert_from_left_to_right(element, *parts):
     expect(element).to_contain_text(parts[0])
-    lefts = [element.evaluate(LEFT_OF, part) for part in parts]
+    while not (lefts := element.evaluate(LEFTS_OF, list(parts))):
+        pass
     assert lefts == sorted(lefts), parts
 
 
