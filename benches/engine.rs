@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use sentplan_engine::{ExampleId, Learner, Settings};
+use sentplan_engine::{ExampleId, Learner, Need, Settings};
 use sentplan_formats::Layout;
 use sentplan_rules::{Grammar, Options};
 use sentplan_tree::{Example, Kind, Tree};
@@ -131,7 +131,7 @@ fn add(learner: &mut Learner) -> Duration {
     for (id, example) in (u64::from(u32::MAX)..).map(ExampleId).zip(examples) {
         let start = Instant::now();
         learner.add(vec![(id, example)]);
-        file = learner.publish_additions(&file, &[id]);
+        file = learner.publish_additions(&file, &[id], Need::Wanted);
         Grammar::compile(&file).unwrap();
         times.push(start.elapsed());
     }
@@ -181,7 +181,9 @@ fn growth() {
     let (mut learner, long) =
         (aligned(name, examples), Example::new(Tree::list(vec![Tree::group(facts)])).with_text(text));
     let (file, id) = (learner.publish(), ExampleId(u64::MAX));
-    let add = || learner.add(vec![(id, long)]).remove(0).map(|()| learner.publish_additions(&file, &[id])).unwrap();
+    let add = || {
+        learner.add(vec![(id, long)]).remove(0).map(|()| learner.publish_additions(&file, &[id], Need::Wanted)).unwrap()
+    };
     println!("Adding a text of 500 words: {:.1?}", timed(add).1);
 }
 

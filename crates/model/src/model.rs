@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use sentplan_rules::{
-    Derivation, Faults, GenerateError, Grammar, Options, Output, Probability, RuleFile, START, Trust,
-};
+use sentplan_rules::{Faults, GenerateError, Grammar, Options, Output, Probability, RuleFile, START, Trust};
 use sentplan_tree::{Context, Dialect, Tree};
 
+use crate::compiled::{Compiled, Source};
 use crate::corrections::{StoredCorrection, UserRules};
 use crate::reading::Reader;
-use crate::rewrite::{Line, Lines, Roles, Side, combine, end_all_rules, restrict};
+use crate::rewrite::{Roles, Side};
 
 /// Two rule files, ready to generate: the learned one, which training replaces, and the user's, which only the user changes.
 ///
@@ -19,7 +18,7 @@ pub struct Model(pub(crate) Arc<Parts>);
 
 pub(crate) struct Parts {
     pub learned: Arc<Source>,
-    pub own: Source,
+    pub own: Arc<Source>,
     user: UserRules,
     fields: Vec<String>,
     silent: Vec<String>,
@@ -32,70 +31,6 @@ pub(crate) struct Parts {
     /// Whether the user's file is for rows alone.
     is_flat: bool,
     reader: OnceLock<Reader>,
-}
-
-/// A rule file as its author left it.
-pub(crate) struct Source {
-    pub file: RuleFile,
-    pub roles: Roles,
-}
-
-impl Source {
-    pub fn new(side: Side, file: RuleFile) -> Self {
-        Self { roles: Roles::new(side, &file), file }
-    }
-}
-
-/// A rule file as the decoder has it.
-pub(crate) struct Compiled {
-    pub file: RuleFile,
-    pub grammar: Grammar,
-    /// The line that each wording was made from.
-    pub origins: Lines,
-}
-
-impl Compiled {
-    fn new((mut file, origins): (RuleFile, Lines), silent: &[String]) -> Result<Self, Faults> {
-        if !file.banned_wordings.is_empty() || !file.banned_sentences.is_empty() {
-            end_all_rules(&mut file);
-        }
-        let grammar = Grammar::compile(&file)?;
-        // In a file that a person wrote, `omit = true` is the declaration.
-        let is_learned = origins.values().flatten().any(|line| line.side == Side::Learned);
-        let grammar = if is_learned { grammar.with_silent(silent.iter().map(String::as_str)) } else { grammar };
-        Ok(Self { grammar, file, origins })
-    }
-
-    /// The line that a step of a derivation was made from. A guess has none.
-    pub fn origin(&self, step: &Derivation) -> Option<&Line> {
-        self.origins.get(&step.name)?.get(step.index)
-    }
-
-    /// Names each wording by its id in the user's or the learned file.
-    fn restore_ids(&self, output: &mut Output) {
-        let mut steps = output.explanation.iter_mut().flat_map(|it| &mut it.steps);
-        let mut pending: Vec<&mut Derivation> = output.derivation.iter_mut().collect();
-        while let Some(next) = pending.pop() {
-            next.rule = self.origin(next).map_or(next.rule, |line| line.root);
-            steps.next().into_iter().for_each(|step| step.rule = next.rule);
-            pending.extend(next.children.iter_mut().rev());
-        }
-    }
-}
-
-/// Whether a file is for rows alone.
-fn is_flat(file: &RuleFile) -> bool {
-    file.rules.values().flatten().all(|wording| wording.plan.is_none())
-}
-
-/// A file with other lines, and under the user's bans.
-fn with_lines(file: &RuleFile, lines: Lines, user: &RuleFile) -> (RuleFile, Lines) {
-    let mut file = file.clone();
-    file.rules = lines.iter().map(|(rule, lines)| (rule.clone(), lines.iter().map(Line::wording).collect())).collect();
-    file.bans.extend(Vec::from_iter(user.bans.iter().filter(|phrase| !file.bans.contains(phrase)).cloned()));
-    file.banned_wordings.clone_from(&user.banned_wordings);
-    file.banned_sentences.clone_from(&user.banned_sentences);
-    (file, lines)
 }
 
 impl Model {
@@ -117,7 +52,7 @@ impl Model {
     /// A model of nothing but a rule file. Its wordings keep any doubts that they have.
     pub fn from_rules(text: &str) -> Result<Self, Faults> {
         let file = RuleFile::parse(text)?;
-        let read = file.columns.iter().filter(|(_, column)| column.value.is_none() && is_flat(&file));
+        let read = file.columns.iter().filter(|(_, column)| column.value.is_none() && !file.has_patterns());
         let user = UserRules { text: text.to_owned(), ..UserRules::default() };
         Self::new(RuleFile::default(), read.map(|(name, _)| name.clone()).collect(), user)
     }
@@ -133,22 +68,18 @@ impl Model {
         user: UserRules,
     ) -> Result<Self, Faults> {
         let own = if user.text.trim().is_empty() { RuleFile::default() } else { RuleFile::parse(&user.text)? };
-        let own = Source::new(Side::User, own);
-        let (own_lines, learned_lines) = (restrict(&own.roles, &own.file), restrict(&learned.roles, &own.file));
+        let own = Arc::new(Source::new(Side::User, own));
         let (has_own, has_learned) = (!own.file.rules.is_empty(), !learned.file.rules.is_empty());
-        let both = || combine((&own.file, &own.roles, &own_lines), (&learned.file, &learned.roles, &learned_lines));
-        let combined = (has_own && has_learned).then(both).and_then(|both| Compiled::new(both, &silent).ok());
+        let combined = (has_own && has_learned).then(|| Compiled::both(&own, &learned, &silent).ok()).flatten();
 
         let reads_alike = learned.file.columns.iter().all(|(name, column)| {
             let held = own.file.columns.get(name).filter(|_| column.value.is_none());
             held.is_none_or(|it| (it.kind, &it.notation, &it.blank) == (column.kind, &column.notation, &column.blank))
         });
         let needs_fallback = !has_own || (has_learned && (combined.is_none() || !reads_alike));
-        let fallback =
-            needs_fallback.then(|| Compiled::new(with_lines(&learned.file, learned_lines, &own.file), &silent));
-        let approved = has_own.then(|| Compiled::new(with_lines(&own.file, own_lines, &own.file), &silent));
-        let is_flat = is_flat(&own.file);
-        let (approved, fallback) = (approved.transpose()?, fallback.transpose()?);
+        let fallback = needs_fallback.then(|| Compiled::one(&learned, &own.file, &silent)).transpose()?;
+        let approved = has_own.then(|| Compiled::one(&own, &own.file, &silent)).transpose()?;
+        let is_flat = !own.file.has_patterns();
         let reader = OnceLock::new();
         Ok(Self(Arc::new(Parts { learned, own, user, fields, silent, approved, combined, fallback, is_flat, reader })))
     }
@@ -180,7 +111,7 @@ impl Model {
 
     /// All its rules as one file, with the bans applied.
     pub fn whole(&self) -> &RuleFile {
-        &self.widest().file
+        self.widest().file()
     }
 
     /// The compiled form of [`Model::whole`].
@@ -195,7 +126,7 @@ impl Model {
     }
 
     pub(crate) fn roles(&self, side: Side) -> &Roles {
-        if side == Side::User { &self.0.own.roles } else { &self.0.learned.roles }
+        if side == Side::User { self.0.own.roles() } else { self.0.learned.roles() }
     }
 
     pub(crate) fn reader(&self) -> &Reader {

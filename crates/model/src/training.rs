@@ -1,9 +1,10 @@
 //! Publishing what a learner has learned.
 
-use sentplan_engine::{ExampleId, LabelMode, Learner};
-use sentplan_rules::{Faults, Options, RuleFile, START};
+use sentplan_engine::{ExampleId, LabelMode, Learner, Need, contradiction};
+use sentplan_rules::{Faults, Options, RuleFile, START, Trust};
 use sentplan_tree::Example;
 
+use crate::compiled::restricts;
 use crate::{Model, UserRules};
 
 impl Model {
@@ -21,16 +22,31 @@ impl Model {
 
     /// The model after these examples were added to its learner.
     pub fn with_additions(&self, learner: &Learner, added: &[ExampleId]) -> Result<Self, Faults> {
+        if learner.is_learned_whole_after(added.len()) {
+            return self.relearned_after_additions(learner);
+        }
+        let mut examples = added.iter().filter_map(|&id| learner.example(id));
         // An example that the learned rules can already say word for word has no wording to add to them.
-        let is_known = |&id: &ExampleId| {
-            let derives =
-                |it: &Example| self.grammar().derive(&it.plan, &it.context, it.text.as_deref()?, &Options::default());
-            learner.example(id).and_then(derives).is_some_and(|output| output.doubt <= Options::default().doubt_limit())
-        };
-        if !learner.is_learned_whole_after(added.len()) && self.user_rule_count() == 0 && added.iter().all(is_known) {
+        if self.user_rule_count() == 0 && examples.clone().all(|example| self.derives(example)) {
             return Ok(self.clone());
         }
-        Self::published(learner, learner.publish_additions(self.learned(), added), self.user().clone())
+        let need = if examples.all(|example| self.says_well(example)) { Need::Spare } else { Need::Wanted };
+        Self::published(learner, learner.publish_additions(self.learned(), added, need), self.user().clone())
+    }
+
+    fn derives(&self, Example { plan, context, text, .. }: &Example) -> bool {
+        let options = Options::default();
+        let output = text.as_deref().and_then(|text| self.grammar().derive(plan, context, text, &options));
+        output.is_some_and(|output| output.doubt <= options.doubt_limit())
+    }
+
+    /// Whether it says an example's plan without back-off, and without contradicting its text.
+    fn says_well(&self, Example { plan, context, text, .. }: &Example) -> bool {
+        self.generate(plan, context, &Options::default()).is_ok_and(|outputs| {
+            let contradicts = |(own, said): (&str, &str)| contradiction(own, said).is_some();
+            outputs[0].trust > Trust::Spliced
+                && !text.as_deref().zip(outputs[0].text.as_deref()).is_some_and(contradicts)
+        })
     }
 
     /// [`Model::with_additions`], but learned from all examples however many there are.
@@ -42,8 +58,7 @@ impl Model {
         let settings = learner.settings();
         if let Some(text) = settings.rules.as_ref().filter(|_| user.text.trim().is_empty()) {
             let start = RuleFile::parse(text)?;
-            let bans = [&start.bans, &start.banned_wordings, &start.banned_sentences, &start.preferred];
-            if start.rules.contains_key(START) || bans.iter().any(|list| !list.is_empty()) {
+            if start.rules.contains_key(START) || restricts(&start) {
                 user.text.clone_from(text);
             }
         }

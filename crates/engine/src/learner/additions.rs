@@ -3,14 +3,24 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{RuleFile, Segment, Wording, segments};
 
-use super::{ExampleId, Learner, earlier};
+use super::earlier::{self, LAST_RESORT, is_last_resort};
+use super::{ExampleId, Learner};
 use crate::align::unused;
 use crate::draft::{Calibration, draft};
 
 /// A model of up to this many examples is always learned whole.
 const QUICKLY_LEARNED: usize = 256;
-/// An added wording weighs this much beside the trained ones, so it serves mostly where they do not.
+/// A wording that is wanted weighs this much beside the trained ones, so it serves mostly where they do not.
 const NEWCOMER: f64 = 0.01;
+
+/// What a large model needs the wordings of added examples for, until it is next learned whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// It said their plans badly, or not at all.
+    Wanted,
+    /// It said their plans well already. One writer does not outvote many, so the wordings are only a last resort.
+    Spare,
+}
 
 impl Learner {
     /// Whether [`Self::publish_additions`] learns from all examples again, now that so many have just been added.
@@ -32,7 +42,7 @@ impl Learner {
     /// For a model of over 256 examples this is far quicker than [`Self::publish`]: the new examples are learned from by
     /// themselves, and their wordings are added to the others. Each time that the model has grown by an eighth to a
     /// quarter, it is learned whole.
-    pub fn publish_additions(&self, last: &RuleFile, added: &[ExampleId]) -> RuleFile {
+    pub fn publish_additions(&self, last: &RuleFile, added: &[ExampleId], need: Need) -> RuleFile {
         if self.is_learned_whole_after(added.len()) {
             return self.publish_after(last);
         }
@@ -61,12 +71,21 @@ impl Learner {
             clashing.map(|name| (name, unused(&format!("{name}Added"), is_taken))).collect();
         for (name, wordings) in &drafted.file.rules {
             let known = file.rules.entry(names.get(name).unwrap_or(name).clone()).or_default();
-            let weight = if known.is_empty() { 1.0 } else { NEWCOMER };
+            let is_new_rule = known.is_empty();
             for wording in wordings {
-                let wording =
-                    Wording { say: renamed(&wording.say, &names), weight: weight * wording.weight, ..wording.clone() };
+                let weight = match need {
+                    _ if is_new_rule => wording.weight,
+                    Need::Wanted => NEWCOMER * wording.weight,
+                    Need::Spare => LAST_RESORT,
+                };
+                let wording = Wording { say: renamed(&wording.say, &names), weight, ..wording.clone() };
                 match known.iter_mut().find(|it| it.say == wording.say && it.id() == wording.id()) {
-                    Some(same) => same.examples.extend(wording.examples),
+                    Some(same) => {
+                        same.examples.extend(wording.examples);
+                        if is_last_resort(same) {
+                            same.weight = same.weight.max(weight);
+                        }
+                    }
                     None => known.push(wording),
                 }
             }

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{
-    BackOffStep, Derivation, Grammar, Omit, Options, Probability, RuleFile, START, Wording, unused_name,
+    BackOffStep, Derivation, Grammar, Omit, Options, Place, Probability, RuleFile, START, Wording, unused_name,
 };
 use sentplan_tree::{Context, Example, Kind, Tree};
 
@@ -20,13 +20,18 @@ use super::additions::renamed;
 const TRIED_ROWS: (usize, usize) = (100, 2000);
 const OUTDATED: f64 = 0.6;
 /// Less than any wording that training gives.
-const LAST_RESORT: f64 = 1e-30;
+pub(super) const LAST_RESORT: f64 = 1e-30;
 const EARLIER: &str = "Earlier";
+
+/// Whether a wording is so light that it only serves plans which have no text without it.
+pub fn is_last_resort(wording: &Wording) -> bool {
+    wording.weight <= LAST_RESORT
+}
 
 /// Adds to a file the wordings of the `last` one that some plan may need.
 pub(super) fn keep_plans_sayable(file: &mut RuleFile, last: &RuleFile, examples: &[&Example]) {
-    let is_flat = |file: &RuleFile| file.rules.values().flatten().all(|it| it.plan.is_none() && !it.is_form);
-    match (is_flat(file), is_flat(last)) {
+    let is_sheet = |file: &RuleFile| !file.has_patterns() && file.rules.values().flatten().all(|it| !it.is_form);
+    match (is_sheet(file), is_sheet(last)) {
         (true, true) => keep_rows_sayable(file, last, examples),
         (false, false) => keep_lost_wordings(file, last),
         _ => {}
@@ -60,11 +65,13 @@ fn keep_lost_wordings(file: &mut RuleFile, last: &RuleFile) {
     adopt(file, wider);
 }
 
-/// A column may have changed its kind, so that the earlier wordings no longer fit it.
-fn adopt(file: &mut RuleFile, wider: RuleFile) {
-    if RuleFile::parse(&wider.to_toml()).is_ok() {
-        *file = wider;
+/// Takes the wider file, but for any wordings that no longer fit it, as when a column has changed its kind.
+fn adopt(file: &mut RuleFile, mut wider: RuleFile) {
+    while let Some(fault) = wider.check().into_iter().find(|fault| !fault.is_warning) {
+        let Place::Wording(rule, index, _) = fault.place else { return };
+        wider.rules[&rule].remove(index);
     }
+    *file = wider;
 }
 
 /// The choices of a sheet change their names and their meanings, so the wordings that rows need get rules of their own.

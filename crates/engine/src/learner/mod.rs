@@ -13,11 +13,13 @@ use sentplan_rules::{Interrupt, RuleFile};
 use sentplan_tree::{Dialect, Entities, Example};
 use serde::{Deserialize, Serialize};
 
+pub use self::additions::Need;
+pub use self::earlier::is_last_resort;
 pub use self::limits::{MAX_EXAMPLE_NODES, MAX_EXAMPLE_TEXT_BYTES};
 pub use self::report::{LabelReport, LeftOut, Report};
 use self::study::Study;
 use crate::error::{ExampleError, SettingsError};
-use crate::sample::{Checkpoint, Progress, Run, Step, StopReason};
+use crate::sample::{Checkpoint, Progress, Run, Sampler, Step, StopReason};
 use crate::settings::{Settings, Source};
 
 /// Names an example within a model. The caller chooses it.
@@ -34,6 +36,8 @@ pub struct Learner {
     examples: BTreeMap<ExampleId, Example>,
     /// Made when it is first needed, since a model that only generates never needs it.
     study: OnceLock<Study>,
+    /// The study from before the latest additions. A run goes on with it until a new one is needed.
+    outdated: Option<Study>,
     /// Where the sampler stood when the study was last dropped.
     saved: Checkpoint,
     interrupt: Interrupt,
@@ -60,6 +64,7 @@ impl Learner {
             entities,
             examples: examples.into_iter().collect(),
             study: OnceLock::new(),
+            outdated: None,
             saved: checkpoint.cloned().unwrap_or_default(),
             interrupt: Interrupt::default(),
         })
@@ -72,7 +77,11 @@ impl Learner {
 
     /// Where the sampler stands.
     pub fn checkpoint(&self) -> Checkpoint {
-        self.study.get().map_or_else(|| self.saved.clone(), |study| study.sampler().checkpoint())
+        self.sampler().map_or_else(|| self.saved.clone(), Sampler::checkpoint)
+    }
+
+    fn sampler(&self) -> Option<&Sampler> {
+        self.study.get().or(self.outdated.as_ref()).map(Study::sampler)
     }
 
     /// The settings.
@@ -132,7 +141,7 @@ impl Learner {
         };
         let results: Vec<_> = examples.into_iter().map(take).collect();
         if results.iter().any(Result::is_ok) {
-            self.rest();
+            self.outdated = self.study.take().or(self.outdated.take());
         }
         results
     }
@@ -153,11 +162,11 @@ impl Learner {
     fn change_study<T>(&mut self, change: impl FnOnce(&mut Study) -> T) -> T {
         let mut study = self.study.take().unwrap_or_else(|| Study::new(self));
         let outcome = change(&mut study);
-        self.study = study.into();
+        (self.study, self.outdated) = (study.into(), None);
         outcome
     }
 
-    /// Whether it holds its examples' alignments, which take most of its memory.
+    /// Whether it holds the alignments of its present examples, which take most of its memory.
     pub fn is_aligned(&self) -> bool {
         self.study.get().is_some()
     }
@@ -165,7 +174,7 @@ impl Learner {
     /// Frees those. It is then as if restored from its checkpoint.
     pub fn rest(&mut self) {
         self.saved = self.checkpoint();
-        self.study.take();
+        (self.study, self.outdated) = (OnceLock::new(), None);
     }
 
     /// The examples, by rising id.
@@ -180,7 +189,7 @@ impl Learner {
 
     /// How many epochs the sampler has run in all.
     pub fn epoch(&self) -> u32 {
-        self.study.get().map_or_else(|| self.saved.epoch(), |study| study.sampler().epoch())
+        self.sampler().map_or_else(|| self.saved.epoch(), Sampler::epoch)
     }
 
     /// Begins a run of so many more epochs, or until the likelihood levels off. Drive it with [`Self::step`].
@@ -188,12 +197,16 @@ impl Learner {
         self.change_study(|study| study.sampler_mut().start(epochs))
     }
 
-    /// Samples one batch. Examples may be added and removed between steps.
+    /// Samples one batch. Examples may be added and removed between steps. Added ones join once the model has been
+    /// published whole.
     pub fn step(&mut self, run: &mut Run) -> Step {
         if self.interrupt.is_raised() {
             return Step::Finished(StopReason::EpochLimit);
         }
-        self.change_study(|study| study.sampler_mut().step(run))
+        match &mut self.outdated {
+            Some(study) if self.study.get().is_none() => study.sampler_mut().step(run),
+            _ => self.change_study(|study| study.sampler_mut().step(run)),
+        }
     }
 
     /// Makes a whole run, and reports each epoch.

@@ -50,7 +50,7 @@ impl Study {
             )
         };
         let (held_out, calibration) = hold_out(&analysis, analyse);
-        let mut sampler = Sampler::new(&learner.settings, &learner.saved);
+        let mut sampler = Sampler::new(&learner.settings, &learner.checkpoint());
         let is_sheet = !analysis.alignment.is_nested && analysis.corpus.dialect != Dialect::OpenCcg;
         let step = if is_sheet { analysis.corpus.entries.len().div_ceil(MOST_SAMPLED).max(1) } else { 1 };
         for (index, entry) in analysis.corpus.entries.iter().enumerate().step_by(step) {

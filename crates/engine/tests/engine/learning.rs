@@ -1,6 +1,6 @@
 //! Examples come and go, and runs stop and resume.
 
-use sentplan_engine::{ExampleError, ExampleId, Initialisation, Learner, Settings, StopReason};
+use sentplan_engine::{ExampleError, ExampleId, Initialisation, Learner, Need, Settings, StopReason};
 use sentplan_rules::{GenerateError, Grammar, Options};
 use sentplan_tree::{Entities, Example, Tree};
 
@@ -29,7 +29,7 @@ fn additions_to_a_large_model_are_used_beside_what_it_knew() {
     ];
     for (id, line) in (2000..).map(ExampleId).zip(lines) {
         learner.add(vec![(id, example(line))]);
-        file = learner.publish_additions(&file, &[id]);
+        file = learner.publish_additions(&file, &[id], Need::Wanted);
     }
     assert!(!learner.is_aligned(), "it was learned whole");
     let grammar = Grammar::compile(&file).unwrap();

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sentplan_engine::{ExampleId, Settings};
+use sentplan_engine::{ExampleId, Need, Settings};
 use sentplan_rules::{Grammar, Probability};
 
 use crate::support::{Publish, RESTAURANT_GRAMMAR, best, check, example, grammar, learner, options, say};
@@ -146,7 +146,7 @@ fn an_added_example_never_makes_a_plan_unsayable() {
             let before = Grammar::compile(&file).unwrap();
             sayable = plans.iter().filter(|plan| best(&before, plan, &anything).is_ok()).collect();
             assert!(learner.add(vec![(id, example(line))])[0].is_ok());
-            file = learner.publish_additions(&file, &[id]);
+            file = learner.publish_additions(&file, &[id], Need::Wanted);
             let after = Grammar::compile(&file).unwrap();
             let lost: Vec<_> = sayable.iter().filter(|plan| best(&after, plan, &anything).is_err()).collect();
             assert!(lost.is_empty(), "{line} made these unsayable, after {count} examples: {lost:?}");

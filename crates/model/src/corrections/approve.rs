@@ -29,7 +29,7 @@ impl Draft<'_> {
             return vec![(line.rule.clone(), wording)];
         }
         let model = self.model;
-        let (learned, import, names) = (&model.0.learned.roles, self.import(model.learned()), self.unit_names());
+        let (learned, import, names) = (model.0.learned.roles(), self.import(model.learned()), self.unit_names());
         let mut copier = Copier { draft: self, learned, import, names };
         let rule = copier.name(&line.rule);
         let mut added = vec![(rule.clone(), copier.add_first(&rule, &wording, ""))];
@@ -48,7 +48,7 @@ impl Draft<'_> {
 
     /// The name in the user's file of each learned rule of units.
     fn unit_names(&mut self) -> HashMap<String, String> {
-        let (learned, own) = (&self.model.0.learned.roles, &self.model.0.own.roles);
+        let (learned, own) = (self.model.0.learned.roles(), self.model.0.own.roles());
         if self.unit_names.is_empty() {
             for rule in learned.units.iter().map(String::as_str) {
                 let is_free = |name: &&str| *name == rule || !learned.units.contains(*name);
@@ -90,7 +90,7 @@ impl Draft<'_> {
     pub fn add_learned(&mut self, rule: &str, wording: &Wording, ending: &str) -> Wording {
         let model = self.model;
         let import = self.import(model.learned());
-        Copier { draft: self, learned: &model.0.learned.roles, import, names: HashMap::new() }
+        Copier { draft: self, learned: model.0.learned.roles(), import, names: HashMap::new() }
             .add_first(rule, wording, ending)
     }
 }

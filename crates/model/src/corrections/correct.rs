@@ -68,12 +68,12 @@ impl Model {
     /// The wording that a retyped text or an approval added to the user's file, with the name of its rule.
     pub fn wording_of(&self, id: CorrectionId) -> Option<(&str, &Wording)> {
         let held = self.corrections().iter().find(|held| held.id == id)?;
-        self.0.own.roles.lines.values().flatten().find(|line| held.made(line)).map(|line| (&*line.rule, &line.head))
+        self.0.own.roles().lines.values().flatten().find(|line| held.made(line)).map(|line| (&*line.rule, &line.head))
     }
 
     /// The wordings of both files, the user's first.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
-        self.0.own.roles.lines.values().chain(self.0.learned.roles.lines.values()).flatten()
+        self.0.own.roles().lines.values().chain(self.0.learned.roles().lines.values()).flatten()
     }
 
     fn line(&self, id: RuleId) -> Option<&Line> {

@@ -25,7 +25,7 @@ impl Model {
     pub fn lines_in(&self, text: &str) -> Result<HashMap<RuleId, usize>, Faults> {
         let (file, lines) = (RuleFile::parse(text)?, RuleFile::lines(text));
         let whole = self.widest();
-        let made_from = whole.origins.iter().flat_map(|(rule, lines)| whole.file.rules[rule].iter().zip(lines));
+        let made_from = whole.origins().iter().flat_map(|(rule, lines)| whole.file().rules[rule].iter().zip(lines));
         let roots: HashMap<_, _> = made_from.map(|(wording, line)| (wording.id(), line.root)).collect();
         let mut found = HashMap::new();
         for (wording, &line) in

@@ -31,7 +31,8 @@ impl Model {
         };
         let wording = self.wording_for(&reading);
         let line = Line::new(Side::User, RETYPED, &wording);
-        let rejects = |say: &str| sentences(&line).iter().any(|it| Pattern::sentence(say).is_in(&self.0.own.roles, it));
+        let rejects =
+            |say: &str| sentences(&line).iter().any(|it| Pattern::sentence(say).is_in(self.0.own.roles(), it));
         let is_rejection = |held: &&super::StoredCorrection| matches!(held.correction, Correction::Reject(_));
         let rejection =
             self.corrections().iter().filter(is_rejection).find(|it| it.items(List::Sentences).any(rejects));

@@ -2,19 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use sentplan_rules::source::names;
+use sentplan_engine::is_last_resort;
+use sentplan_rules::source::{names, pattern_labels};
 use sentplan_rules::{Column, Expression, RuleFile, Segment, Wording, column_name, segments};
 use sentplan_tree::{Example, Kind};
+
+/// How many rules deep the needs of a wording are gathered.
+const DEEPEST: usize = 8;
 
 /// For each wording that one file has and the other lacks, what a plan must have for that wording to apply.
 pub(super) struct Changes(BTreeSet<Needs>);
 
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Needs {
-    /// The label of the node that its pattern matches.
-    label: Option<String>,
+    /// The labels of the nodes that it matches.
+    labels: BTreeSet<String>,
     /// The columns that it copies.
-    columns: Vec<String>,
+    columns: BTreeSet<String>,
 }
 
 impl Changes {
@@ -34,7 +38,9 @@ impl Changes {
         // A rule that only one file has is reached through a changed wording of a rule that both have.
         for (old, new) in before.rules.iter().filter_map(|(name, old)| Some((old, after.rules.get(name)?))) {
             let same = old.iter().zip(new).take_while(|(old, new)| acts_alike(old, new)).count();
-            needs.extend(old[same..].iter().chain(&new[same..]).map(|wording| Needs::of(wording, after)));
+            needs.extend(old[same..].iter().map(|wording| Needs::of(wording, before, &[], 0)));
+            let added = new[same..].iter().filter(|wording| !is_last_resort(wording));
+            needs.extend(added.map(|wording| Needs::of(wording, after, &[], 0)));
         }
         Self(needs)
     }
@@ -45,7 +51,7 @@ impl Changes {
             let has_label = |label: &String| nodes().any(|it| it.kind == Kind::Node && it.label == *label);
             let keys = || nodes().filter_map(|it| it.key.as_deref()).chain(example.context.keys().map(String::as_str));
             let has_column = |column: &String| keys().any(|key| key == column || column_name(key) == *column);
-            needs.label.iter().all(has_label) && needs.columns.iter().all(has_column)
+            needs.labels.iter().all(has_label) && needs.columns.iter().all(has_column)
         })
     }
 }
@@ -56,22 +62,32 @@ fn acts_alike(old: &Wording, new: &Wording) -> bool {
 }
 
 impl Needs {
-    fn of(wording: &Wording, file: &RuleFile) -> Self {
+    /// Those of a wording, with those of each rule of one wording below it. `bound` has the variables of the patterns above.
+    fn of(wording: &Wording, file: &RuleFile, bound: &[String], depth: usize) -> Self {
+        let (mut needs, mut bound) = (Self::default(), bound.to_vec());
         if let Some(pattern) = &wording.plan {
-            // Its slots may name the pattern's variables, so only its label counts.
             let label = pattern.split_once('(').map(|(label, _)| label.trim());
             let is_plain = |label: &&str| *label != "_" && label.chars().all(|it| it.is_alphanumeric() || it == '_');
-            return Self { label: label.filter(is_plain).map(str::to_owned), columns: Vec::new() };
+            needs.labels.extend(label.filter(is_plain).map(str::to_owned));
+            bound.extend(pattern_labels(pattern));
         }
-        let copied = |segment: Segment| match segment {
-            Segment::Slot(slot) if Expression::parse(&slot).is_ok_and(|it| it.formed_name().is_some()) => {
-                names(&slot).pop()
+        for segment in segments(&wording.say).into_iter().flatten() {
+            match segment {
+                Segment::Slot(slot) if Expression::parse(&slot).is_ok_and(|it| it.formed_name().is_some()) => {
+                    let is_read = |name: &String| file.columns.get(name).is_some_and(|column| column.value.is_none());
+                    needs.columns.extend(names(&slot).pop().filter(|name| is_read(name) && !bound.contains(name)));
+                }
+                Segment::Site { rule, .. } if depth < DEEPEST => {
+                    if let Some([only]) = file.rules.get(&rule).map(Vec::as_slice) {
+                        let Self { labels, columns } = Self::of(only, file, &bound, depth + 1);
+                        needs.labels.extend(labels);
+                        needs.columns.extend(columns);
+                    }
+                }
+                _ => {}
             }
-            _ => None,
-        };
-        let columns = segments(&wording.say).into_iter().flatten().filter_map(copied);
-        let is_read = |name: &String| file.columns.get(name).is_some_and(|column| column.value.is_none());
-        Self { label: None, columns: columns.filter(is_read).collect() }
+        }
+        needs
     }
 }
 
@@ -95,6 +111,8 @@ mod tests {
         };
         assert_eq!(affected(""), [false, false, false]);
         assert_eq!(affected("'{inn} has {stars} stars.'"), [false, true, false]);
+        assert_eq!(affected("{ say = '{inn} is open.', weight = 1e-30 }"), [false, false, false]);
+        assert_eq!(affected("'{inn} {Stars}.']\nrules.Stars = ['has {stars} stars'"), [false, true, false]);
         assert_eq!(affected("{ plan = 'rate(inn)', say = '{inn} is rated.' }"), [false, false, true]);
     }
 }

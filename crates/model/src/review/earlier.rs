@@ -80,7 +80,7 @@ impl Model {
                 let when =
                     wording.when.as_deref().map(|when| self.current_condition(when)).filter(|when| !when.is_empty());
                 let wording = Wording { say: current(&wording.say)?, when, ..wording };
-                let wordings = inflections(&self.0.learned.roles, &self.agreeing(&wording, replaces.as_deref()));
+                let wordings = inflections(self.0.learned.roles(), &self.agreeing(&wording, replaces.as_deref()));
                 wordings.into_iter().for_each(|wording| draft.add_sentence(wording, opens));
                 replaces.iter().for_each(|own| draft.add_item(List::Sentences, own));
             }
@@ -96,7 +96,7 @@ impl Model {
     /// A stored sentence has one form of each word that agrees with a value. The learned sentence with its words shows which
     /// words those are.
     fn agreeing(&self, wording: &Wording, replaces: Option<&str>) -> Wording {
-        let (roles, line) = (&self.0.learned.roles, Line::new(Side::Learned, "", wording));
+        let (roles, line) = (self.0.learned.roles(), Line::new(Side::Learned, "", wording));
         if wording.plan.is_some() {
             return wording.clone();
         }
@@ -200,7 +200,7 @@ impl Draft<'_> {
 
     /// The relations that the examples leave without a word.
     fn wordless_relations(&self) -> Vec<String> {
-        let roles = &self.model.0.learned.roles;
+        let roles = self.model.0.learned.roles();
         let frames = roles.lines.values().flatten().filter(|line| !line.has_words() && line.head.back_off.is_none());
         let patterns = frames.filter(|line| line.sites().count() > 0).filter_map(|line| line.head.plan.as_deref());
         let label = |pattern: &str| {

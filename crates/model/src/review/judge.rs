@@ -86,7 +86,7 @@ impl Model {
             id => id.to_owned(),
         };
         let held = self.corrections().iter().find(|held| held.correction.sentence().is_some_and(|it| it.id == id));
-        let learned = line_of(&self.0.learned.roles, &id);
+        let learned = line_of(self.0.learned.roles(), &id);
         let listed = match (held.and_then(|held| held.correction.sentence()), &learned) {
             (Some(sentence), _) => sentence.clone(),
             (None, Some(line)) => Sentence {
@@ -133,7 +133,7 @@ impl Model {
             return Err(format!("correction {} bans some of its words; undo that first", ban.0));
         }
         let replaces = match (&learned, unchanged) {
-            (Some(learned), None) => Some(self.0.learned.roles.plain(learned)),
+            (Some(learned), None) => Some(self.0.learned.roles().plain(learned)),
             (None, _) => held
                 .filter(|held| verdict_of(held) == Verdict::Approve)
                 .and_then(|held| held.items(List::Sentences).next())
@@ -141,7 +141,7 @@ impl Model {
             _ => None,
         };
         let kept = held.filter(|_| line.side == Side::User).map(|held| held.entries[1..].to_vec()).unwrap_or_default();
-        let twins = learned.map(|learned| twins_of(&self.0.learned.roles, &learned)).unwrap_or_default();
+        let twins = learned.map(|learned| twins_of(self.0.learned.roles(), &learned)).unwrap_or_default();
         let roles = self.roles(line.side);
         let usual = base
             .as_ref()
@@ -170,7 +170,7 @@ impl Draft<'_> {
                 }
             }
             Verdict::Reject => {
-                let learned = &self.model.0.learned.roles;
+                let learned = self.model.0.learned.roles();
                 for line in [line].into_iter().chain(&other_genders(learned, line)) {
                     self.add_item(List::Sentences, &learned.plain(line));
                 }

@@ -10,8 +10,8 @@ use sentplan_tree::{Context, Dialect, Example, Tree};
 
 use super::ids::{id_of, line_of, twins_of};
 use super::{Review, ReviewLine, Verdict};
+use crate::compiled::Compiled;
 use crate::corrections::Draft;
-use crate::model::Compiled;
 use crate::rewrite::{Line, Role, Side};
 use crate::{Correction, CorrectionError, Model, Sentence};
 
@@ -64,7 +64,7 @@ impl Model {
             Correction::Reject(sentence) => Some((held, listed(sentence, Verdict::Reject))),
             _ => None,
         });
-        let (judged, learned) = (Vec::from_iter(judged), &self.0.learned.roles);
+        let (judged, learned) = (Vec::from_iter(judged), self.0.learned.roles());
         let (mut lines, mut all_approved) = (IndexMap::<String, ReviewLine>::new(), Draft::new(self));
         for (line, example, seen) in sentences.into_values() {
             let known = match line.side {

@@ -105,7 +105,7 @@ impl Model {
 
     /// A condition in which a flag is compared with "yes" or "no", however the sheet spells those.
     pub(super) fn current_condition(&self, when: &str) -> String {
-        let (file, locale) = (self.whole(), &self.0.learned.roles.locale);
+        let (file, locale) = (self.whole(), &self.0.learned.roles().locale);
         let current = |test: &str| {
             let [it] = comparisons(test)[..] else { return None };
             let column = file.columns.get(it.left).filter(|column| column.kind == Some(Kind::Flag))?;

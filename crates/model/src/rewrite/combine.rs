@@ -133,7 +133,7 @@ fn share_columns(file: &mut RuleFile, user: &RuleFile, learned: &RuleFile, impor
         }
         of_learned.insert(name);
     }
-    let is_flat = learned.rules.values().flatten().all(|wording| wording.plan.is_none());
+    let is_flat = !learned.has_patterns();
     let owed = || file.columns.iter().filter(|(_, column)| is_flat && column.omit != Omit::Always);
     let user_only = owed().filter(|(name, _)| !of_learned.contains(*name));
     let learned_only = owed().filter(|(name, it)| it.value.is_some() && !user.columns.contains_key(*name));

@@ -30,8 +30,7 @@ impl<'a> Scope<'a> {
     pub(super) fn new(file: &'a RuleFile, locale: Locale) -> Self {
         let wordings = || file.rules.values().flatten();
         let moves = |part: Segment| matches!(part, Segment::Site { argument: Some(_), .. });
-        let is_nested =
-            wordings().any(|it| it.plan.is_some()) || wordings().flat_map(|it| segments(&it.say)).flatten().any(moves);
+        let is_nested = file.has_patterns() || wordings().flat_map(|it| segments(&it.say)).flatten().any(moves);
         let variables =
             is_nested.then(|| wordings().filter_map(|it| variables(it.plan.as_ref()?).ok()).flatten().collect());
         Self { file, locale, columns: IndexMap::new(), variables, undeclared: IndexMap::new() }

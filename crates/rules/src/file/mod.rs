@@ -73,6 +73,11 @@ impl RuleFile {
         file.rules.into_iter().map(of_rule).collect()
     }
 
+    /// Whether a wording has a pattern. A file without any is for rows alone.
+    pub fn has_patterns(&self) -> bool {
+        self.rules.values().flatten().any(|wording| wording.plan.is_some())
+    }
+
     /// A slot with its column's form spelled out, if that applies: `eps|cap` gives `eps|fixed(2)|cap`.
     pub fn slot_with_form(&self, slot: &str) -> String {
         let mut form =

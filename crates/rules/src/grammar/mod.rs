@@ -121,7 +121,7 @@ impl Grammar {
             guesses: Guesses::default(),
             bans: Bans::new(&file.bans),
             tests: Tests::default(),
-            has_patterns: file.rules.values().flatten().any(|wording| wording.plan.is_some()),
+            has_patterns: file.has_patterns(),
             writes_forms: file.rules.values().flatten().any(|wording| wording.is_form),
             dialect: form::dialect(file),
             attachments: (!file.attachments.is_empty()).then(|| Attachments::new(&file.attachments)),

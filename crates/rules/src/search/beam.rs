@@ -8,7 +8,7 @@ use crate::plan::{MatchLimits, Plan};
 pub(super) const EXACT_STATES: u32 = 4_000;
 /// The width of the beam from then on, and from [`NARROW_STATES`] on.
 const WIDTHS: [usize; 2] = [4, 2];
-const NARROW_STATES: usize = 12_000;
+const NARROW_STATES: usize = 6_000;
 /// A child in any order is taken from the first of those that remain: from this many, or in a beam from that many.
 const WINDOWS: [usize; 2] = [16, 6];
 /// How many states a search may take back from those that it dropped, where the beam comes to a dead end.

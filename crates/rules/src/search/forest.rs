@@ -78,8 +78,8 @@ pub(crate) struct Forest {
 }
 
 impl Forest {
-    pub(super) fn new(keeps_all: bool) -> Self {
-        Self { vertices: Vec::with_capacity(64), paths: Vec::with_capacity(64), keeps_all }
+    pub(super) fn new(keeps_all: bool, room: usize) -> Self {
+        Self { vertices: Vec::with_capacity(room), paths: Vec::with_capacity(room), keeps_all }
     }
 
     fn path(&self, path: PathId) -> &Path {

@@ -132,8 +132,8 @@ pub(crate) struct Found {
 /// How many derivations of one search are looked at for one text.
 pub(crate) const TRIES: usize = 220;
 
-/// The tables of a search start with room for so many entries, which is enough for most rows.
-const ROOM: usize = 56;
+/// The tables of a search start with room for an entry for each wording of the file, up to so many.
+const MOST_ROOM: usize = 896;
 
 /// A scope's position in [`Search::scopes`].
 type ScopeId = usize;
@@ -176,27 +176,28 @@ impl<'a> Search<'a> {
     /// nothing is found, there is a last try with a wider one.
     pub fn run(plan: &'a Plan<'a>, settings: &'a Settings<'a>) -> Result<Self, GenerateError> {
         let Settings { tries_repeats, by_doubt, fallback, target, .. } = *settings;
+        let room = plan.grammar.templates.len().min(MOST_ROOM);
         let mut search = Self {
             plan,
             settings,
-            forest: Forest::new(settings.variety > 1),
+            forest: Forest::new(settings.variety > 1, 2 * room),
             end: None,
             rejections: Vec::new(),
             sayable: NodeSet::default(),
             effort: Effort::new(plan, settings, false),
             present: plan.nodes.iter().flat_map(|node| [node.key, node.labels[0], node.labels[1]]).collect(),
-            scopes: Vec::with_capacity(ROOM),
+            scopes: Vec::with_capacity(room),
             scope_ids: FxHashMap::default(),
             node_scopes: vec![None; plan.nodes.len()],
-            answers: IndexMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
+            answers: IndexMap::with_capacity_and_hasher(room, FxBuildHasher),
             candidates: FxHashMap::default(),
-            offers: Vec::with_capacity(ROOM),
-            offers_at: FxHashMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
-            frames: Vec::with_capacity(ROOM),
-            frame_ids: FxHashMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
+            offers: Vec::with_capacity(room),
+            offers_at: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
+            frames: Vec::with_capacity(room),
+            frame_ids: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
             tails: FxHashMap::default(),
-            states: IndexMap::with_capacity_and_hasher(2 * ROOM, FxBuildHasher),
-            solutions: FxHashMap::with_capacity_and_hasher(ROOM, FxBuildHasher),
+            states: IndexMap::with_capacity_and_hasher(2 * room, FxBuildHasher),
+            solutions: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
             goal_count: 0,
             sentences: IndexSet::from_iter([Sentence::CLOSED]),
             allows_repeats: tries_repeats || by_doubt || fallback != Fallback::None || target.is_some(),
