@@ -60,7 +60,7 @@ async fn fifty_kills_during_changes_and_training_lose_nothing() {
         }
         let resumed = training.get().await.unwrap();
         assert!(matches!(resumed.run.unwrap().state(), RunState::Queued | RunState::Running));
-        assert!(resumed.epoch + 1 >= epoch, "round {round} went back from epoch {epoch} to {}", resumed.epoch);
+        assert!(resumed.epoch >= epoch, "round {round} went back from epoch {epoch} to {}", resumed.epoch);
         epoch = resumed.epoch;
 
         let keep_calling = async |ledger: &mut Ledger, model| while ledger.call(model).await.is_ok() {};

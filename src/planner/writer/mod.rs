@@ -14,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use sentplan_engine::Learner;
-use sentplan_store::{Database, Model, ModelFile, Packed, RunRecord, Stored, Summary, Transaction};
+use sentplan_store::{Database, Model, ModelFile, RunRecord, Stored, Summary, Transaction};
 use tokio::sync::{mpsc, oneshot};
 use tonic::{Code, Status};
 use tracing::Instrument;
@@ -29,7 +29,7 @@ type Written = Result<(), sentplan_store::Error>;
 
 enum Job {
     Work(Box<dyn FnOnce(&mut Writer) + Send>),
-    /// Pack the model, unless a run needs it.
+    /// Free the examples, unless a run needs them.
     Rest,
     /// Only go on with the run.
     Sample,
@@ -83,7 +83,7 @@ impl WriterHandle {
         let mut writer = Writer {
             view: view.clone(),
             model,
-            packed: None,
+
             database,
             needs_reload: false,
             checkpoint_is_stale: false,
@@ -133,10 +133,9 @@ impl WriterHandle {
 
 pub struct Writer {
     view: Arc<View>,
-    /// It is empty while `packed` holds it, which every job ends.
     model: Model,
-    packed: Option<Packed>,
     database: Database,
+    /// Whether `model` must be read from the database before a job, after a failure or a rest.
     needs_reload: bool,
     checkpoint_is_stale: bool,
     /// The last report, which takes long to make, and its revision.
@@ -167,7 +166,7 @@ impl Writer {
     fn take_turn(mut self: Box<Self>, job: Job) -> Option<Box<Self>> {
         match job {
             Job::Work(work) => work(&mut self),
-            Job::Rest if self.active.is_none() && !self.needs_reload && self.packed.is_none() => self.pack(),
+            Job::Rest if self.active.is_none() && !self.needs_reload => self.rest(),
             Job::Rest | Job::Sample => {}
             Job::Close(closing) => {
                 self.close(closing);
@@ -181,14 +180,14 @@ impl Writer {
         Some(self)
     }
 
-    /// A model that is too large for a file only frees its alignments.
-    fn pack(&mut self) {
-        self.model.learner.rest();
-        if let Ok(packed) = Packed::new(&self.model, &self.published())
-            && let Ok(empty) = Learner::new(Default::default(), Default::default())
-        {
-            (self.model, self.packed) = (Model::new(empty), Some(packed));
+    /// Frees the examples, which the next job reads from the database again.
+    fn rest(&mut self) {
+        let Ok(empty) = Learner::new(Default::default(), Default::default()) else { return };
+        if self.checkpoint_is_stale && self.save_sampler().is_err() {
+            tracing::warn!("the learned rules could not be stored, so they will be learned again");
         }
+        self.database.close();
+        (self.model, self.report, self.needs_reload) = (Model::new(empty), None, true);
     }
 
     fn close(mut self, closing: Closing) {
@@ -201,12 +200,9 @@ impl Writer {
 
     fn guarded<T>(&mut self, job: impl FnOnce(&mut Self) -> Result<T, Failure>) -> Result<T, Status> {
         let attempt = AssertUnwindSafe(|| {
-            if let Some(packed) = self.packed.take() {
-                self.model = packed.unpack()?;
-            }
             if self.needs_reload {
                 let Stored { model, published, .. } = self.database.load()?;
-                (self.model, self.report) = (model, None);
+                (self.model, self.report, self.checkpoint_is_stale) = (model, None, false);
                 self.publish(published);
                 self.needs_reload = false;
             }
@@ -258,8 +254,8 @@ impl Writer {
             transaction.put_checkpoint(&self.model, &published)?;
         }
         transaction.commit(&self.model)?;
-        self.publish(published);
         self.checkpoint_is_stale = !with_checkpoint;
+        self.publish(published);
         Ok(self.revision())
     }
 
@@ -271,12 +267,18 @@ impl Writer {
             let transaction = self.database.begin()?;
             transaction.put_checkpoint(&self.model, &self.published())?;
             transaction.commit(&self.model)?;
+            self.checkpoint_is_stale = false;
         }
         Ok(())
     }
 
     fn publish(&self, published: Published) {
-        self.view.revision.store(Revision::new(Summary::from(&self.model), published));
+        let mut summary = Summary::from(&self.model);
+        // Epochs since the last checkpoint could still be lost.
+        if self.checkpoint_is_stale {
+            summary.epoch = self.view.revision.load().summary.epoch;
+        }
+        self.view.revision.store(Revision::new(summary, published));
     }
 
     /// The rules of the last revision.

@@ -1,4 +1,4 @@
-//! Which models keep their examples and alignments unpacked. Those take many times what its rules do.
+//! Which models keep their examples and alignments in memory. Those take many times what its rules do.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,7 +7,7 @@ use tokio::sync::mpsc::WeakSender;
 
 use super::{Job, Writer};
 
-/// Any other model is unpacked, and aligns its examples again, when a call next needs them.
+/// Any other model reads its examples from its database, and aligns them again, when a call next needs them.
 const MOST_RESIDENTS: usize = 4;
 
 /// A model's name and its writer's queue.

@@ -116,12 +116,17 @@ impl Database {
     ///
     /// This is also the way back from a failed write, after which the database takes no other.
     pub fn load(&mut self) -> Result<Stored, Error> {
-        if let State::Open(path, _) = &self.state {
-            self.state = State::Closed(path.clone());
-        }
+        self.close();
         let stored = self.read(Reader::stored)?;
         self.upgrade = stored.is_relearned.then(|| Upgrade::new(&stored)).transpose()?;
         Ok(stored)
+    }
+
+    /// Closes its file, which frees its cache. The next use opens it again.
+    pub fn close(&mut self) {
+        if let State::Open(path, _) = &self.state {
+            self.state = State::Closed(path.clone());
+        }
     }
 
     /// The receipt of a request, if it is among the last 10,000.
