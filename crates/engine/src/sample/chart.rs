@@ -6,7 +6,7 @@ use rand::{Rng, RngExt};
 use smallvec::SmallVec;
 
 use super::fragments::fragments_at;
-use super::franchise::{DishId, Franchise};
+use super::franchise::{DishId, Franchise, Proposer};
 use super::model::Model;
 use super::piece::{Candidate, Symbol};
 
@@ -130,14 +130,14 @@ impl Chart {
 
     /// Draws a derivation, candidate included, as if its rules were independent. Also returns how much likelier that
     /// makes `current` than the draw. The candidates' weights are left out of that, as they cancel against the model's.
-    pub fn propose(&self, franchise: &Franchise, current: &Path, random: &mut impl Rng) -> (Path, f64) {
+    pub fn propose(&self, proposer: &mut Proposer, current: &Path, random: &mut impl Rng) -> (Path, f64) {
         let (share, flattening) = EXPLORATION;
         let sharpness = if random.random_bool(share) { flattening } else { 1.0 };
-        let charts: Vec<_> = self.0.iter().map(|forest| forest.inside(franchise, sharpness)).collect();
+        let charts: Vec<_> = self.0.iter().map(|forest| forest.inside(proposer, sharpness)).collect();
         let totals: Vec<f64> = charts.iter().zip(&self.0).map(|((_, total), forest)| total + forest.weight).collect();
         let candidate = draw(&totals, random);
         let path = self.descend(candidate, |options| options.start + draw(&charts[candidate].0[options], random));
-        let probability = |path| self.draws(path).map(|dish| franchise.propose(dish)).sum::<f64>();
+        let mut probability = |path| self.draws(path).map(|dish| proposer.probability(dish)).sum::<f64>();
         let ratio = if path == *current { 0.0 } else { sharpness * (probability(current) - probability(&path)) };
         (path, ratio)
     }
@@ -156,7 +156,7 @@ impl Chart {
 
 impl Forest {
     /// The inside probability of each fragment, and of the whole forest.
-    fn inside(&self, franchise: &Franchise, sharpness: f64) -> (Vec<f64>, f64) {
+    fn inside(&self, proposer: &mut Proposer, sharpness: f64) -> (Vec<f64>, f64) {
         let mut of_fragments = vec![0.0; self.fragments.len()];
         let mut of_pieces = vec![0.0; self.starts.len()];
         for (piece, options) in self.starts.iter().enumerate().rev() {
@@ -164,7 +164,7 @@ impl Forest {
                 let Fragment { draws, frontier, .. } = &self.fragments[index];
                 let below: f64 = frontier.iter().map(|&piece| of_pieces[piece as usize]).sum();
                 of_fragments[index] =
-                    below + sharpness * draws.iter().map(|&dish| franchise.propose(dish)).sum::<f64>();
+                    below + sharpness * draws.iter().map(|&dish| proposer.probability(dish)).sum::<f64>();
             }
             of_pieces[piece] = log_sum(&of_fragments[options.clone()]);
         }
@@ -173,6 +173,9 @@ impl Forest {
 }
 
 fn log_sum(logs: &[f64]) -> f64 {
+    if let [only] = logs {
+        return *only;
+    }
     let most = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     most + logs.iter().map(|log| (log - most).exp()).sum::<f64>().ln()
 }

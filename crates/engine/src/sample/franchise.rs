@@ -5,7 +5,7 @@
 //! probabilities are logarithms.
 
 use rand::{Rng, RngExt};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::piece::Symbol;
@@ -53,6 +53,12 @@ pub(super) struct Franchise {
     journal: Vec<Move>,
 }
 
+/// Remembers each probability, since the examples of a batch share most of their dishes.
+pub(super) struct Proposer<'a> {
+    franchise: &'a Franchise,
+    known: FxHashMap<DishId, f64>,
+}
+
 /// A process, by name and concentration.
 pub(super) type Process = (Symbol, f64);
 
@@ -94,25 +100,32 @@ impl Franchise {
 
     /// The probability of some draws at the present seating, as if they were independent.
     pub fn estimate_all(&self, dishes: &[DishId]) -> f64 {
-        dishes.iter().map(|&dish| self.predict(dish, |dish, restaurant| (dish.customers, restaurant.customers))).sum()
+        let estimate = |&id: &DishId| {
+            self.predict(id, |dish, restaurant| (dish.customers, restaurant.customers), |it| self.estimate_all(it))
+        };
+        dishes.iter().map(estimate).sum()
     }
 
-    /// Equation 1, with the counts that `counts` picks and with every parent drawn independently.
-    fn predict(&self, id: DishId, counts: impl Fn(&Dish, &Restaurant) -> (u32, u32) + Copy) -> f64 {
+    /// Equation 1, with the counts that `counts` picks, given the probability of a dish's parents.
+    fn predict(
+        &self,
+        id: DishId,
+        counts: impl FnOnce(&Dish, &Restaurant) -> (u32, u32),
+        parents: impl FnOnce(&[DishId]) -> f64,
+    ) -> f64 {
         let dish = &self.dishes[id.0 as usize];
         let Some(restaurant) = dish.restaurant else { return dish.factor };
         let restaurant = &self.restaurants[restaurant as usize];
-        let base = dish.factor + dish.parents.iter().map(|&parent| self.predict(parent, counts)).sum::<f64>();
         let (own, all) = counts(dish, restaurant);
-        mix(own, all, restaurant.concentration, base)
+        mix(own, all, restaurant.concentration, dish.factor + parents(&dish.parents))
     }
 
-    /// The probability that proposals give a dish.
-    pub fn propose(&self, id: DishId) -> f64 {
-        self.predict(id, |dish, restaurant| (dish.uses, restaurant.uses))
+    /// The probabilities that proposals give dishes, for as long as no count changes.
+    pub fn proposer(&self) -> Proposer<'_> {
+        Proposer { franchise: self, known: FxHashMap::with_capacity_and_hasher(1024, FxBuildHasher) }
     }
 
-    /// Counts one use more or less, for [`Self::propose`].
+    /// Counts one use more or less, for [`Self::proposer`].
     pub fn count_use(&mut self, id: DishId, change: i32) {
         let dish = &mut self.dishes[id.0 as usize];
         let Some(restaurant) = dish.restaurant else { return };
@@ -259,6 +272,19 @@ impl Franchise {
         }
         assert!(self.restaurants.iter().map(|restaurant| restaurant.customers).eq(seated));
         counts
+    }
+}
+
+impl Proposer<'_> {
+    pub fn probability(&mut self, id: DishId) -> f64 {
+        if let Some(&known) = self.known.get(&id) {
+            return known;
+        }
+        let franchise = self.franchise;
+        let parents = |parents: &[DishId]| parents.iter().map(|&parent| self.probability(parent)).sum();
+        let probability = franchise.predict(id, |dish, restaurant| (dish.uses, restaurant.uses), parents);
+        self.known.insert(id, probability);
+        probability
     }
 }
 

@@ -188,10 +188,13 @@ impl Sampler {
             chart.draws(path).for_each(|dish| franchise.count_use(dish, -1));
         }
         let proposals: Vec<_> = (batch.par_iter().with_min_len(16))
-            .map(|(id, Chain { chart, path, .. })| {
-                let mut random = stream(*seed, *epoch, **id);
-                (chart.propose(franchise, path, &mut random), random)
-            })
+            .map_init(
+                || franchise.proposer(),
+                |proposer, (id, Chain { chart, path, .. })| {
+                    let mut random = stream(*seed, *epoch, **id);
+                    (chart.propose(proposer, path, &mut random), random)
+                },
+            )
             .collect();
         for ((_, Chain { chart, path, samples, .. }), ((proposal, proposal_ratio), mut random)) in
             batch.into_iter().zip(proposals)
