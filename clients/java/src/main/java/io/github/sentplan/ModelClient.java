@@ -143,8 +143,8 @@ public final class ModelClient {
     public CompletableFuture<List<Result<RowText>>> generateTableAsync(
             List<? extends Map<String, ?>> rows, GenerateOptions options) {
         GenerateTableRequest shared = GenerateTableRequest.newBuilder().setModel(name).setOptions(options).build();
-        return transport.inTurn(
-                PlannerServiceGrpc.getGenerateTableMethod(), Tables.requests(shared, rows), Tables::results);
+                List<GenerateTableRequest> requests = Tables.requests(shared, rows);
+        return transport.inTurn(PlannerServiceGrpc.getGenerateTableMethod(), requests, Tables::results, Tables.AT_ONCE);
     }
 
     /** Scores the model against examples that it has not learned from, and gives so many of the worst outputs. */

@@ -9,7 +9,10 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -77,11 +80,20 @@ final class Transport {
     /** The items of the response to each request. The requests are sent one after another. */
     <Q, R, T> CompletableFuture<List<T>> inTurn(
             MethodDescriptor<Q, R> method, List<Q> requests, Function<R, List<T>> items) {
+                return inTurn(method, requests, items, 1);
+    }
+
+    /** The same, with so many calls under way at once. */
+    <Q, R, T> CompletableFuture<List<T>> inTurn(
+            MethodDescriptor<Q, R> method, List<Q> requests, Function<R, List<T>> items, int atOnce) {
         return Futures.cancellable(() -> {
             List<T> all = new ArrayList<>();
             CompletableFuture<?> done = CompletableFuture.completedFuture(null);
+            Deque<CompletableFuture<?>> turns = new ArrayDeque<>(Collections.nCopies(atOnce, done));
             for (Q request : requests) {
-                done = done.thenCompose(previous -> call(method, request, items)).thenAccept(all::addAll);
+                CompletableFuture<List<T>> answer = turns.remove().thenCompose(free -> call(method, request, items));
+                done = done.thenCompose(previous -> answer).thenAccept(all::addAll);
+                turns.add(done);
             }
             return done.thenApply(last -> all);
         });
