@@ -38,7 +38,7 @@ pub(super) fn prune(corpus: &Corpus, file: &mut RuleFile, choices: &[String]) {
             *wordings = kept;
         }
     }
-    choices.iter().for_each(|choice| inline(file, choice, &corpus.locale));
+    choices.iter().for_each(|choice| inline(file, choice, choices, &corpus.locale));
     file.drop_unreachable();
 }
 
@@ -87,14 +87,15 @@ fn mixed_rows(corpus: &Corpus) -> impl Iterator<Item = Example> {
 }
 
 /// Writes a choice that has one wording left into the wordings that use it.
-fn inline(file: &mut RuleFile, choice: &str, locale: &Locale) {
+fn inline(file: &mut RuleFile, choice: &str, choices: &[String], locale: &Locale) {
     let Some([only]) = file.rules.get(choice).map(Vec::as_slice) else { return };
     let (only, site) = (only.clone(), Segment::Site { rule: choice.to_owned(), argument: None, filters: None });
-    for user in file.rules.values_mut().flatten().filter(|it| it.sites().filter(|rule| rule == choice).count() == 1) {
+    let wordings = file.rules.iter_mut().flat_map(|(rule, wordings)| wordings.iter_mut().map(move |it| (rule, it)));
+    for (rule, user) in wordings.filter(|(_, it)| it.sites().filter(|rule| rule == choice).count() == 1) {
         let (Ok(mut parts), Ok(filler)) = (segments(&user.say), segments(&only.say)) else { continue };
         let is_attested = user.examples.iter().any(|id| only.examples.contains(id));
         let Some(at) = parts.iter().position(|part| *part == site).filter(|_| is_attested) else { continue };
-        fill_site(&mut parts, at, filler, locale);
+        fill_site(&mut parts, at, filler, choices.contains(rule), locale);
         user.say = parts.iter().map(ToString::to_string).collect();
         user.take_in(&only);
         (user.weight, user.doubt) = (super::two_digits(user.weight), user.doubt.map(super::hundredths));

@@ -29,7 +29,7 @@ pub fn line_of(learned: &Roles, id: &str) -> Option<Line> {
         while let Some((at, rule)) = learned.first_choice(&line) {
             let (choice, later) = rest.split_at_checked(DIGITS)?;
             let filler = learned.of(rule).iter().find(|filler| short(filler.root) == choice)?;
-            (line, rest) = (line.inline(at, filler, &learned.locale), later);
+            (line, rest) = (line.inline(at, filler, learned), later);
         }
         rest.is_empty().then_some(line)
     };

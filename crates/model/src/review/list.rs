@@ -162,7 +162,7 @@ impl Model {
             let child = sites[position].1;
             let Some(filler) = compiled.origin(child).filter(|filler| filler.side == Side::Learned) else { break };
             let (length, inner) = (line.segments.len(), filler.sites().map(|(site, _)| at + site).zip(&child.children));
-            line = line.inline(at, filler, &roles.locale);
+            line = line.inline(at, filler, roles);
             sites[position + 1..].iter_mut().for_each(|(site, _)| *site += line.segments.len() - length);
             sites.splice(position..=position, inner);
         }

@@ -2,7 +2,9 @@
 
 use indexmap::IndexMap;
 use sentplan_rules::source::clauses;
-use sentplan_rules::{Locale, RuleFile, RuleId, Segment, Wording, fill_site, segments};
+use sentplan_rules::{RuleFile, RuleId, Segment, Wording, fill_site, segments};
+
+use super::Roles;
 
 /// Which of a model's two files something comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,9 +102,10 @@ impl Line {
 
     /// The line with a site replaced. That site has no argument, and no filter but `cap`. Segments before it keep their
     /// positions.
-    pub fn inline(&self, site: usize, filler: &Self, locale: &Locale) -> Self {
+    pub fn inline(&self, site: usize, filler: &Self, roles: &Roles) -> Self {
         let mut line = self.clone();
-        let count = fill_site(&mut line.segments, site, filler.segments.clone(), locale);
+        let is_inner = !roles.units.contains(&self.rule);
+        let count = fill_site(&mut line.segments, site, filler.segments.clone(), is_inner, &roles.locale);
         let later = line.choices.split_off(line.choices.partition_point(|&(at, _)| at <= site));
         line.choices.push((site, filler.root));
         line.choices.extend(filler.choices.iter().map(|&(at, id)| (site + at, id)));

@@ -143,7 +143,7 @@ impl Pattern {
             let needed = choices().find(|&(at, _)| !self.matches(roles, &line, &|other| other != at));
             match needed.or_else(|| choices().next()) {
                 Some((at, rule)) => pending.extend(
-                    roles.of(rule).iter().rev().filter(|it| line.fits(it)).map(|it| line.inline(at, it, &roles.locale)),
+                    roles.of(rule).iter().rev().filter(|it| line.fits(it)).map(|it| line.inline(at, it, roles)),
                 ),
                 None => divided.push((line, may_match)),
             }

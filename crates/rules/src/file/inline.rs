@@ -5,14 +5,21 @@ use crate::source::{all_of, clauses, filtered, strongest};
 use crate::{Expression, Locale, Value};
 
 /// Replaces the site at this position, and returns how many segments now stand for it. The site has no argument, and no
-/// filter but `cap`. Segments before it keep their positions.
-pub fn fill_site(segments: &mut Vec<Segment>, site: usize, mut filler: Vec<Segment>, locale: &Locale) -> usize {
+/// filter but `cap`. Segments before it keep their positions. A wording that `is_inner` stands inside a sentence, where it
+/// may need a space at its start.
+pub fn fill_site(
+    segments: &mut Vec<Segment>,
+    site: usize,
+    mut filler: Vec<Segment>,
+    is_inner: bool,
+    locale: &Locale,
+) -> usize {
     if matches!(&segments[site], Segment::Site { filters: Some(_), .. }) {
         filler.iter_mut().find(|it| !is_empty(it)).into_iter().for_each(|first| capitalise(first, locale));
     }
     if filler.iter().all(is_empty) {
         filler = vec![Segment::Words(String::new())];
-        close_gap(segments, site);
+        close_gap(segments, site, is_inner);
     }
     // Two spaces that meet are one.
     if let (Some(Segment::Words(before)), Some(Segment::Words(first))) = (segments[..site].last_mut(), filler.first())
@@ -42,11 +49,11 @@ impl Wording {
 }
 
 /// Drops the space that an empty wording at this site would leave over.
-fn close_gap(segments: &mut [Segment], site: usize) {
+fn close_gap(segments: &mut [Segment], site: usize, is_inner: bool) {
     let (before, after) = segments.split_at_mut(site);
     let before = before.iter_mut().rfind(|it| !is_empty(it));
     match (before, after[1..].iter_mut().find(|it| !is_empty(it))) {
-        (None, Some(Segment::Words(after))) => *after = after.trim_start_matches(' ').to_owned(),
+        (None, Some(Segment::Words(after))) if !is_inner => *after = after.trim_start_matches(' ').to_owned(),
         (Some(Segment::Words(before)), after) if before.ends_with(' ') => {
             let is_spaced = |it: &mut Segment| matches!(it, Segment::Words(it) if it.starts_with([' ', '\n', '.', ',', ';', ':', '!', '?']));
             if after.is_none_or(is_spaced) {
@@ -71,5 +78,20 @@ fn capitalise(segment: &mut Segment, locale: &Locale) {
         Segment::Site { filters: filters @ None, .. } => *filters = Some("cap".into()),
         Segment::Site { filters: Some(filters), .. } if !filters.ends_with("cap") => filters.push_str("|cap"),
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_wording_at_the_start_leaves_its_space_only_inside_a_sentence() {
+        let filled = |is_inner| {
+            let mut parts = crate::segments("{MaybeBalance} closed").unwrap();
+            fill_site(&mut parts, 0, Vec::new(), is_inner, &Locale::default());
+            String::from_iter(parts.iter().map(ToString::to_string))
+        };
+        assert_eq!([filled(true), filled(false)], [" closed", "closed"]);
     }
 }
