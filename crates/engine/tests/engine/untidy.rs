@@ -43,6 +43,8 @@ fn facts() -> Vec<String> {
     lines.extend(
         [
             "headCoach(of=Apex, is=Ann Lee) => Apex has sadly sacked Ann Lee.",
+            "season(of=Apex, is=Spring) => Apex won in the Spring season.",
+            "season(of=Tempo, is=Winter) => Tempo won in the Winter season.",
             "division(of=Apex, is=Coastal) => Apex plays in the Coastal league.",
             "division(of=Tempo, is=Highland) => Tempo plays in the Highland league.",
             "division(of=Quarry, is=Valley League) => Quarry plays in Valley League.",
@@ -107,6 +109,10 @@ fn one_writer_s_own_words_give_way_to_the_words_of_the_label() {
 fn a_value_s_last_word_is_not_said_again_after_it() {
     check(&FACTS, "division(of=Oak, is=Northern) => Oak plays in the Northern league.");
     check(&FACTS, "division(of=Oak, is=Lake League) => Oak plays in Lake League.");
+    // No example has a value that ends so, but the label names what its values are.
+    check(&FACTS, "season(of=Oak, is=Autumn) => Oak won in the Autumn season.");
+    let text = best(&FACTS, "season(of=Oak, is=Dry Season)", &Options::default()).ok().and_then(|it| it.text);
+    assert_ne!(text.as_deref(), Some("Oak won in the Dry Season season."));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Habits;
-use super::cues::PlanCues;
+use super::cues::{PlanCues, words_of};
 use super::outline::{CellId, PartId, ROOT, quoted};
 use super::reading::{Reading, Word, plain};
 use super::references::agreement;
@@ -229,7 +229,9 @@ impl Builder<'_> {
         {
             let (name, columns) = (&reading.outline.cells[cell].name, &self.habits.columns);
             let later = own[at + 1..].iter().take_while(|word| word.is_wording());
-            let endings = later.filter(|word| columns.may_end_with(reading, cell, &word.plain));
+            let label = words_of(reading.outline.label_of(cell));
+            let is_label = |word: &Word| label.last().is_some_and(|last| *last == *word.plain);
+            let endings = later.filter(|word| is_label(word) || columns.may_end_with(reading, cell, &word.plain));
             head.when.extend(
                 endings.map(|word| format!("{name}|string|upper|last_word != {}", quoted(&word.plain.to_uppercase()))),
             );

@@ -18,8 +18,12 @@ use crate::corpus::Filter;
 
 /// This many labels must have one wording but for their own words.
 const MANY_LABELS: usize = 5;
+/// This many writers show whether a label's own words are a way to say it.
+const MANY_WRITERS: usize = 12;
 /// How many uses such a wording counts as. It is to lose to any sound wording of the examples.
 const USES: f64 = 0.1;
+/// The same if the writers shun the label's words. It then loses to their back-offs too.
+const SHUNNED_USES: f64 = 0.001;
 
 /// Wordings of [`CLAUSE`], whose weights are numbers of uses.
 pub(super) fn wordings(
@@ -57,10 +61,21 @@ pub(super) fn wordings(
             && !words.split(' ').any(|word| syntax.knows_verb(word))
             && (pairs.contains(&format!("{previous} {last}")) || after.split(' ').take(1).any(is_before))
     };
+    // Where many writers had the chance to use a label's words and none did, those words are not how it is said.
+    let mut writers: BTreeMap<&str, (usize, bool)> = BTreeMap::new();
+    for Reading { outline, words, .. } in readings {
+        let text = plain(words).to_lowercase();
+        for part in outline.facts().map(|fact| &outline.parts[fact]) {
+            let own = &labels[&part.pattern(&["...".into()])].0;
+            let (count, is_used) = writers.entry(own).or_default();
+            (*count, *is_used) = (*count + 1, *is_used || text.contains(&own.to_lowercase()));
+        }
+    }
+    let is_shunned = |words: &str| matches!(writers[words], (MANY_WRITERS.., false));
     let wording = |(plan, (words, _)): (&String, &(String, _))| Wording {
         plan: Some(plan.clone()),
         say: format!("{before} {words} {after}"),
-        weight: USES,
+        weight: if is_shunned(words) { SHUNNED_USES } else { USES },
         doubt: Some((100.0 / (known.len() as f64 + 1.0)).round() / 100.0),
         reason: Some("the examples have this wording for other labels, with their words in place of this one's".into()),
         back_off: Some(BackOffStep::MinimalRule),

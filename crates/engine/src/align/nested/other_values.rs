@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sentplan_rules::source::clauses;
 use sentplan_rules::{BackOffStep, RuleFile, START, Wording};
 
 use super::Habits;
@@ -88,7 +89,7 @@ pub(super) fn free_predicates(file: &mut RuleFile) {
             name.is_some_and(|name| !name.contains(['.', '|']) && predicate(name) == *rule)
         };
         let freed = |wording: &Wording| {
-            let (own, others): (Vec<_>, Vec<_>) = tests(wording.when.as_ref()?).into_iter().partition(is_of_subject);
+            let (own, others): (Vec<_>, Vec<_>) = clauses(wording.when.as_deref()).into_iter().partition(is_of_subject);
             let others: Vec<_> = others.into_iter().map(str::to_owned).collect();
             let (weight, doubt) = (ANY_VALUE * wording.weight, wording.doubt?.max(ANY_SUBJECT));
             let free = other_values(wording.say.clone(), &others, &wording.says, weight, doubt);
@@ -97,23 +98,6 @@ pub(super) fn free_predicates(file: &mut RuleFile) {
         let freed: Vec<_> = wordings.iter().filter_map(freed).collect();
         wordings.extend(freed);
     }
-}
-
-/// The parts of a condition that "and" joins, outside quotes.
-fn tests(condition: &str) -> Vec<&str> {
-    let (mut tests, mut start, mut quote) = (Vec::new(), 0, None);
-    for (at, letter) in condition.char_indices() {
-        match quote {
-            Some(mark) => quote = (mark != letter).then_some(mark),
-            None if matches!(letter, '"' | '\'') => quote = Some(letter),
-            None if at >= start && condition[at..].starts_with(" and ") => {
-                tests.push(&condition[start..at]);
-                start = at + " and ".len();
-            }
-            None => {}
-        }
-    }
-    tests.into_iter().chain([&condition[start..]]).collect()
 }
 
 fn other_values(say: String, tests: &[String], says: &[String], weight: f64, doubt: f64) -> Wording {

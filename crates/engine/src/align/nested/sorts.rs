@@ -78,7 +78,6 @@ impl Sorts {
         learned.mixed =
             homes.0.into_iter().filter(|&(_, sorts)| sorts > 1.0).map(|(label, _)| label.to_owned()).collect();
         learned.find_signs(readings, columns);
-        learned.sort_objects(readings);
         learned
     }
 
@@ -96,22 +95,6 @@ impl Sorts {
             labels.len() > 1 && sorts.total() >= LEAST_USES && sorts.0.values().any(|it| *it >= MOSTLY * sorts.total())
         };
         self.signs = uses.into_iter().filter(|(_, uses)| is_sign(uses)).map(|(word, _)| word.clone()).collect();
-    }
-
-    /// A thing that no fact is about gets the sort of most others that stand where it does.
-    fn sort_objects(&mut self, readings: &[Reading]) {
-        let cells = readings.iter().flat_map(|it| it.outline.cells.iter().map(|cell| (&it.outline, cell)));
-        let places: BTreeSet<_> =
-            cells.map(|(it, cell)| (&cell.value, (it.parts[cell.part].label(), &cell.name))).collect();
-        let (mut by_place, mut votes) = (BTreeMap::<_, Counter<_>>::new(), BTreeMap::<_, Counter<_>>::new());
-        for (value, place) in &places {
-            by_place.entry(place).or_default().extend(self.of_value.get(*value).cloned());
-        }
-        for (value, place) in places.iter().filter(|(value, _)| !self.of_value.contains_key(*value)) {
-            votes.entry(*value).or_default().absorb(&by_place[place]);
-        }
-        let usual = |(value, votes): (&String, Counter<String>)| Some((value.clone(), votes.commonest()?.clone()));
-        self.of_value.extend(votes.into_iter().filter_map(usual));
     }
 
     pub fn is_sign(&self, word: &str) -> bool {
