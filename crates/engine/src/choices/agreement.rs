@@ -30,19 +30,22 @@ fn is_apostrophe(word: Option<&str>) -> bool {
     matches!(word, Some("'" | "’"))
 }
 
+/// Whether two words are spelled alike but for their endings.
+pub(crate) fn have_one_stem(one: &str, other: &str) -> bool {
+    let shared = one.chars().zip(other.chars()).take_while(|(first, second)| first == second).count();
+    let lengths = [one, other].map(|word| word.chars().count());
+    shared >= 2
+        && 2 * shared >= lengths[0].min(lengths[1]) + 2
+        && lengths.iter().all(|it| it - shared <= LONGEST_ENDING)
+}
+
 impl Form {
     fn is_like(&self, other: &Self) -> bool {
-        let shared = self.word.chars().zip(other.word.chars()).take_while(|(first, second)| first == second).count();
-        let lengths = [self, other].map(|form| form.word.chars().count());
+        let is_elided = |short: &str, long: &str| long.strip_prefix(short).is_some_and(|it| it.chars().count() == 1);
         match (&self.slot, &other.slot) {
-            (None, None) => {
-                let is_stem = shared >= 2
-                    && 2 * shared >= lengths[0].min(lengths[1]) + 2
-                    && lengths.iter().all(|it| it - shared <= LONGEST_ENDING);
-                is_stem && !self.neighbours.is_disjoint(&other.neighbours)
-            }
+            (None, None) => have_one_stem(&self.word, &other.word) && !self.neighbours.is_disjoint(&other.neighbours),
             (first, second) => {
-                first == second && shared == lengths[0].min(lengths[1]) && lengths[0].abs_diff(lengths[1]) == 1
+                first == second && (is_elided(&self.word, &other.word) || is_elided(&other.word, &self.word))
             }
         }
     }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use sentplan_rules::{Interrupt, START};
 
+pub(crate) use self::agreement::have_one_stem;
 pub(crate) use self::derivations::{Alternative, Derivations, Location, RuleIndex};
 pub(crate) use self::order::OPENING;
 use crate::align::sentences::Splitter;

@@ -249,6 +249,20 @@ impl Conditions {
             || quantity.is_presumed && quantity.is_field()
     }
 
+    /// For each gender, number or class of nouns that words may agree with, the test that it is as in one of these rows,
+    /// and whether that is a list of nouns.
+    pub fn agreeing_with(&self, rows: &RowSet) -> Vec<(Test, bool)> {
+        let of_value = |&index: &usize| self.agrees(index) && !self.quantities[index].is_sound();
+        let test = |index| Some((self.as_in(index, rows)?, self.quantities[index].is_column));
+        (0..self.quantities.len()).filter(of_value).filter_map(test).collect()
+    }
+
+    /// The test that a quantity is as in one of these rows, if it has a value in all.
+    pub fn as_in(&self, index: usize, rows: &RowSet) -> Option<Test> {
+        let seen = BTreeSet::from_iter(rows.iter().map(|row| self.quantities[index].level_of[row]));
+        (!seen.contains(&BLANK)).then(|| self.test(index, Selection::Among(seen.iter().copied().collect()), &seen, 0.0))
+    }
+
     /// Whether a test asks that a column which texts copy have none of some values.
     pub fn is_exception(&self, test: &Test) -> bool {
         self.quantities[test.quantity].is_column && matches!(test.selection, Selection::Except(_))

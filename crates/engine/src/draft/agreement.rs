@@ -14,68 +14,50 @@ use crate::choices::{Derivations, Location};
 use crate::conditions::Test;
 
 const LONGEST_WORD: usize = 4;
-/// A class of nouns is mixed if this many choices split it. In one, that may be chance.
-const SPLITS: usize = 3;
+
+/// It takes so many examples, in all the choices that share a word, to show that words take turns.
+const LEAST_EXAMPLES: usize = 4;
 const CHANCE: f64 = 0.55;
 
 #[derive(Debug, Default)]
 pub(super) struct Unexplained {
     /// The words of such choices, in lower case.
     words: FxHashSet<(Location, String)>,
-    /// Whether the classes that were found for the nouns still have two genders in one.
-    has_mixed_class: bool,
-}
-
-/// Whether two rivals differ in a short word and are kept to the same class of nouns, but share none of its nouns. Words
-/// that start alike, as "der" and "die" do, show that from one noun each.
-fn split_a_class(analysis: &Analysis, all: &Derivations, [first, second]: [&Draft; 2]) -> bool {
-    let word =
-        |draft: &Draft| all.word(*draft.wording.symbols.first()?).filter(|it| it.chars().count() <= LONGEST_WORD);
-    let Some((one, other)) = word(first).zip(word(second)).filter(|(one, other)| one != other) else { return false };
-    let least = if one.chars().next() == other.chars().next() { 1 } else { 2 };
-    let rows = &analysis.corpus.tables[first.wording.location.table].rows;
-    let is_split = |test: &Test| {
-        let nouns = |draft: &Draft| FxHashSet::from_iter(draft.rows.iter().map(|row| rows[row].value(test.columns[0])));
-        let (own, others) = (nouns(first), nouns(second));
-        second.condition.tests.iter().any(|it| it.text == test.text)
-            && own.len().min(others.len()) >= least
-            && own.is_disjoint(&others)
-    };
-    let are_rivals = first.rows.is_within(&second.condition.rows) && second.rows.is_within(&first.condition.rows);
-    are_rivals
-        && first.slots(all).eq(second.slots(all))
-        && first.condition.tests.iter().filter(|test| test.is_agreement && test.is_list()).any(is_split)
 }
 
 impl Unexplained {
     pub fn new(analysis: &Analysis, all: &Derivations, drafts: &[Draft]) -> Self {
-        let mut choices: IndexMap<Location, Vec<&Draft>> = IndexMap::new();
+        // Rivals that differ only in their first words stand together.
+        let mut choices: IndexMap<(Location, _), Vec<&Draft>> = IndexMap::new();
         for draft in drafts.iter().filter(|it| !analysis.corpus.is_english() && all.is_choice(it.wording.location.rule))
         {
-            choices.entry(draft.wording.location).or_default().push(draft);
+            choices.entry((draft.wording.location, draft.wording.symbols.get(1..))).or_default().push(draft);
         }
-        let short_word = |draft: &&Draft| match *draft.wording.symbols.as_slice() {
-            [only] => all.word(only).filter(|word| {
+        let short_word = |draft: &&Draft| {
+            all.word(*draft.wording.symbols.first()?).filter(|word| {
                 word.chars().count() <= LONGEST_WORD && word.chars().all(|it| it.is_alphabetic() && !is_unspaced(it))
-            }),
-            _ => None,
+            })
         };
-        let is_split = |rivals: &&Vec<&Draft>| {
-            (0..rivals.len())
-                .any(|at| rivals[..at].iter().any(|other| split_a_class(analysis, all, [rivals[at], other])))
-        };
-        let has_mixed_class = choices.values().filter(is_split).count() >= SPLITS;
-        let mut words = FxHashSet::default();
-        for (location, rivals) in choices {
-            let is_explained =
-                |draft: &&Draft| draft.condition.tests.iter().any(|test| test.is_agreement || test.odds > 2.0);
-            let open: Vec<&Draft> =
-                rivals.into_iter().filter(|draft| !is_explained(draft) && short_word(draft).is_some()).collect();
-            if open.len() > 1 && open.iter().map(|draft| draft.rows.len()).sum::<usize>() >= 4 {
-                words.extend(open.iter().filter_map(short_word).map(|word| (location, word.to_lowercase())));
+        // Each set of short words among which nothing decides, with its place and its number of examples.
+        let mut open_choices: Vec<(Location, FxHashSet<String>, usize)> = Vec::new();
+        for ((location, _), rivals) in choices {
+            let is_shared = |test: &Test| rivals.iter().all(|it| it.rows.is_within(&test.rows));
+            let tells = |test: &Test| test.is_agreement || (test.odds > 2.0 && !is_shared(test));
+            let is_open = |draft: &&Draft| !draft.condition.tests.iter().any(tells) && short_word(draft).is_some();
+            let open = Vec::from_iter(rivals.iter().copied().filter(is_open));
+            let words = FxHashSet::from_iter(open.iter().filter_map(short_word).map(str::to_lowercase));
+            if words.len() > 1 {
+                open_choices.push((location, words, open.iter().map(|draft| draft.rows.len()).sum()));
             }
         }
-        Self { words, has_mixed_class }
+        let mut words = FxHashSet::default();
+        for (location, own, _) in &open_choices {
+            let kindred = open_choices.iter().filter(|(_, others, _)| !others.is_disjoint(own));
+            if kindred.map(|(.., examples)| examples).sum::<usize>() >= LEAST_EXAMPLES {
+                words.extend(own.iter().map(|word| (*location, word.clone())));
+            }
+        }
+        Self { words }
     }
 
     /// The chance that a wording is wrong for having such a word, and why.
@@ -85,12 +67,10 @@ impl Unexplained {
             .symbols
             .iter()
             .filter_map(|&it| if let Term::Word(word) = all.term(it) { Some(word) } else { None });
-        let mut words =
-            words.filter(|_| self.has_mixed_class || !draft.condition.tests.iter().any(|test| test.is_agreement));
+        let mut words = words.filter(|_| !draft.condition.tests.iter().any(|test| test.is_agreement));
         let table = draft.wording.location.table;
         // Few rows do not show all the words that take turns.
-        let is_any =
-            self.has_mixed_class || (rows < FEW_ROWS && self.words.iter().any(|(known, _)| known.table == table));
+        let is_any = rows < FEW_ROWS && self.words.iter().any(|(known, _)| known.table == table);
         let is_short = |word: &str| word.chars().count() < LONGEST_WORD && word.chars().all(char::is_alphabetic);
         let word = words.find(|word| {
             (is_any && is_short(word)) || self.words.contains(&(draft.wording.location, word.to_lowercase()))

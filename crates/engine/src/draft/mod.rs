@@ -5,6 +5,7 @@ mod coverage;
 mod doubt;
 mod forms;
 mod guards;
+mod inflections;
 mod names;
 mod prune;
 mod surroundings;

@@ -67,7 +67,10 @@ pub(super) fn drafts(analysis: &Analysis, all: &Derivations) -> Vec<Draft> {
     match analysis.corpus.dialect {
         _ if analysis.alignment.is_nested => {}
         Dialect::OpenCcg => super::forms::weigh(analysis, all, &mut drafts),
-        _ => even_out(all, &mut drafts),
+        _ => {
+            super::inflections::bound(analysis, all, &mut drafts);
+            even_out(all, &mut drafts);
+        }
     }
     drafts
 }

@@ -136,14 +136,40 @@ fn twenty_rows_are_too_few_to_guess_genders_from() {
     assert!(matches!(&refusal, GenerateError::Withheld(reason) if reason.contains("gender")), "{refusal}");
 }
 
+/// The texts of a sheet's other rows, from each of several sets of forty.
+fn said_from_forty(sheet: &str, language: &str) -> Vec<(Example, String)> {
+    let all = [rows(sheet, "train.csv"), rows(sheet, "test.csv")].concat();
+    let mut said = Vec::new();
+    for start in [0, 10, 25, 40, 50] {
+        let grammar = learner(all[start..start + 40].to_vec(), in_language(language)).grammar();
+        for row in all[..start].iter().chain(&all[start + 40..]) {
+            let outputs = grammar.generate(&row.plan, &row.context, &Options::default()).unwrap_or_default();
+            said.extend(outputs.into_iter().filter_map(|output| Some((row.clone(), output.text?))));
+        }
+    }
+    assert!(said.len() >= 200, "only {} of 250 rows were said", said.len());
+    said
+}
+
 #[test]
-fn genders_that_forty_rows_do_not_tell_apart_are_not_guessed() {
-    let grammar = trained("moebel", "de-DE", 40);
-    for row in rows("moebel", "test.csv") {
-        let Ok(mut outputs) = grammar.generate(&row.plan, &row.context, &Options::default()) else { continue };
-        let text = outputs.remove(0).text.unwrap();
-        let is_feminine = ["Kommode", "Vitrine", "Bank"].iter().any(|noun| text.contains(noun));
-        assert!(!text.starts_with(if is_feminine { "Der " } else { "Die " }), "{text}");
+fn rival_articles_show_the_genders_that_forty_rows_leave_in_one_class() {
+    let genders: [(&[&str], &[&str]); 3] = [
+        (&["Tisch", "Schrank", "Sessel"], &["Die", "Das", "Unsere"]),
+        (&["Kommode", "Vitrine", "Bank"], &["Der", "Das", "Unser"]),
+        (&["Sofa", "Regal", "Bett", "Sideboard"], &["Der", "Die", "Unsere"]),
+    ];
+    for (_, text) in said_from_forty("moebel", "de-DE") {
+        let (_, wrong) = genders.iter().find(|(nouns, _)| nouns.iter().any(|noun| text.contains(noun))).unwrap();
+        assert!(!wrong.contains(&text.split(' ').next().unwrap()), "{text}");
+    }
+}
+
+#[test]
+fn a_rare_form_of_a_word_keeps_to_its_gender_and_number() {
+    for (row, text) in said_from_forty("recettes", "fr-FR") {
+        let has = |value: &str| row.plan.children[0].fields.iter().any(|(_, own)| own == value);
+        let form = format!("réservé{}{} ", if has("f") { "e" } else { "" }, if has("pl") { "s" } else { "" });
+        assert!(!text.contains("réservé") || text.contains(&form), "{text}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::comparisons;
+use super::{comparisons, lexemes};
 
 /// A test that compares one side with another, such as `change >= 25`.
 #[derive(Clone, Copy)]
@@ -58,7 +58,22 @@ pub fn strongest<'a>(tests: impl Iterator<Item = &'a str>) -> IndexSet<&'a str> 
             bounds.remove(at);
         }
     }
+    let lists = Vec::from_iter(tests.iter().filter_map(|test| list(test)));
+    tests.retain(|test| {
+        let is_narrower = |(name, items): &(&str, Vec<&str>), (own_name, own): &(&str, Vec<&str>)| {
+            name == own_name && items.len() < own.len() && items.iter().all(|item| own.contains(item))
+        };
+        list(test).is_none_or(|own| !lists.iter().any(|other| is_narrower(other, &own)))
+    });
     tests
+}
+
+/// The name and the items of a test such as `kind in ['oak', 'elm']`.
+fn list(test: &str) -> Option<(&str, Vec<&str>)> {
+    let texts = Vec::from_iter(lexemes(test).into_iter().map(|it| it.text));
+    let [name, "in", "[", items @ .., "]"] = &texts[..] else { return None };
+    let is_plain = items.iter().skip(1).step_by(2).all(|it| *it == ",");
+    is_plain.then(|| (*name, items.iter().step_by(2).copied().collect()))
 }
 
 #[cfg(test)]
@@ -73,5 +88,7 @@ mod tests {
         check("x|round(1) != 0, x > 0", "x|round(1) != 0, x > 0");
         check("a >= b, b < a, a > c", "b < a, a > c");
         check("x != 3, x > 0, y == 1, y > 0", "x != 3, x > 0, y == 1");
+        let lists = ["x in ['a', 'b', 'c']", "x in ['a', 'c']", "y in ['a']", "x not in ['a']"];
+        assert_eq!(Vec::from_iter(strongest(lists.into_iter())), lists[1..]);
     }
 }
