@@ -85,7 +85,9 @@ fn withheld(plan: &Plan, options: &Options, settings: &Settings) -> Result<Optio
     let because =
         |script: &Script| details::reasons(plan, script).first().map_or(String::new(), |it| format!(": {it}"));
     let unbanned = Settings { obeys_bans: false, ..settings.clone() };
-    if let Some(text) = best(&unbanned)? {
+    if !grammar.bans.is_empty()
+        && let Some(text) = best(&unbanned)?
+    {
         let phrase = grammar.bans.hits(&text.written.text).first().map_or("", |hit| hit.phrase);
         return Ok(Some(format!("every text of this plan has a banned phrase, such as {phrase:?}")));
     }

@@ -47,6 +47,10 @@ impl Bans {
         Self { phrases, templates: FxHashSet::default() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.phrases.is_empty()
+    }
+
     /// Notes the wordings that no text can use, which spares the search from finding that out.
     pub fn find_banned(&mut self, templates: &[Template]) {
         for (id, template) in (0..).map(TemplateId).zip(templates).filter(|_| !self.phrases.is_empty()) {
