@@ -3,8 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{RuleFile, Segment, Wording, segments};
 
-use super::earlier::{self, LAST_RESORT, is_last_resort};
-use super::{ExampleId, Learner};
+use super::{ExampleId, Learner, earlier};
 use crate::align::unused;
 use crate::draft::{Calibration, draft};
 
@@ -76,13 +75,13 @@ impl Learner {
                 let weight = match need {
                     _ if is_new_rule => wording.weight,
                     Need::Wanted => NEWCOMER * wording.weight,
-                    Need::Spare => LAST_RESORT,
+                    Need::Spare => Wording::LAST_RESORT,
                 };
                 let wording = Wording { say: renamed(&wording.say, &names), weight, ..wording.clone() };
                 match known.iter_mut().find(|it| it.say == wording.say && it.id() == wording.id()) {
                     Some(same) => {
                         same.examples.extend(wording.examples);
-                        if is_last_resort(same) {
+                        if same.is_last_resort() {
                             same.weight = same.weight.max(weight);
                         }
                     }

@@ -19,14 +19,8 @@ use super::additions::renamed;
 /// How many rows are made up for each example, and at most.
 const TRIED_ROWS: (usize, usize) = (100, 2000);
 const OUTDATED: f64 = 0.6;
-/// Less than any wording that training gives.
-pub(super) const LAST_RESORT: f64 = 1e-30;
-const EARLIER: &str = "Earlier";
 
-/// Whether a wording is so light that it only serves plans which have no text without it.
-pub fn is_last_resort(wording: &Wording) -> bool {
-    wording.weight <= LAST_RESORT
-}
+const EARLIER: &str = "Earlier";
 
 /// Adds to a file the wordings of the `last` one that some plan may need.
 pub(super) fn keep_plans_sayable(file: &mut RuleFile, last: &RuleFile, examples: &[&Example]) {
@@ -42,7 +36,7 @@ pub(super) fn keep_plans_sayable(file: &mut RuleFile, last: &RuleFile, examples:
 fn outdated(wording: Wording) -> Wording {
     let reason = "only wordings from before the latest examples were added fit this plan; add an example like it";
     Wording {
-        weight: LAST_RESORT,
+        weight: Wording::LAST_RESORT,
         doubt: Some(wording.doubt.map_or(OUTDATED, |doubt| doubt.max(OUTDATED))),
         reason: Some(reason.into()),
         back_off: wording.back_off.max(Some(BackOffStep::Category)),

@@ -1,7 +1,7 @@
 //! Examples come and go, and runs stop and resume.
 
-use sentplan_engine::{ExampleError, ExampleId, Initialisation, Learner, Need, Settings, StopReason};
-use sentplan_rules::{GenerateError, Grammar, Options};
+use sentplan_engine::{ExampleError, ExampleId, Initialisation, Learner, Need, Settings, Step, StopReason};
+use sentplan_rules::{GenerateError, Grammar, Options, Wording};
 use sentplan_tree::{Entities, Example, Tree};
 
 use crate::support::*;
@@ -39,6 +39,33 @@ fn additions_to_a_large_model_are_used_beside_what_it_knew() {
     assert_eq!(say(&grammar, "price(place=Elm, dollars=11)"), before);
     let both = say(&grammar, "infer(opens(place=Elm, hour=11), price(place=Elm, dollars=12))");
     assert!(both.contains("opens at 11 sharp") && both.contains("12 dollars"), "{both}");
+}
+
+#[test]
+fn a_spare_wording_can_be_said_but_takes_no_other_s_place() {
+    let mut learner = learner(RESTAURANTS[..300].to_vec(), from_text());
+    let (last, id) = (learner.publish(), ExampleId(2000));
+    let (notation, own) =
+        ("price(place=Ash, dollars=3), decor(place=Ash, level=good)", "For 3 dollars Ash looks good.");
+    learner.add(vec![(id, example(&format!("{notation} => {own}")))]);
+    let files = [&last, &learner.publish_additions(&last, &[id], Need::Spare)];
+    let [before, after] = files.map(|file| Grammar::compile(file).unwrap());
+    assert_eq!([&before, &after].map(|it| it.derives(&plan(notation), &Default::default(), own)), [false, true]);
+    assert_eq!(say(&after, notation), say(&before, notation));
+    let is_new = |it: &&Wording| it.examples == [id.0] && last.rules.values().flatten().all(|old| old.id() != it.id());
+    let added = Vec::from_iter(last.rules.keys().flat_map(|rule| &files[1].rules[rule]).filter(is_new));
+    assert!(!added.is_empty() && added.iter().all(|wording| wording.is_last_resort()), "{added:?}");
+}
+
+#[test]
+fn a_run_goes_on_across_an_addition_without_aligning_again() {
+    let mut learner = learner(RESTAURANTS[..100].to_vec(), from_text());
+    let (epoch, mut run) = (learner.epoch(), learner.start(Some(2)));
+    learner.add(vec![(ExampleId(900), example("opens(place=Ash, hour=9) => Ash opens at 9 sharp."))]);
+    while !matches!(learner.step(&mut run), Step::Finished(_)) {}
+    assert!(!learner.is_aligned());
+    check(&learner.grammar(), "opens(place=Elm, hour=11) => Elm opens at 11 sharp.");
+    assert_eq!(learner.epoch(), epoch + 2);
 }
 
 #[test]

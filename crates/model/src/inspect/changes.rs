@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use sentplan_engine::is_last_resort;
 use sentplan_rules::source::{names, pattern_labels};
 use sentplan_rules::{Column, Expression, RuleFile, Segment, Wording, column_name, segments};
 use sentplan_tree::{Example, Kind};
@@ -39,7 +38,7 @@ impl Changes {
         for (old, new) in before.rules.iter().filter_map(|(name, old)| Some((old, after.rules.get(name)?))) {
             let same = old.iter().zip(new).take_while(|(old, new)| acts_alike(old, new)).count();
             needs.extend(old[same..].iter().map(|wording| Needs::of(wording, before, &[], 0)));
-            let added = new[same..].iter().filter(|wording| !is_last_resort(wording));
+            let added = new[same..].iter().filter(|wording| !wording.is_last_resort());
             needs.extend(added.map(|wording| Needs::of(wording, after, &[], 0)));
         }
         Self(needs)

@@ -50,6 +50,14 @@ impl Default for Wording {
 }
 
 impl Wording {
+    /// The weight of a wording that is only to serve plans which have no text without it.
+    pub const LAST_RESORT: f64 = 1e-30;
+
+    /// Whether it weighs [no more than that](Self::LAST_RESORT).
+    pub fn is_last_resort(&self) -> bool {
+        self.weight <= Self::LAST_RESORT
+    }
+
     /// A person's wording that always applies.
     pub fn new(say: impl Into<String>) -> Self {
         Self { say: say.into(), ..Self::default() }
