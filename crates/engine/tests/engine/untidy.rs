@@ -116,6 +116,19 @@ fn a_value_s_last_word_is_not_said_again_after_it() {
 }
 
 #[test]
+fn a_rare_form_of_a_verb_is_not_given_to_new_subjects() {
+    let plural = [
+        "size(of=Rovers, is=81) => Rovers have 81 members.",
+        "size(of=Wanderers, is=82) => Wanderers have 82 members.",
+        "anthem(of=Apex, is=Onward) => Apex has the anthem Onward.",
+        "anthem(of=Rovers, is=Glory) => Rovers have the anthem Glory.",
+        "anthem(of=Wanderers, is=Home) => Wanderers have the anthem Home.",
+    ];
+    let grammar = grammar(facts().into_iter().chain(plural.map(String::from)));
+    check(&grammar, "anthem(of=Oak, is=Forward) => Oak has the anthem Forward.");
+}
+
+#[test]
 fn a_verb_only_follows_the_values_that_it_was_seen_after() {
     check(&TRIPS, "trip(food=soup, price=7) => Soup is sold for 7.");
     check(&TRIPS, "trip(food=pies, price=7) => Pies are sold for 7.");

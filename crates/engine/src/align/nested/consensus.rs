@@ -8,7 +8,7 @@ use sentplan_rules::{RuleFile, Wording};
 
 use super::sorts::SORT;
 use super::statistics::Counter;
-use super::weights::{facts, scope, terms};
+use super::weights::{facts, is_worded, scope, terms};
 
 /// What is added to every likeness, so that a wording with no shared word can still be used.
 const LEAST_LIKENESS: f64 = 0.1;
@@ -68,7 +68,7 @@ impl Consensus {
     /// Whether one writer has this wording where several agree on another, or it lacks the words that nearly all have.
     pub fn is_outvoted(&self, rule: &str, wording: &Wording) -> bool {
         let all: Vec<_> = groups(rule, wording).iter().filter_map(|group| self.0.get(group)).collect();
-        let (Some(label), Some(sort)) = (all.first(), all.last()) else { return false };
+        let Some((label, sort)) = all.first().zip(all.last()).filter(|_| !is_worded(wording)) else { return false };
         let usual = label.features.0.iter().filter(|&(_, &uses)| uses >= (NEARLY_ALL * label.all).max(4.0));
         let usual: FxHashSet<_> = usual.map(|(feature, _)| feature.clone()).filter(|it| !it.contains(' ')).collect();
         (wording.examples.len() == 1 && sort.most >= SEVERAL)
@@ -85,10 +85,13 @@ impl Uses {
     }
 }
 
-/// The label of a fact's wording, and then that with its sort if it is kept to one.
+/// The label of a fact's wording, and then that with its sort if it is kept to one. For a phrase that says a value in other
+/// words, the test of that value.
 fn groups(rule: &str, wording: &Wording) -> Vec<String> {
     let label = scope(rule, wording);
-    if label == rule || facts(wording) != 1 || wording.sites().any(|site| site != super::names::NAME) {
+    if let Some(value) = wording.when.as_ref().filter(|_| is_worded(wording)) {
+        return vec![value.clone()];
+    } else if label == rule || facts(wording) != 1 || wording.sites().any(|site| site != super::names::NAME) {
         return Vec::new();
     }
     let sort = wording.when.as_ref().and_then(|tests| tests.split_once(&format!(".{SORT} == ")));

@@ -39,6 +39,7 @@ mod statistics;
 mod steps;
 mod stretches;
 mod syntax;
+mod verb_forms;
 mod weights;
 
 use rayon::prelude::*;

@@ -85,14 +85,11 @@ impl References {
         };
         let mut suited: FxHashMap<_, _> =
             uses.iter().map(|(words, uses)| (words.clone(), Some(values(uses)))).collect();
-        let is_unopposed = |roles: &FxHashSet<_>| roles.is_disjoint(&rival_roles);
+
         let subjects: FxHashSet<_> = uses.values().flatten().map(|it| it.role.1).collect();
         roles.retain(|_, roles| roles.iter().any(|role| subjects.contains(role.1)));
-        for (words, uses) in [commonest(false), commonest(true)].into_iter().flatten() {
-            let more = roles
-                .iter()
-                .filter(|(_, roles)| is_usual(roles) || (uses[0].is_relative && is_unopposed(roles)))
-                .map(|(value, _)| value.clone());
+        for (words, _) in [commonest(false), commonest(true)].into_iter().flatten() {
+            let more = roles.iter().filter(|(_, roles)| is_usual(roles)).map(|(value, _)| value.clone());
             suited.entry(words.clone()).or_default().get_or_insert_default().extend(more);
         }
         suited.retain(|words, _| !rare.contains(words));

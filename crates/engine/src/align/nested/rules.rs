@@ -125,6 +125,8 @@ pub(crate) enum Flaw {
     Outvoted,
     /// It has a word that its label does not account for, and that no other example has for it.
     OwnWord,
+    /// Its verb is a rare form, which only goes with some subjects.
+    Agreeing,
     /// It has words outside all facts, which few other examples have.
     Extra,
     /// It begins a second clause without a connective.
@@ -143,7 +145,7 @@ impl Flaw {
         match self {
             Self::OwnWord => 1.0,
             Self::Respelled => 0.3,
-            Self::Incomplete | Self::Bare | Self::Outvoted => 0.1,
+            Self::Incomplete | Self::Bare | Self::Outvoted | Self::Agreeing => 0.1,
             Self::Implied => 1e-3,
             Self::Fragment
             | Self::Verbless
@@ -182,6 +184,7 @@ impl Flaw {
             }
             Self::Outvoted => (REFUSED, "few examples have it, and most agree on other words"),
             Self::OwnWord => (REFUSED, "it has a word that is not in its label, and that no other example has for it"),
+            Self::Agreeing => (REFUSED, "its verb is a rare form, and nothing shows which subjects take it"),
             Self::Misplaced => (REFUSED, "it has a value beside words that do not seem to suit it"),
             Self::Verbless => (REFUSED, "its sentence has no word that is known to be a verb"),
             Self::RunOn => (0.3, "it goes on with words that usually begin a sentence"),

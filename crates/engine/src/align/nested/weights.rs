@@ -13,6 +13,7 @@ use super::names::NAME;
 use super::other_values::free_predicates;
 use super::rules::{CONJUNCT, Flaw, MODIFIER, RELATIVE, is_after};
 use super::statistics::Counter;
+use super::verb_forms::RareForms;
 use super::{pronouns, prune};
 
 /// What is taken off each wording's number of uses, so that two count for more than twice one.
@@ -59,7 +60,7 @@ fn blame(wording: &mut Wording, flaw: Flaw) {
 pub(crate) fn weigh(file: &mut RuleFile, is_untidy: bool, is_exempt: impl Fn(&str) -> bool) {
     file.rules.values_mut().for_each(prune::merge_twins);
     let counts = Counts::new(file);
-    let consensus = Consensus::new(file);
+    let (consensus, rare_forms) = (Consensus::new(file), RareForms::new(file));
     if is_untidy {
         prune::drop_lone_steps(file);
         prune::drop_rare_sentences(file);
@@ -71,7 +72,8 @@ pub(crate) fn weigh(file: &mut RuleFile, is_untidy: bool, is_exempt: impl Fn(&st
                 wording.weight *= consensus.factor(rule, wording);
                 let outvoted = consensus.is_outvoted(rule, wording).then_some(Flaw::Outvoted);
                 let own_word = counts.has_own_word(rule, wording).then_some(Flaw::OwnWord);
-                outvoted.into_iter().chain(own_word).for_each(|flaw| blame(wording, flaw));
+                let agreeing = rare_forms.are_in(rule, wording).then_some(Flaw::Agreeing);
+                [outvoted, own_word, agreeing].into_iter().flatten().for_each(|flaw| blame(wording, flaw));
             }
             counts.weigh(rule, wording, is_untidy);
         }
@@ -174,7 +176,7 @@ pub(super) fn scope(rule: &str, wording: &Wording) -> String {
 }
 
 /// Whether a wording is a phrase that says a value in other words.
-fn is_worded(wording: &Wording) -> bool {
+pub(super) fn is_worded(wording: &Wording) -> bool {
     wording.plan.is_none()
         && !wording.says.is_empty()
         && wording.when.as_ref().is_some_and(|it| !it.contains(" is topic"))
