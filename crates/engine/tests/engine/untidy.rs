@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use sentplan_engine::{ExampleId, Settings};
 use sentplan_rules::{Grammar, Options, Probability};
 
-use crate::support::{best, check, example, grammar, learner, options, say};
+use crate::support::{best, check, example, grammar, learner, options, plan, say};
 
 const CLUBS: [&str; 8] = ["Apex", "Kinetik", "Quarry", "Riverbank", "Tempo", "Zenith", "Falcon", "Meridian"];
 const PEOPLE: [&str; 7] = ["Ann Lee", "Bea Cole", "Cal Roy", "Dov Katz", "Eve Moss", "Flo Hart", "Gus Bell"];
@@ -121,11 +121,18 @@ fn a_rare_form_of_a_verb_is_not_given_to_new_subjects() {
         "size(of=Rovers, is=81) => Rovers have 81 members.",
         "size(of=Wanderers, is=82) => Wanderers have 82 members.",
         "anthem(of=Apex, is=Onward) => Apex has the anthem Onward.",
+        "anthem(of=Tempo, is=Rally) => Tempo has the anthem Rally.",
         "anthem(of=Rovers, is=Glory) => Rovers have the anthem Glory.",
         "anthem(of=Wanderers, is=Home) => Wanderers have the anthem Home.",
+        "anthem(of=Rangers, is=Blue) => Rangers have the anthem Blue.",
     ];
     let grammar = grammar(facts().into_iter().chain(plural.map(String::from)));
-    check(&grammar, "anthem(of=Oak, is=Forward) => Oak has the anthem Forward.");
+    let says_have = |max_doubt: f64| {
+        let options = options(|it| (it.n_best, it.max_doubt) = (20, Probability::new(max_doubt)));
+        let outputs = grammar.generate(&plan("anthem(of=Oak, is=Forward)"), &Default::default(), &options).unwrap();
+        outputs.iter().any(|output| output.text.as_deref() == Some("Oak have the anthem Forward."))
+    };
+    assert_eq!([says_have(0.5), says_have(1.0)], [false, true]);
 }
 
 #[test]

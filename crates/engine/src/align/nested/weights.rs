@@ -38,6 +38,8 @@ const PRONOUN: f64 = 24.0;
 const LEANING: f64 = 5.0;
 /// The factor for each word of a fact's wording in untidy examples. Fewer words claim less.
 const WORD: f64 = 0.8;
+/// The factor for a fact's wording that only one writer has, in untidy examples. Most slips are in those.
+const ONE_WRITER: f64 = 0.01;
 /// Words that stand for a value are a slip if it has less than this share of their uses, and other values the rest.
 const OWN_VALUE: f64 = 0.12;
 
@@ -150,10 +152,12 @@ impl Counts {
         let is_pronoun = wording.plan.is_none() && wording.when.as_ref().is_some_and(|it| it.contains(" is topic"));
         let is_fact = is_untidy && scope != rule;
         let words = terms.iter().filter(|term| is_fact && term.starts_with(char::is_lowercase)).count();
+        let is_one_writers = is_fact && count == 1.0 && wording.sites().all(|site| site == NAME);
         let leaning = terms.iter().filter(|term| is_untidy && [CONJUNCT, RELATIVE, MODIFIER].contains(&term.as_str()));
         let weight = uses
             * LEANING.powi(leaning.count() as i32)
             * WORD.powi(words as i32)
+            * if is_one_writers { ONE_WRITER } else { 1.0 }
             * shared
             * share
             * if is_misplaced { Flaw::Foreign.factor() } else { 1.0 }
