@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::wording::Draft;
 use crate::align::Term;
 use crate::align::script::is_unspaced;
-use crate::analysis::{Analysis, FEW_ROWS};
+use crate::analysis::Analysis;
 use crate::choices::{Derivations, Location};
 use crate::conditions::Test;
 
@@ -17,6 +17,8 @@ const LONGEST_WORD: usize = 4;
 
 /// It takes so many examples, in all the choices that share a word, to show that words take turns.
 const LEAST_EXAMPLES: usize = 4;
+/// Fewer rows than this do not show all the words that take turns, so all short words are then doubted.
+const ENOUGH_ROWS: usize = 50;
 const CHANCE: f64 = 0.55;
 
 #[derive(Debug, Default)]
@@ -69,8 +71,8 @@ impl Unexplained {
             .filter_map(|&it| if let Term::Word(word) = all.term(it) { Some(word) } else { None });
         let mut words = words.filter(|_| !draft.condition.tests.iter().any(|test| test.is_agreement));
         let table = draft.wording.location.table;
-        // Few rows do not show all the words that take turns.
-        let is_any = rows < FEW_ROWS && self.words.iter().any(|(known, _)| known.table == table);
+
+        let is_any = rows < ENOUGH_ROWS && self.words.iter().any(|(known, _)| known.table == table);
         let is_short = |word: &str| word.chars().count() < LONGEST_WORD && word.chars().all(char::is_alphabetic);
         let word = words.find(|word| {
             (is_any && is_short(word)) || self.words.contains(&(draft.wording.location, word.to_lowercase()))

@@ -15,7 +15,6 @@ use crate::corpus::RowSet;
 /// Articles and pronouns have at most so many letters, and need no stem in common.
 const SHORT_WORD: usize = 5;
 
-
 /// A wording with more examples than this has shown which genders it takes.
 const FEW: usize = 8;
 
