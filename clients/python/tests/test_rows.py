@@ -127,6 +127,15 @@ def test_a_table_comes_back_with_its_texts(ruled, kind):
         assert Table(ruled.generate_table(table[:0])).names == Table(said).names
 
 
+def test_a_blank_among_texts_is_absent_and_a_number_is_kept(ruled):
+    def texts(items):
+        rows = [{"item": item, "price": 1, "day": "2031-04-05"} for item in items]
+        return [row["text"] and row["text"].partition(":")[0] for row in ruled.generate_table(rows)]
+
+    assert texts(["Tisch", None, float("nan")]) == ["Tisch", None, None]
+    assert texts(["Tisch", None, 7.0]) == ["Tisch", None, "7"]
+
+
 def test_a_table_too_large_for_one_request_keeps_its_order(ruled):
     rows = [{"item": f"{index}{'x' * 400}", "price": 1, "day": "2031-04-05"} for index in range(12_000)]
     assert [row["text"].partition("x")[0] for row in ruled.generate_table(rows)] == list(map(str, range(12_000)))

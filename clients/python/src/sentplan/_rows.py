@@ -84,7 +84,7 @@ def table_requests(table: Table, shared: GenerateTableRequest) -> Iterator[Gener
 
 
 def _fill(column: TableColumn, values: list[Any]) -> None:
-    """Plain texts and plain numbers, which most columns are, go as they stand."""
+    """Plain texts and plain numbers, with or without blanks, go as they stand. Most columns are such."""
     types = set(map(type, values))
     if types == {str}:
         column.cells.extend(values)
@@ -92,6 +92,8 @@ def _fill(column: TableColumn, values: list[Any]) -> None:
         column.numbers.extend(values)
     elif types == {float, type(None)}:
         column.numbers.extend([math.nan if value is None else value for value in values])
+    elif types <= {str, float, type(None)} and all(math.isnan(value) for value in values if type(value) is float):
+        column.cells.extend([value if type(value) is str else "" for value in values])
     else:
         cells = list(map(spell, values))
         column.cells.extend([text for text, _ in cells])
