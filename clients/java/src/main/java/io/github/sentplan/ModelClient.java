@@ -143,7 +143,7 @@ public final class ModelClient {
     public CompletableFuture<List<Result<RowText>>> generateTableAsync(
             List<? extends Map<String, ?>> rows, GenerateOptions options) {
         GenerateTableRequest shared = GenerateTableRequest.newBuilder().setModel(name).setOptions(options).build();
-                List<GenerateTableRequest> requests = Tables.requests(shared, rows);
+        List<GenerateTableRequest> requests = Tables.requests(shared, rows);
         return transport.inTurn(PlannerServiceGrpc.getGenerateTableMethod(), requests, Tables::results, Tables.AT_ONCE);
     }
 

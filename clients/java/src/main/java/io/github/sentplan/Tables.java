@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** Rows as the columns in which they travel, and back. */
 final class Tables {
-        /** With two calls under way, the server works on one while the other's answer is read. */
+    /** With two calls under way, the server works on one while the other's answer is read. */
     static final int AT_ONCE = 2;
 
     private static final int MAX_ROWS = 10_000;

@@ -80,7 +80,7 @@ final class Transport {
     /** The items of the response to each request. The requests are sent one after another. */
     <Q, R, T> CompletableFuture<List<T>> inTurn(
             MethodDescriptor<Q, R> method, List<Q> requests, Function<R, List<T>> items) {
-                return inTurn(method, requests, items, 1);
+        return inTurn(method, requests, items, 1);
     }
 
     /** The same, with so many calls under way at once. */
