@@ -83,7 +83,6 @@ impl WriterHandle {
         let mut writer = Writer {
             view: view.clone(),
             model,
-
             database,
             needs_reload: false,
             checkpoint_is_stale: false,

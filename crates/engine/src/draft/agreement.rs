@@ -14,7 +14,6 @@ use crate::choices::{Derivations, Location};
 use crate::conditions::Test;
 
 const LONGEST_WORD: usize = 4;
-
 /// It takes so many examples, in all the choices that share a word, to show that words take turns.
 const LEAST_EXAMPLES: usize = 4;
 /// Fewer rows than this do not show all the words that take turns, so all short words are then doubted.

@@ -19,7 +19,6 @@ use super::additions::renamed;
 /// How many rows are made up for each example, and at most.
 const TRIED_ROWS: (usize, usize) = (100, 2000);
 const OUTDATED: f64 = 0.6;
-
 const EARLIER: &str = "Earlier";
 
 /// Adds to a file the wordings of the `last` one that some plan may need.

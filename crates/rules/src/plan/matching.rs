@@ -51,12 +51,9 @@ impl Plan<'_> {
             location = self.sole_item(&location).map_or(location, Location::Node);
         }
         matcher.each_view(pattern, location, true, &mut |matcher, location| {
-            let is_free = |(name, _): &&(Symbol, Location)| matcher.variables.iter().all(|(bound, _)| bound != name);
-            let mut variables = SmallVec::new();
-            for variable in matcher.variables.iter().chain(scope.variables.iter().filter(is_free)) {
-                variables.push(variable.clone());
-            }
-
+            let mut variables = matcher.variables.clone();
+            let is_free = |name: Symbol| matcher.variables.iter().all(|(bound, _)| *bound != name);
+            variables.extend(scope.variables.iter().filter(|(name, _)| is_free(*name)).cloned());
             let (scope, said) = (Scope { location: location.clone(), variables }, matcher.said.iter().copied());
             matcher.found.push(Match { scope, said: said.collect() });
         });

@@ -8,7 +8,7 @@ use sentplan_rules::{RuleFile, Wording};
 
 use super::sorts::SORT;
 use super::statistics::Counter;
-use super::weights::{facts, is_worded, scope, terms};
+use super::weights::{facts, has_only_names, is_worded, scope, terms};
 
 /// What is added to every likeness, so that a wording with no shared word can still be used.
 const LEAST_LIKENESS: f64 = 0.1;
@@ -91,7 +91,7 @@ fn groups(rule: &str, wording: &Wording) -> Vec<String> {
     let label = scope(rule, wording);
     if let Some(value) = wording.when.as_ref().filter(|_| is_worded(wording)) {
         return vec![value.clone()];
-    } else if label == rule || facts(wording) != 1 || wording.sites().any(|site| site != super::names::NAME) {
+    } else if label == rule || facts(wording) != 1 || !has_only_names(wording) {
         return Vec::new();
     }
     let sort = wording.when.as_ref().and_then(|tests| tests.split_once(&format!(".{SORT} == ")));

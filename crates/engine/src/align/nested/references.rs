@@ -85,7 +85,6 @@ impl References {
         };
         let mut suited: FxHashMap<_, _> =
             uses.iter().map(|(words, uses)| (words.clone(), Some(values(uses)))).collect();
-
         let subjects: FxHashSet<_> = uses.values().flatten().map(|it| it.role.1).collect();
         roles.retain(|_, roles| roles.iter().any(|role| subjects.contains(role.1)));
         for (words, _) in [commonest(false), commonest(true)].into_iter().flatten() {

@@ -152,7 +152,7 @@ impl Counts {
         let is_pronoun = wording.plan.is_none() && wording.when.as_ref().is_some_and(|it| it.contains(" is topic"));
         let is_fact = is_untidy && scope != rule;
         let words = terms.iter().filter(|term| is_fact && term.starts_with(char::is_lowercase)).count();
-        let is_one_writers = is_fact && count == 1.0 && wording.sites().all(|site| site == NAME);
+        let is_one_writers = is_fact && count == 1.0 && has_only_names(wording);
         let leaning = terms.iter().filter(|term| is_untidy && [CONJUNCT, RELATIVE, MODIFIER].contains(&term.as_str()));
         let weight = uses
             * LEANING.powi(leaning.count() as i32)
@@ -177,6 +177,11 @@ pub(super) fn scope(rule: &str, wording: &Wording) -> String {
         wording.plan.as_deref().filter(|plan| plan.ends_with(')') && !plan.starts_with("_(") && facts(wording) == 1);
     let label = plan.and_then(|plan| plan.rsplit_once('(')).map(|(label, _)| format!("{label}()"));
     label.unwrap_or_else(|| rule.to_owned())
+}
+
+/// Whether a wording has no sites but those for names, so that all its other words are its own.
+pub(super) fn has_only_names(wording: &Wording) -> bool {
+    wording.sites().all(|site| site == NAME)
 }
 
 /// Whether a wording is a phrase that says a value in other words.
