@@ -41,7 +41,7 @@ pub(super) fn test(name: &str, input: Node, arguments: Vec<Argument>) -> Result<
             let tests = functions().filter(|function| function.output == Kinds::BOOL).map(|function| function.name);
             let hint = did_you_mean(
                 name,
-                ["given", "topic", "mentioned", "last", "repeated", "echoed"].into_iter().chain(tests),
+                ["given", "topic", "mentioned", "last", "repeated", "echoed", "sole"].into_iter().chain(tests),
             );
             Err(ExpressionError::new(format!("there is no test \"{name}\"{hint}")))
         }

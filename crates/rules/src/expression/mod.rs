@@ -70,6 +70,8 @@ impl Expression {
     pub const REPEATED: &str = "$repeated";
     /// Among [`Expression::names`], stands for the list in which `x is echoed` looks.
     pub const ECHOED: &str = "$echoed";
+    /// Among [`Expression::names`], stands for the list in which `x is sole` looks.
+    pub const SOLE: &str = "$sole";
 
     /// Reads an expression.
     pub fn parse(source: &str) -> Result<Self, ExpressionError> {

@@ -202,6 +202,7 @@ impl<'a> Parser<'a> {
             "mentioned" => (Comparison::In, Expression::MENTIONED),
             "repeated" => (Comparison::In, Expression::REPEATED),
             "echoed" => (Comparison::In, Expression::ECHOED),
+            "sole" => (Comparison::In, Expression::SOLE),
             name if matches!(self.peek(0), Token::Number(_) | Token::Text(_)) => {
                 return bind::test(name, input, vec![(None, self.primary()?)]);
             }

@@ -27,6 +27,7 @@ pub(crate) enum Input {
     Mentioned,
     Repeated,
     Echoed,
+    Sole,
 }
 
 pub(crate) struct Formula {
@@ -46,6 +47,7 @@ impl Formula {
             Expression::MENTIONED => Input::Mentioned,
             Expression::REPEATED => Input::Repeated,
             Expression::ECHOED => Input::Echoed,
+            Expression::SOLE => Input::Sole,
             name => Input::Name(symbol(name)),
         };
         let inputs = expression.names().iter().map(&mut input).collect();

@@ -89,6 +89,7 @@ pub(crate) struct Tests {
     pub mentioned: bool,
     pub repeated: bool,
     pub echoed: bool,
+    pub sole: bool,
 }
 
 impl Tests {
@@ -150,10 +151,10 @@ impl Grammar {
             return Err(Faults(faults));
         }
         grammar.add_guesses()?;
-        let [topic, last, mentioned, repeated, echoed] =
-            [Input::Topic, Input::Last, Input::Mentioned, Input::Repeated, Input::Echoed]
+        let [topic, last, mentioned, repeated, echoed, sole] =
+            [Input::Topic, Input::Last, Input::Mentioned, Input::Repeated, Input::Echoed, Input::Sole]
                 .map(|input| grammar.formulas.any_reads(input));
-        grammar.tests = Tests { topic, last, mentioned, repeated, echoed };
+        grammar.tests = Tests { topic, last, mentioned, repeated, echoed, sole };
         let whens = grammar.templates.iter().filter_map(|template| template.when);
         let conditions = whens.chain(grammar.columns.iter().filter_map(|column| column.omit_when));
         grammar.conditions = Conditions::new(conditions, &grammar.formulas, &grammar.symbols);

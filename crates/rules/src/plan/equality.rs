@@ -18,7 +18,7 @@ enum Content<'a> {
 impl Grammar {
     /// Whether a derivation can depend on the labels of a plan, or on which of its values are equal.
     pub(super) fn compares_values(&self) -> bool {
-        self.has_patterns || self.tests.read_history() || self.tests.repeated || self.tests.echoed
+        self.has_patterns || self.tests.read_history() || self.tests.repeated || self.tests.echoed || self.tests.sole
     }
 }
 
@@ -44,6 +44,9 @@ impl Plan<'_> {
         }
         if self.grammar.tests.echoed {
             self.find_echoed();
+        }
+        if self.grammar.tests.sole {
+            self.find_sole();
         }
     }
 
@@ -75,6 +78,42 @@ impl Plan<'_> {
                 if *latest.entry(entry).or_insert(fact) != fact {
                     self.echoed.insert(node);
                 }
+            }
+        }
+    }
+
+    /// Finds the nodes in each child of a fact, unless another fact with the same label differs in that child alone.
+    fn find_sole(&mut self) {
+        // Equal runs of children get one number, so that a child's surroundings are two numbers however many it has.
+        let mut runs = FxHashMap::default();
+        let mut extend = |run: &mut usize, child: NodeId| {
+            let next = runs.len() + 1;
+            std::mem::replace(run, *runs.entry((*run, self[child].key, self[child].identity)).or_insert(next))
+        };
+        let mut places = Vec::new();
+        for fact in self.subtree(self.root).filter(|&node| node == self.root || self[node].kind == Kind::Node) {
+            let mut children: Vec<_> = self.children(fact).collect();
+            if let [group] = children[..]
+                && self[group].kind == Kind::Group
+            {
+                children = self.children(group).collect();
+            }
+            children.sort_by_key(|&child| self[child].key.0);
+            let (mut before, mut after) = (0, 0);
+            let afters: Vec<_> = children.iter().rev().map(|&child| extend(&mut after, child)).collect();
+            for (&child, after) in children.iter().zip(afters.into_iter().rev()) {
+                let label = self[fact].tree.map(|tree| &*tree.label);
+                places.push(((label, extend(&mut before, child), self[child].key, after), fact, child));
+            }
+        }
+        let mut fillers = FxHashMap::default();
+        for &(place, _, child) in &places {
+            let (first, is_sole) = fillers.entry(place).or_insert((self[child].identity, true));
+            *is_sole &= *first == self[child].identity;
+        }
+        for (_, fact, child) in places.into_iter().filter(|(place, ..)| fillers[place].1) {
+            for node in self.subtree(child).filter(|&node| self.nodes[node as usize].fact == fact) {
+                self.sole.insert(node);
             }
         }
     }

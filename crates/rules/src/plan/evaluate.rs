@@ -141,6 +141,7 @@ impl Plan<'_> {
                 Input::Mentioned => known.mentioned.as_ref().map(|nodes| self.read_among(formula, scope, nodes)),
                 Input::Repeated => Some(self.read_among(formula, scope, &self.repeated)),
                 Input::Echoed => Some(self.read_among(formula, scope, &self.echoed)),
+                Input::Sole => Some(self.read_among(formula, scope, &self.sole)),
             };
             inputs.push(match value {
                 Some(Cow::Borrowed(value)) => Some(value),

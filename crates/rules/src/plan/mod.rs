@@ -46,9 +46,10 @@ pub(crate) struct Plan<'a> {
     pub values: NodeSet,
     /// The nodes of computed columns.
     pub computed: NodeSet,
-    /// The nodes for which `is repeated` and `is echoed` hold.
+    /// The nodes for which `is repeated`, `is echoed` and `is sole` hold.
     repeated: NodeSet,
     echoed: NodeSet,
+    sole: NodeSet,
     /// The values of the file's first computed terms at the root, once they are needed.
     terms: Vec<OnceCell<Option<Value>>>,
     /// The text that expressions may still handle for this plan.

@@ -46,6 +46,7 @@ impl<'a> Plan<'a> {
             computed: NodeSet::default(),
             repeated: NodeSet::default(),
             echoed: NodeSet::default(),
+            sole: NodeSet::default(),
             terms: vec![OnceCell::new(); grammar.conditions.term_count().min(KEPT_TERMS)],
             allowance: Default::default(),
         };

@@ -132,6 +132,30 @@ fn a_value_may_be_left_out_where_the_fact_before_or_a_later_twin_has_it() {
 }
 
 #[test]
+fn a_value_is_sole_unless_another_fact_differs_in_it_alone() {
+    let rules = Rules::new(
+        r#"
+        [rules]
+        Text = [{ plan = "[a, ...rest]", say = "{Fact(a)}. {Text(rest)}" }, { plan = "[]", say = "" }]
+        Fact = [
+          { plan = "coach(club, who)", say = "{who} is the coach of {club}", when = "who is sole" },
+          { plan = "coach(club, who)", say = "{who} is a coach of {club}" },
+          { plan = "owner(club, who)", say = "{who} owns {club}" },
+        ]"#,
+    );
+    rules.check("coach(club=Elm, who=Ann)", "Ann is the coach of Elm.");
+    rules.check("coach(club=Elm, who=Ann), coach(who=Bo, club=Elm)", "Ann is a coach of Elm. Bo is a coach of Elm.");
+    rules
+        .check("coach(club=Elm, who=Ann), coach(club=Oak, who=Bo)", "Ann is the coach of Elm. Bo is the coach of Oak.");
+    rules.check("coach(club=Elm, who=Bo), coach(club=Oak, who=Bo)", "Bo is the coach of Elm. Bo is the coach of Oak.");
+    rules.check("coach(club=Elm, who=Ann), owner(club=Elm, who=Bo)", "Ann is the coach of Elm. Bo owns Elm.");
+    rules.check(
+        "coach(Elm, Ann), owner(Elm, Cy), coach(Elm, Bo)",
+        "Ann is a coach of Elm. Cy owns Elm. Bo is a coach of Elm.",
+    );
+}
+
+#[test]
 fn a_computed_column_is_owed_in_each_fact_that_has_its_inputs() {
     let rules = Rules::new(
         r#"
