@@ -12,7 +12,7 @@ use sentplan_tree::{Context, Tree};
 use crate::grammar::{Mention, Piece, Symbol, Template, TemplateId};
 use crate::pattern::{Children, Key, Pattern, Rest};
 use crate::plan::Plan;
-use crate::search::{Search, Settings};
+use crate::search::{Derivations, Settings};
 use crate::{Faults, Grammar, Options, RuleFile};
 
 const ALGEBRA: &str = "de.up.ling.irtg.algebra.TreeAlgebra";
@@ -81,7 +81,7 @@ impl AltoGrammar {
         let options = Options::default();
         let plan = Plan::read(&self.0, plan, &Context::new(), &options).ok()?;
         let settings = Settings { exact_states: EXACT_STATES, ..Settings::new(&options).unrestricted() };
-        let script = Search::find(&plan, &settings).ok()?.script.clone()?;
+        let script = Derivations::find(&plan, &settings).ok()?.script.clone()?;
         let mut terms = Vec::new();
         for template in script.steps.iter().rev().map(|step| &self.0[step.template]) {
             let fillers: Vec<String> = template.sites().filter_map(|_| terms.pop()).collect();

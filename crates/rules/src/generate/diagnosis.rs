@@ -9,7 +9,7 @@ use super::select::Selection;
 use super::{details, nearest, obstacles};
 use crate::grammar::{Role, Symbol, TemplateId};
 use crate::plan::{Location, NodeId, NodeSet, Plan};
-use crate::search::{Event, Fallback, Found, Rejection, Script, Search, Settings, Step};
+use crate::search::{Derivations, Event, Fallback, Found, Rejection, Script, Settings, Step};
 use crate::{BackOffStep, GenerateError, Options, Trust};
 
 /// A plan that is longer than this is not quoted in a message.
@@ -44,7 +44,7 @@ pub(super) fn refusal(plan: &Plan, options: &Options, settings: Settings) -> Res
         return Ok(GenerateError::Withheld(cause));
     }
     let settings = Settings { fallback: Fallback::Diagnose, strict: false, ..settings.unrestricted() };
-    let search = Search::find(plan, &settings)?;
+    let search = Derivations::find(plan, &settings)?;
     let Some(script) = &search.script else {
         return Ok(no_derivation(plan, plan.root + 1, "the rules cannot say the plan"));
     };
@@ -115,7 +115,7 @@ fn unsaid(
     let shown = obstacles::show(plan, node);
     if search.sayable.contains(node) {
         let insisting = Settings { precious: node, ..settings.clone() };
-        let other = Search::find(plan, &insisting)?.script.clone().filter(|other| !other.lost.contains(node));
+        let other = Derivations::find(plan, &insisting)?.script.clone().filter(|other| !other.lost.contains(node));
         let rivals = other.map(|other| &other.lost - &script.lost).unwrap_or_default();
         let rivals: Vec<String> = rivals.iter().take(3).map(|rival| obstacles::show(plan, rival)).collect();
         if !rivals.is_empty() {

@@ -26,7 +26,7 @@ pub use output::{
 use self::select::{Selection, Text};
 use crate::Grammar;
 use crate::plan::Plan;
-use crate::search::{Fallback, Search, Settings, Target};
+use crate::search::{Derivations, Fallback, Settings, Target};
 
 /// How many derivations that have the letters of a text are written out to see whether one has the text itself.
 const READINGS: usize = 200;
@@ -76,9 +76,10 @@ impl Grammar {
     pub fn derive(&self, plan: &Tree, context: &Context, text: &str, options: &Options) -> Option<Output> {
         let (plan, target) = (Plan::read(self, plan, context, options).ok()?, Target::new(text));
         let settings = Settings { target: Some(&target), variety: usize::MAX, ..Settings::new(options).unrestricted() };
-        let mut search = Search::run(&plan, &settings).ok()?;
+        let mut search = Derivations::search(&plan, &settings).ok()?;
         let (end, selection) = (search.end?, Selection::new(&plan, options, None));
-        let scripts = (0..READINGS).map_while(|rank| search.forest.ranked(end, rank).map(|path| search.script(path)));
+        let scripts =
+            (0..READINGS).map_while(|rank| search.forest.ranked(end, rank).map(|path| search.script(&plan, path)));
         let mut texts = scripts.filter_map(|script| selection.write(Arc::new(script), &settings).ok());
         let found = texts.find(|found| found.written.text.split_whitespace().eq(text.split_whitespace()))?;
         Some(details::output(&plan, found, options))
@@ -88,7 +89,10 @@ impl Grammar {
     pub fn missing_fields(&self, plan: &Tree, context: &Context, options: &Options) -> Vec<MissingField> {
         let Ok(plan) = Plan::read(self, plan, context, options) else { return Vec::new() };
         let best = |fallback| {
-            Search::find(&plan, &Settings { fallback, ..Settings::new(options).unrestricted() }).ok()?.script.clone()
+            Derivations::find(&plan, &Settings { fallback, ..Settings::new(options).unrestricted() })
+                .ok()?
+                .script
+                .clone()
         };
         let script = best(Fallback::None).or_else(|| best(Fallback::Diagnose));
         script.map(|script| fields::missing(&plan, &script.steps)).unwrap_or_default()

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::form::{self, Form};
 use crate::plan::Plan;
-use crate::search::{Event, Script, Search, Settings, Step, TRIES};
+use crate::search::{Derivations, Event, Script, Settings, Step, TRIES};
 use crate::write::{Unwritable, Writer, Written};
 use crate::{GenerateError, Options};
 
@@ -96,7 +96,7 @@ impl<'a> Selection<'a> {
     }
 
     fn first(&self, settings: &Settings) -> Result<Option<Result<Text, Unfit>>, GenerateError> {
-        Ok(Search::find(self.plan, settings)?.script.clone().map(|script| self.write(script, settings)))
+        Ok(Derivations::find(self.plan, settings)?.script.clone().map(|script| self.write(script, settings)))
     }
 
     /// The best texts and, if any derivation was passed over, whether one was for its doubt. A banned phrase may be in
@@ -106,7 +106,7 @@ impl<'a> Selection<'a> {
         let settings = Settings { variety: wanted.max(VARIETY), ..settings };
         // Doubt does not depend on how values are written, so the cache can get past it.
         if wanted == 1 {
-            let found = Search::find(self.plan, &settings)?;
+            let found = Derivations::find(self.plan, &settings)?;
             if let Ok(text) = found.script.clone().map(|script| self.write(script, &settings)).transpose() {
                 return Ok((Vec::from_iter(text), found.passed_over.then_some(true)));
             }
@@ -114,10 +114,10 @@ impl<'a> Selection<'a> {
         let mut pending = VecDeque::from([settings]);
         for round in 0..SEARCHES {
             let Some(settings) = pending.pop_front() else { break };
-            let (mut search, mut further) = (Search::run(self.plan, &settings)?, Vec::new());
+            let (mut search, mut further) = (Derivations::search(self.plan, &settings)?, Vec::new());
             for rank in 0..TRIES_PER_TEXT * (wanted - 1) + if round == 0 { TRIES } else { TRIES_PER_TEXT } {
                 let Some(path) = search.end.and_then(|end| search.forest.ranked(end, rank)) else { break };
-                let script = Arc::new(search.script(path));
+                let script = Arc::new(search.script(self.plan, path));
                 let is_outdone = texts.get(wanted - 1).is_some_and(|last| order(&last.script, &script).is_le());
                 if is_outdone || texts.first().is_some_and(|best| licence(&best.script) < licence(&script)) {
                     further.clear();
@@ -151,7 +151,7 @@ impl<'a> Selection<'a> {
     /// Texts drawn by weight. If the draws bring too few, the heaviest of the others follow.
     fn drawn(&self, settings: &Settings, wanted: usize, seed: u64) -> Result<Vec<Text>, GenerateError> {
         let settings = Settings { tries_slots: true, variety: usize::MAX, ..settings.clone() };
-        let (mut search, mut random) = (Search::run(self.plan, &settings)?, ChaCha8Rng::seed_from_u64(seed));
+        let (mut search, mut random) = (Derivations::search(self.plan, &settings)?, ChaCha8Rng::seed_from_u64(seed));
         let Some(end) = search.end else { return Ok(Vec::new()) };
         let mut texts = Vec::new();
         let mut add = |text: Text| {
@@ -162,7 +162,7 @@ impl<'a> Selection<'a> {
         };
         let mut draws = (0..TRIES + TRIES_PER_TEXT * (wanted - 1)).filter_map(|_| {
             let path = search.forest.draw(end, &mut random);
-            self.write(Arc::new(search.script(path)), &settings).ok()
+            self.write(Arc::new(search.script(self.plan, path)), &settings).ok()
         });
         if !draws.any(&mut add) {
             self.heaviest(&settings, wanted)?.into_iter().any(add);

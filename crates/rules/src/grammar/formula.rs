@@ -142,8 +142,8 @@ impl Formulas {
         slot.by_form[form].get_or_init(compile).as_ref()
     }
 
-    pub fn any_reads(&self, input: Input) -> bool {
-        self.by_source.values().any(|(formula, _)| formula.inputs.contains(&input))
+    pub fn all(&self) -> impl Iterator<Item = &Formula> {
+        self.by_source.values().map(|(formula, _)| formula)
     }
 }
 

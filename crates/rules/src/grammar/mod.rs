@@ -20,7 +20,7 @@ pub(crate) use examples::Examples;
 pub(crate) use formula::{Formula, FormulaId, Formulas, Input, Path};
 pub(crate) use guesses::{GUESS_DOUBT, Guesses};
 pub(crate) use rule::{Family, Rule, RuleIndex};
-pub(crate) use symbols::{Role, Symbol, Symbols};
+pub(crate) use symbols::{Role, Signature, Symbol, Symbols};
 pub(crate) use template::{Filters, Mention, Piece, STOPS, Site, Slot, Template};
 
 use crate::form::{self, Attachments};
@@ -96,6 +96,23 @@ impl Tests {
     pub fn read_history(self) -> bool {
         self.topic || self.last || self.mentioned
     }
+
+    /// Those that these formulas have.
+    fn of<'a>(formulas: impl Iterator<Item = &'a Formula>) -> Self {
+        let mut tests = Self::default();
+        for input in formulas.flat_map(|formula| &formula.inputs) {
+            match input {
+                Input::Topic => tests.topic = true,
+                Input::Last => tests.last = true,
+                Input::Mentioned => tests.mentioned = true,
+                Input::Repeated => tests.repeated = true,
+                Input::Echoed => tests.echoed = true,
+                Input::Sole => tests.sole = true,
+                Input::Name(_) | Input::It => {}
+            }
+        }
+        tests
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -151,10 +168,7 @@ impl Grammar {
             return Err(Faults(faults));
         }
         grammar.add_guesses()?;
-        let [topic, last, mentioned, repeated, echoed, sole] =
-            [Input::Topic, Input::Last, Input::Mentioned, Input::Repeated, Input::Echoed, Input::Sole]
-                .map(|input| grammar.formulas.any_reads(input));
-        grammar.tests = Tests { topic, last, mentioned, repeated, echoed, sole };
+        grammar.tests = Tests::of(grammar.formulas.all());
         let whens = grammar.templates.iter().filter_map(|template| template.when);
         let conditions = whens.chain(grammar.columns.iter().filter_map(|column| column.omit_when));
         grammar.conditions = Conditions::new(conditions, &grammar.formulas, &grammar.symbols);

@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Grammar, Mention, PatternId, Piece, Symbol, Template, TemplateId};
+use super::{Grammar, Mention, PatternId, Piece, Signature, Symbol, Template, TemplateId, Tests};
+use crate::pattern::Pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RuleIndex(pub usize);
@@ -13,13 +14,17 @@ pub(crate) struct RuleIndex(pub usize);
 #[derive(Default)]
 pub(crate) struct Rule {
     pub name: Box<str>,
+    /// In the order of their labels, and those with one pattern are together.
     pub families: Vec<Family>,
-    /// The families that need nothing of a plan, and the others by the rarest symbol that they need.
-    unindexed: Vec<usize>,
-    index: FxHashMap<Symbol, Vec<usize>>,
+    /// How many of them have no label.
+    unlabelled: usize,
     /// Rules have one number if each can reach the other.
     pub component: usize,
     pub is_recursive: bool,
+    /// Whether it, or a rule that it uses at the same place, comes back to itself there, as a chain of phrases does.
+    pub has_chain: bool,
+    /// The discourse tests that it, or any rule that it uses, has.
+    pub tests: Tests,
     /// The names that it, or a rule that it uses at the same place, may say. Sorted.
     pub said_names: Vec<Symbol>,
     /// Those names, and the ones that are only tested. Sorted.
@@ -37,8 +42,10 @@ pub(crate) struct Family {
     pub pattern: Option<PatternId>,
     /// Heaviest first.
     pub templates: Vec<TemplateId>,
-    /// The labels, keys and values that a plan must have.
-    needs: Vec<Symbol>,
+    /// The label of its pattern's outermost node.
+    label: Option<Symbol>,
+    /// The labels, keys and values that a place must have.
+    needs: Signature,
 }
 
 /// What the members of a family have in common, piece by piece.
@@ -51,17 +58,12 @@ enum Outline<'a> {
 }
 
 impl Rule {
-    /// The families that might apply in a plan with these symbols. Those with one pattern are together.
-    pub fn candidates(&self, present: &FxHashSet<Symbol>) -> Vec<usize> {
-        let mut found = self.unindexed.clone();
-        if self.index.len() < present.len() {
-            found.extend(self.index.values().flatten());
-        } else {
-            found.extend(present.iter().filter_map(|symbol| self.index.get(symbol)).flatten());
-        }
-        found.retain(|&family| self.families[family].needs.iter().all(|symbol| present.contains(symbol)));
-        found.sort_unstable();
-        found
+    /// The families that might apply at a place with this label and these symbols.
+    pub fn candidates(&self, label: Option<Symbol>, present: Signature) -> impl Iterator<Item = &Family> {
+        let (unlabelled, labelled) = self.families.split_at(self.unlabelled);
+        let labelled = labelled[labelled.partition_point(|family| family.label < label)..].iter();
+        let families = unlabelled.iter().chain(labelled.take_while(move |family| family.label == label));
+        families.filter(move |family| present.may_have(family.needs))
     }
 }
 
@@ -75,7 +77,7 @@ impl Grammar {
         let variables: FxHashSet<Symbol> = self.patterns.values().flat_map(|pattern| pattern.variables()).collect();
         for (rule, templates) in by_rule.iter().enumerate() {
             self.rules[rule].families = self.families(templates, &variables);
-            self.rules[rule].index_families();
+            self.rules[rule].unlabelled = self.rules[rule].families.partition_point(|family| family.label.is_none());
             let reads_field = |&id: &TemplateId| {
                 let formulas = self[id].slots().map(|slot| slot.formula).chain(self[id].when);
                 formulas.flat_map(|formula| &self.formulas[formula].paths).any(|path| path.len() > 1)
@@ -83,7 +85,9 @@ impl Grammar {
             self.rules[rule].field_readers = templates.iter().copied().filter(reads_field).collect();
         }
         for (number, component) in self.components(false).into_iter().enumerate() {
+            let tests = self.tests_within(&component, &by_rule);
             for &rule in &component {
+                self.rules[rule].tests = tests;
                 let uses_itself = |id: &TemplateId| self[*id].sites().any(|site| site.rule.0 == rule);
                 self.rules[rule].is_recursive = component.len() > 1 || by_rule[rule].iter().any(uses_itself);
                 self.rules[rule].component = number;
@@ -121,10 +125,11 @@ impl Grammar {
                 needs.retain(|name| also.contains(name));
             }
             needs.extend(pattern.into_iter().flat_map(|pattern| self[pattern].needs()));
-            Family { pattern, templates, needs }
+            let label = pattern.and_then(|it| if let Pattern::Node(label, _) = self[it] { label } else { None });
+            Family { pattern, templates, label, needs: needs.into_iter().collect() }
         };
         let mut families: Vec<Family> = groups.into_iter().map(family).collect();
-        families.sort_by_key(|family| family.pattern);
+        families.sort_by_key(|family| (family.label, family.pattern));
         families
     }
 
@@ -140,6 +145,17 @@ impl Grammar {
         kosaraju_scc(&graph).into_iter().map(|rules| rules.into_iter().map(NodeIndex::index).collect()).collect()
     }
 
+    fn tests_within(&self, component: &[usize], by_rule: &[Vec<TemplateId>]) -> Tests {
+        let templates = || component.iter().flat_map(|&rule| &by_rule[rule]).map(|&id| &self[id]);
+        let mut tests = Tests::of(templates().filter_map(|template| Some(&self.formulas[template.when?])));
+        for inner in templates().flat_map(Template::sites).map(|site| self[site.rule].tests) {
+            tests.topic |= inner.topic;
+            tests.last |= inner.last;
+            tests.mentioned |= inner.mentioned;
+        }
+        tests
+    }
+
     fn gather_names(&mut self, component: &[usize], by_rule: &[Vec<TemplateId>]) {
         let (mut said, mut used, mut has_patterns) = (Vec::new(), Vec::new(), false);
         let mut inner = FxHashSet::default();
@@ -150,6 +166,7 @@ impl Grammar {
             has_patterns |= template.pattern.is_some();
             inner.extend(template.sites().filter(|site| site.argument.is_none()).map(|site| site.rule));
         }
+        let has_chain = inner.iter().any(|&rule| self[rule].has_chain || component.contains(&rule.0));
         for rule in inner.into_iter().map(|rule| &self[rule]) {
             said.extend(&rule.said_names);
             used.extend(&rule.used_names);
@@ -163,6 +180,7 @@ impl Grammar {
         for &rule in component {
             let rule = &mut self.rules[rule];
             (rule.said_names, rule.used_names, rule.has_patterns) = (said.clone(), used.clone(), has_patterns);
+            rule.has_chain = has_chain;
         }
     }
 
@@ -187,21 +205,6 @@ impl Grammar {
         while self.templates.iter().filter(|template| strike(template, &mut is_sentences)).count() > 0 {}
         for (rule, is_sentences) in self.rules.values_mut().zip(is_sentences) {
             rule.is_sentences = is_sentences;
-        }
-    }
-}
-
-impl Rule {
-    fn index_families(&mut self) {
-        let mut counts = FxHashMap::<Symbol, usize>::default();
-        for &symbol in self.families.iter().flat_map(|family| &family.needs) {
-            *counts.entry(symbol).or_default() += 1;
-        }
-        for (position, family) in self.families.iter().enumerate() {
-            match family.needs.iter().min_by_key(|symbol| counts[symbol]) {
-                Some(&rarest) => self.index.entry(rarest).or_default().push(position),
-                None => self.unindexed.push(position),
-            }
         }
     }
 }

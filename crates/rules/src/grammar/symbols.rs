@@ -13,6 +13,26 @@ impl Symbol {
     pub const NONE: Self = Self(u32::MAX - 1);
 }
 
+/// A set of symbols in one word. Several symbols share each bit, so it may seem to have more than it has.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Signature(u128);
+
+impl Signature {
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn may_have(self, needed: Self) -> bool {
+        needed.0 & !self.0 == 0
+    }
+}
+
+impl FromIterator<Symbol> for Signature {
+    fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Self {
+        Self(symbols.into_iter().fold(0, |bits, symbol| bits | 1 << (symbol.0 % u128::BITS)))
+    }
+}
+
 /// What a symbol stands for. One spelling has a symbol for each role that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {

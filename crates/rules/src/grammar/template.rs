@@ -1,5 +1,7 @@
 //! Wordings, compiled.
 
+use smallvec::SmallVec;
+
 use super::formula::parse_path;
 use super::{Examples, FormulaId, Grammar, Path, PatternId, RuleIndex, Symbol};
 use crate::pattern::Pattern;
@@ -23,11 +25,15 @@ pub(crate) struct Template {
     pub pattern: Option<PatternId>,
     pub when: Option<FormulaId>,
     pub pieces: Vec<Piece>,
+    /// Where its sites are among the pieces.
+    site_positions: SmallVec<[usize; 2]>,
     pub says: Vec<Mention>,
     /// Whether its condition asks what the text has said before, as a pronoun's does.
     pub refers: bool,
     /// Whether it has words or slots of its own. A mark that ends a sentence is no word.
     pub has_words: bool,
+    /// Whether it has no slot and no `says`.
+    pub only_joins: bool,
     /// The negative logarithm of its weight.
     pub cost: f64,
     pub doubt: Option<f64>,
@@ -95,7 +101,17 @@ impl Template {
     }
 
     pub fn sites(&self) -> impl Iterator<Item = &Site> {
-        self.pieces.iter().filter_map(|piece| if let Piece::Site(site) = piece { Some(site) } else { None })
+        (0..).map_while(|number| self.site(number))
+    }
+
+    pub fn site(&self, number: usize) -> Option<&Site> {
+        if let Piece::Site(site) = &self.pieces[*self.site_positions.get(number)?] { Some(site) } else { None }
+    }
+
+    /// The pieces between a site and the one before it. The end counts as one more site.
+    pub fn pieces_before(&self, site: usize) -> &[Piece] {
+        let start = site.checked_sub(1).map_or(0, |before| self.site_positions[before] + 1);
+        &self.pieces[start..self.site_positions.get(site).copied().unwrap_or(self.pieces.len())]
     }
 
     /// The names that it says, or hands to a site.
@@ -137,6 +153,8 @@ impl Grammar {
             when,
             refers: when.is_some_and(|when| self.formulas[when].reads_history()),
             has_words: pieces.iter().any(|it| matches!(it, Piece::Slot(_) | Piece::Words(Words { counts: true, .. }))),
+            only_joins: says.is_empty() && !pieces.iter().any(|piece| matches!(piece, Piece::Slot(_))),
+            site_positions: (0..pieces.len()).filter(|&at| matches!(pieces[at], Piece::Site(_))).collect(),
             pieces,
             says,
             cost: -wording.weight.ln(),

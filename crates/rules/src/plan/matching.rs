@@ -1,5 +1,7 @@
 //! Matches a pattern against a place in a plan, in every way that it can.
 
+use std::sync::Arc;
+
 use sentplan_tree::Kind;
 use smallvec::SmallVec;
 
@@ -8,6 +10,9 @@ use super::{Location, NodeId, NodeSet, Plan, Scope};
 use crate::grammar::Symbol;
 use crate::pattern::{Children, Key, Order, Pattern, Rest};
 use crate::search::with_stack;
+
+/// So many parts of a pattern fit on any stack.
+const SHALLOW: usize = 8;
 
 /// One way in which a pattern matches.
 pub(crate) struct Match {
@@ -34,7 +39,9 @@ struct Matcher<'a> {
     limits: &'a mut MatchLimits,
     variables: SmallVec<[(Symbol, Location); 3]>,
     said: SmallVec<[NodeId; 8]>,
-    found: Vec<Match>,
+    count: usize,
+    /// How many parts are being matched, one within another.
+    depth: usize,
 }
 
 /// What to do once a part has matched. The matcher's bindings are undone when it returns.
@@ -42,9 +49,9 @@ type Then<'t, 'a> = &'t mut dyn FnMut(&mut Matcher<'a>);
 
 impl Plan<'_> {
     /// The matches, with children in the plan's order first. The variables of `scope` stay unless they are bound anew.
-    pub fn matches(&self, pattern: &Pattern, scope: &Scope, limits: &mut MatchLimits) -> Vec<Match> {
+    pub fn each_match(&self, pattern: &Pattern, scope: &Scope, limits: &mut MatchLimits, take: &mut dyn FnMut(Match)) {
         let (variables, said) = Default::default();
-        let mut matcher = Matcher { plan: self, limits, variables, said, found: Vec::new() };
+        let mut matcher = Matcher { plan: self, limits, variables, said, count: 0, depth: 0 };
         let mut location = scope.location.clone();
         // A variable for the whole place sees through the list that holds a plan, and through a rest of one item.
         if matches!(pattern, Pattern::Variable(_)) && (location.node() == self.root || self.is_rest(&location)) {
@@ -55,15 +62,25 @@ impl Plan<'_> {
             let is_free = |name: Symbol| matcher.variables.iter().all(|(bound, _)| *bound != name);
             variables.extend(scope.variables.iter().filter(|(name, _)| is_free(*name)).cloned());
             let (scope, said) = (Scope { location: location.clone(), variables }, matcher.said.iter().copied());
-            matcher.found.push(Match { scope, said: said.collect() });
+            take(Match { scope, said: said.collect() });
+            matcher.count += 1;
         });
-        matcher.found
     }
 
     /// The first match, if one is soon found.
     pub fn first_match(&self, pattern: &Pattern, scope: &Scope) -> Option<Match> {
         let mut limits = MatchLimits { is_lenient: false, window: 16, most_matches: 1, steps: 1000, was_cut: false };
-        self.matches(pattern, scope, &mut limits).pop()
+        let mut first = None;
+        self.each_match(pattern, scope, &mut limits, &mut |found| first = Some(found));
+        first
+    }
+
+    /// The label that a pattern of a node must have to match at a place. It looks through lists of one item.
+    pub fn label_at(&self, location: &Location) -> Option<Symbol> {
+        if self.is_list(location) {
+            return self.label_at(&Location::Node(self.sole_item(location)?));
+        }
+        Some(&self[location.node()]).filter(|node| node.kind == Kind::Node).map(|node| node.labels[0])
     }
 
     fn is_rest(&self, location: &Location) -> bool {
@@ -89,7 +106,7 @@ impl Plan<'_> {
 impl<'a> Matcher<'a> {
     /// Takes a step, unless a limit is met.
     fn may_go_on(&mut self) -> bool {
-        let is_spent = self.limits.steps == 0 || self.found.len() >= self.limits.most_matches;
+        let is_spent = self.limits.steps == 0 || self.count >= self.limits.most_matches;
         self.limits.steps = self.limits.steps.saturating_sub(1);
         self.limits.was_cut |= is_spent;
         !is_spent
@@ -118,7 +135,15 @@ impl<'a> Matcher<'a> {
 
     fn part(&mut self, pattern: &Pattern, location: Location, says: bool, then: Then<'_, 'a>) {
         if self.may_go_on() {
-            with_stack(|| self.each_view(pattern, location, says, &mut |matcher, _| then(matcher)));
+            self.depth += 1;
+            let is_deep = self.depth > SHALLOW;
+            let step = || self.each_view(pattern, location, says, &mut |matcher, _| then(matcher));
+            if is_deep {
+                with_stack(step)
+            } else {
+                step()
+            };
+            self.depth -= 1;
         }
     }
 
@@ -186,7 +211,7 @@ impl<'a> Matcher<'a> {
         let plan = self.plan;
         let Some(child) = children.items.get(next) else {
             return match children.rest {
-                Rest::Variable(name) => self.bind(name, Location::Members(Box::new(left)), then),
+                Rest::Variable(name) => self.bind(name, Location::Members(Arc::new(left)), then),
                 Rest::None if !self.limits.is_lenient && (&left.cover - &plan.computed).intersects(&plan.owed) => {}
                 Rest::None | Rest::Columns => then(self),
             };

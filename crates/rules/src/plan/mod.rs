@@ -30,7 +30,7 @@ pub(crate) type NodeId = u32;
 pub(crate) const NO_NODE: NodeId = NodeId::MAX;
 
 /// The node whose children are the context. The plan itself follows them.
-const CONTEXT: NodeId = 0;
+pub(crate) const CONTEXT: NodeId = 0;
 
 pub(crate) struct Plan<'a> {
     pub grammar: &'a Grammar,

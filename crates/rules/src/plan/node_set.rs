@@ -1,138 +1,150 @@
 //! Sets of plan nodes.
 
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
 
 use super::NodeId;
 
-const BITS: u32 = u128::BITS;
+const BITS: u32 = u64::BITS;
 
-/// A bit for each node. Most plans fit in the first word, and then no operation allocates.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct NodeSet {
-    low: u128,
-    /// Its last word is never zero, so that equal sets are equal here too.
-    high: Option<Box<[u128]>>,
+/// A bit for each node. A set has the first form that can hold it, so that equal sets are equal here too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum NodeSet {
+    /// The first two words, which hold all of most plans.
+    Low([u64; 2]),
+    /// Two words from a later one on, which hold any small part of a long plan.
+    High(u32, [u64; 2]),
+    /// The words from the first to the last that is not zero.
+    Long(u32, Box<[u64]>),
 }
 
-impl NodeSet {
-    pub const EMPTY: &Self = &Self { low: 0, high: None };
+use NodeSet::{High, Long, Low};
 
+impl NodeSet {
     #[inline]
     pub fn of_range(nodes: Range<NodeId>) -> Self {
-        if nodes.start <= nodes.end && nodes.end < BITS {
-            return Self { low: (1 << nodes.end) - (1 << nodes.start), high: None };
+        if nodes.start <= nodes.end && nodes.end < 2 * BITS {
+            let bits = (1_u128 << nodes.end) - (1 << nodes.start);
+            return Low([bits as u64, (bits >> BITS) as u64]);
         }
-        Self::of_long_range(nodes)
-    }
-
-    #[inline(never)]
-    fn of_long_range(nodes: Range<NodeId>) -> Self {
         let below = |end: NodeId, word: u32| match end.saturating_sub(word * BITS) {
             bits @ 0..BITS => (1 << bits) - 1,
-            _ => u128::MAX,
+            _ => u64::MAX,
         };
-        Self::from_words(nodes.end.div_ceil(BITS), |word| below(nodes.end, word) & !below(nodes.start, word))
-    }
-
-    #[inline]
-    fn from_words(count: u32, word: impl Fn(u32) -> u128) -> Self {
-        let high = (1..count).rfind(|&at| word(at) != 0).map(|last| (1..last + 1).map(&word).collect());
-        Self { low: word(0), high }
-    }
-
-    #[inline]
-    fn is_small(&self) -> bool {
-        self.high.is_none()
-    }
-
-    #[inline]
-    fn high(&self) -> &[u128] {
-        self.high.as_deref().unwrap_or_default()
-    }
-
-    #[inline]
-    fn word(&self, at: u32) -> u128 {
-        if at == 0 { self.low } else { self.high().get(at as usize - 1).copied().unwrap_or(0) }
-    }
-
-    #[inline]
-    fn word_count(&self) -> u32 {
-        self.high().len() as u32 + 1
-    }
-
-    #[inline]
-    fn combine(&self, other: &Self, operation: impl Fn(u128, u128) -> u128) -> Self {
-        if self.is_small() && other.is_small() {
-            return Self { low: operation(self.low, other.low), high: None };
-        }
-        self.combine_long(other, operation)
+        Self::of_words(nodes.start / BITS..nodes.end.div_ceil(BITS), |at| {
+            below(nodes.end, at) & !below(nodes.start, at)
+        })
     }
 
     #[inline(never)]
-    fn combine_long(&self, other: &Self, operation: impl Fn(u128, u128) -> u128) -> Self {
-        let (one, two) = (self.high(), other.high());
-        let word = |at: usize| operation(one.get(at).copied().unwrap_or(0), two.get(at).copied().unwrap_or(0));
-        let high =
-            (0..one.len().max(two.len())).rfind(|&at| word(at) != 0).map(|last| (0..last + 1).map(word).collect());
-        Self { low: operation(self.low, other.low), high }
+    fn of_words(mut span: Range<u32>, word: impl Fn(u32) -> u64) -> Self {
+        let Some(first) = span.find(|&at| word(at) != 0) else { return Self::default() };
+        let last = span.rfind(|&at| word(at) != 0).unwrap_or(first);
+        let word_or_zero = |at: u32| if (first..=last).contains(&at) { word(at) } else { 0 };
+        match last {
+            0 | 1 => Low([0, 1].map(word_or_zero)),
+            _ if last - first < 2 => High(first, [first, first + 1].map(word_or_zero)),
+            _ => Long(first, (first..last + 1).map(word).collect()),
+        }
+    }
+
+    #[inline]
+    fn words(&self) -> Words<'_> {
+        match self {
+            Low(words) => Words(0, words),
+            High(first, words) => Words(*first, words),
+            Long(first, words) => Words(*first, words),
+        }
+    }
+
+    /// Applies an operation word by word. `span` says where the result can have bits, given where the two sets have.
+    #[inline(always)]
+    fn combine(
+        &self,
+        other: &Self,
+        span: impl FnOnce(Range<u32>, Range<u32>) -> Range<u32>,
+        operation: impl Fn(u64, u64) -> u64,
+    ) -> Self {
+        if let (Low(one), Low(other)) = (self, other) {
+            return Low([operation(one[0], other[0]), operation(one[1], other[1])]);
+        }
+        let (one, other) = (self.words(), other.words());
+        Self::of_words(span(one.span(), other.span()), |at| operation(one.get(at), other.get(at)))
     }
 
     #[inline]
     pub fn insert(&mut self, node: NodeId) {
-        match self.high.as_mut().and_then(|high| high.get_mut(((node / BITS) as usize).wrapping_sub(1))) {
+        let (first, words) = match self {
+            Low(words) => (0, &mut words[..]),
+            High(first, words) => (*first, &mut words[..]),
+            Long(first, words) => (*first, &mut words[..]),
+        };
+        match words.get_mut((node / BITS).wrapping_sub(first) as usize) {
             Some(word) => *word |= 1 << (node % BITS),
-            None if node < BITS => self.low |= 1 << node,
-            None => *self |= &Self::of_range(node..node + 1),
+            None => self.widen(node),
         }
+    }
+
+    #[cold]
+    fn widen(&mut self, node: NodeId) {
+        *self |= &Self::of_range(node..node + 1);
     }
 
     #[inline]
     pub fn contains(&self, node: NodeId) -> bool {
-        self.word(node / BITS) >> (node % BITS) & 1 == 1
+        self.words().get(node / BITS) >> (node % BITS) & 1 == 1
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.low == 0 && self.is_small()
+        matches!(self, Low([0, 0]))
     }
 
     #[inline]
     pub fn len(&self) -> u32 {
-        self.count_shared(self)
+        match self {
+            Low([low, 0]) => low.count_ones(),
+            _ => self.words().1.iter().copied().map(count).sum(),
+        }
     }
 
     #[inline]
     pub fn count_shared(&self, other: &Self) -> u32 {
-        let high = || self.high().iter().zip(other.high()).map(|(one, other)| count(one & other)).sum();
-        count(self.low & other.low) + if self.is_small() { 0 } else { high() }
+        if self.intersects(other) { (self & other).len() } else { 0 }
     }
 
     #[inline]
     pub fn intersects(&self, other: &Self) -> bool {
-        self.low & other.low != 0 || self.high().iter().zip(other.high()).any(|(one, other)| one & other != 0)
+        match (self, other) {
+            (Low(one), Low(other)) => (one[0] & other[0]) | (one[1] & other[1]) != 0,
+            _ => self.words().any(other.words(), overlap, |one, other| one & other),
+        }
     }
 
     #[inline]
     pub fn is_subset(&self, other: &Self) -> bool {
-        self.is_within(other, Self::EMPTY)
+        match (self, other) {
+            (Low(one), Low(other)) => (one[0] & !other[0]) | (one[1] & !other[1]) == 0,
+            _ => !self.words().any(other.words(), |own, _| own, |one, other| one & !other),
+        }
     }
 
-    /// Whether it is a subset of the union of two sets.
+    /// The bits of the first 64 nodes.
     #[inline]
-    pub fn is_within(&self, one: &Self, other: &Self) -> bool {
-        self.low & !(one.low | other.low) == 0
-            && (1..).zip(self.high()).all(|(at, word)| word & !(one.word(at) | other.word(at)) == 0)
+    pub fn first_word(&self) -> u64 {
+        self.words().get(0)
     }
 
     /// Its first node from `start` on.
     #[inline]
     pub fn first_from(&self, start: NodeId) -> Option<NodeId> {
-        if self.is_small() {
-            let rest = self.low.checked_shr(start).filter(|&rest| rest != 0)?;
+        if let Low([low, 0]) = self {
+            let rest = low.checked_shr(start).filter(|&rest| rest != 0)?;
             return Some(start + rest.trailing_zeros());
         }
-        (start / BITS..self.word_count()).find_map(|at| {
-            let word = self.word(at) & u128::MAX << start.saturating_sub(at * BITS);
+        let words = self.words();
+        (words.0.max(start / BITS)..words.span().end).find_map(|at| {
+            let word = words.get(at) & u64::MAX << start.saturating_sub(at * BITS);
             (word != 0).then(|| at * BITS + word.trailing_zeros())
         })
     }
@@ -142,14 +154,59 @@ impl NodeSet {
     }
 }
 
+/// The words of a set, and the position of the first.
+#[derive(Clone, Copy)]
+struct Words<'a>(u32, &'a [u64]);
+
+impl Words<'_> {
+    #[inline]
+    fn span(self) -> Range<u32> {
+        self.0..self.0 + self.1.len() as u32
+    }
+
+    #[inline]
+    fn get(self, at: u32) -> u64 {
+        self.1.get(at.wrapping_sub(self.0) as usize).copied().unwrap_or(0)
+    }
+
+    /// Whether [`NodeSet::combine`] would give any node.
+    #[inline(never)]
+    fn any(
+        self,
+        other: Self,
+        span: impl FnOnce(Range<u32>, Range<u32>) -> Range<u32>,
+        operation: impl Fn(u64, u64) -> u64,
+    ) -> bool {
+        span(self.span(), other.span()).any(|at| operation(self.get(at), other.get(at)) != 0)
+    }
+}
+
+fn overlap(one: Range<u32>, other: Range<u32>) -> Range<u32> {
+    one.start.max(other.start)..one.end.min(other.end)
+}
+
 /// The common processors count bits slowly, and in a long plan nearly every word is empty or full.
 #[inline]
-fn count(word: u128) -> u32 {
-    match (word as u64, (word >> 64) as u64) {
-        (0, 0) => 0,
-        (u64::MAX, u64::MAX) => BITS,
-        (low, 0) => low.count_ones(),
+fn count(word: u64) -> u32 {
+    match word {
+        0 => 0,
+        u64::MAX => BITS,
         _ => word.count_ones(),
+    }
+}
+
+impl Default for NodeSet {
+    #[inline]
+    fn default() -> Self {
+        Low([0; 2])
+    }
+}
+
+impl Hash for NodeSet {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Words(first, words) = self.words();
+        state.write_u64(words.iter().fold(first.into(), |mixed: u64, word| mixed.rotate_left(29).wrapping_add(*word)));
     }
 }
 
@@ -158,20 +215,22 @@ impl BitOr for &NodeSet {
 
     #[inline]
     fn bitor(self, other: Self) -> NodeSet {
-        self.combine(other, |one, other| one | other)
+        let span = |one: Range<u32>, two: Range<u32>| match (self.is_empty(), other.is_empty()) {
+            (true, _) => two,
+            (_, true) => one,
+            _ => one.start.min(two.start)..one.end.max(two.end),
+        };
+        self.combine(other, span, |one, other| one | other)
     }
 }
 
 impl BitOrAssign<&Self> for NodeSet {
     #[inline]
     fn bitor_assign(&mut self, other: &Self) {
-        if other.high().len() > self.high().len() {
+        if let (Low(own), Low(other)) = (&mut *self, other) {
+            *own = [own[0] | other[0], own[1] | other[1]];
+        } else if !other.is_subset(self) {
             *self = &*self | other;
-        } else {
-            self.low |= other.low;
-            if let (Some(own), Some(added)) = (&mut self.high, &other.high) {
-                own.iter_mut().zip(added).for_each(|(one, other)| *one |= other);
-            }
         }
     }
 }
@@ -181,7 +240,7 @@ impl BitAnd for &NodeSet {
 
     #[inline]
     fn bitand(self, other: Self) -> NodeSet {
-        self.combine(other, |one, other| one & other)
+        self.combine(other, overlap, |one, other| one & other)
     }
 }
 
@@ -190,7 +249,7 @@ impl Sub for &NodeSet {
 
     #[inline]
     fn sub(self, other: Self) -> NodeSet {
-        self.combine(other, |one, other| one & !other)
+        self.combine(other, |own, _| own, |one, other| one & !other)
     }
 }
 
@@ -226,7 +285,6 @@ mod tests {
             assert_eq!(&set - &second, plain.difference(&other).copied().collect());
             assert_eq!(set.count_shared(&second) as usize, plain.intersection(&other).count());
             assert_eq!(set.is_subset(&second), plain.is_subset(&other));
-            assert!(set.is_within(&second, &(&set - &second)));
             assert_eq!(set.intersects(&second), !plain.is_disjoint(&other));
         }
     }

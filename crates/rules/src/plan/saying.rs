@@ -62,12 +62,20 @@ impl Plan<'_> {
         mentions.iter().flat_map(|mention| self.mentioned(mention, scope)).flat_map(|place| self.values_at(&place))
     }
 
+    /// [`Plan::values_mentioned`], one value at a time.
+    #[inline]
+    pub fn each_value_mentioned(&self, mentions: &[Mention], scope: &Scope, mut take: impl FnMut(NodeId)) {
+        for mention in mentions {
+            self.each_mentioned(mention, scope, |place| self.values_at(&place).for_each(&mut take));
+        }
+    }
+
     /// Whether a slot writes the class of a value, and so does not name it.
     pub fn describes(&self, slot: &Slot, scope: &Scope) -> bool {
         let is_class = |mention: &Mention| match self.locate(&mention.path, scope) {
             Some((_, [read])) => self.grammar.symbols.spelling(*read) == field::CLASS,
             _ => false,
         };
-        slot.mentions.iter().all(is_class)
+        slot.mentions.iter().all(|mention| mention.path.len() > 1 && is_class(mention))
     }
 }

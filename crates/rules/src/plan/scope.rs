@@ -1,6 +1,7 @@
 //! Places in a plan, and what names mean there.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use sentplan_tree::Kind;
 use smallvec::SmallVec;
@@ -14,7 +15,7 @@ use crate::grammar::{Mention, Symbol};
 pub(crate) enum Location {
     Node(NodeId),
     /// Some of a node's children, such as those that `...rest` binds.
-    Members(Box<Members>),
+    Members(Arc<Members>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,13 +112,11 @@ impl Plan<'_> {
         among: impl Iterator<Item = NodeId>,
         key: Symbol,
     ) -> Option<Location> {
-        let mut found = among.filter(|&child| self[child].key == key).peekable();
+        let mut found = among.filter(|&child| self[child].key == key);
         let first = found.next()?;
-        if found.peek().is_none() {
-            return Some(Location::Node(first));
-        }
-        let cover = found.chain([first]).flat_map(|child| self.subtree(child)).collect();
-        Some(Location::Members(Box::new(Members { parent, cover, is_list: true })))
+        let Some(second) = found.next() else { return Some(Location::Node(first)) };
+        let cover = found.chain([first, second]).flat_map(|child| self.subtree(child)).collect();
+        Some(Location::Members(Arc::new(Members { parent, cover, is_list: true })))
     }
 
     /// Like [`Plan::child`], but it looks through a sole group, and into the only item of a list.

@@ -10,7 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::{Found, Script, Search, Settings};
+use super::{Derivations, Found, Script, Settings};
 use crate::GenerateError;
 use crate::plan::{Ask, Known, Plan, Scope};
 
@@ -40,7 +40,7 @@ enum Entry {
     Found(Arc<Found>),
 }
 
-impl Search<'_> {
+impl Derivations {
     /// What a search finds, from the cache if it is there.
     pub fn find(plan: &Plan, settings: &Settings) -> Result<Arc<Found>, GenerateError> {
         let (cache, key) = (&plan.grammar.cache.0, key(plan, settings));
@@ -49,8 +49,8 @@ impl Search<'_> {
         {
             return Ok(found.clone());
         }
-        let mut search = Search::run(plan, settings)?;
-        let found = Arc::new(search.found());
+        let mut search = Self::search(plan, settings)?;
+        let found = Arc::new(search.found(plan, settings));
         if let Some(key) = key.filter(|_| !plan.allowance.is_spent()) {
             cache.write().unwrap_or_else(PoisonError::into_inner).insert(&key, &search, found.clone());
         }
@@ -108,7 +108,7 @@ impl Trees {
         }
     }
 
-    fn insert(&mut self, key: &[u32], search: &Search, found: Arc<Found>) {
+    fn insert(&mut self, key: &[u32], search: &Derivations, found: Arc<Found>) {
         if self.bytes > CAPACITY {
             *self = Self::default();
         }
@@ -131,7 +131,7 @@ impl Trees {
             }
         }
         for ((ask, scope, known), &answer) in answers {
-            let (question, is_new) = self.questions.insert_full((*ask, search.scopes[*scope].clone(), known.clone()));
+            let (question, is_new) = self.questions.insert_full((*ask, search.scope(*scope).clone(), known.clone()));
             let mut next = [UNSEEN; 2];
             next[usize::from(answer)] = self.entries.len() as u32 + 1;
             self.entries.push(Entry::Ask(question as u32, next));

@@ -27,8 +27,12 @@ impl Cost {
         (self.tier(), (self.weight * 1e9 + 0.5_f64.copysign(self.weight)) as i64)
     }
 
+    #[inline]
     pub fn compare(&self, other: &Self) -> Ordering {
-        self.key().cmp(&other.key())
+        let is_close = (self.weight - other.weight).abs() < 2e-9;
+        let by_weight =
+            || if is_close { self.key().1.cmp(&other.key().1) } else { self.weight.total_cmp(&other.weight) };
+        self.tier().cmp(&other.tier()).then_with(by_weight)
     }
 }
 

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::{Cost, OfferId, with_stack};
+use super::{Cost, MatchId, with_stack};
 use crate::grammar::TemplateId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(crate) struct VertexId(u32);
 pub(crate) struct PathId(u32);
 
 /// A wording, and the match of its pattern. Of two choices at one place, the lesser wins a tie.
-pub(crate) type Pick = (TemplateId, OfferId);
+pub(crate) type Pick = (TemplateId, MatchId);
 
 /// One step of a derivation, where `T` stands for the derivation of a site.
 #[derive(Clone, Copy)]
@@ -99,30 +99,53 @@ impl Forest {
     }
 
     /// The path over an edge, given the paths to its start and through its site.
-    fn extend(&mut self, edge: &Edge, [before, inner]: [Option<PathId>; 2]) -> PathId {
+    #[inline(always)]
+    fn path_over(&self, edge: &Edge, [before, inner]: [Option<PathId>; 2]) -> Path {
+        let (mut cost, mut length) = (edge.cost, 1);
+        if let Some(before) = before.map(|before| self.path(before)) {
+            (cost, length) = (cost + before.cost, before.length + 1);
+        }
         let choice = match edge.choice {
             Choice::Wording(pick) => Choice::Wording(pick),
-            Choice::Site(site) => Choice::Site(inner.unwrap_or(self.best(site))),
+            Choice::Site(site) => {
+                let inner = inner.unwrap_or_else(|| self.best(site));
+                cost = cost + self.cost(inner);
+                Choice::Site(inner)
+            }
         };
-        let cost = [before, inner].into_iter().flatten().fold(edge.cost, |sum, path| sum + self.cost(path));
-        self.paths.push(Path { before, choice, length: before.map_or(0, |it| self.path(it).length) + 1, cost });
+        Path { before, choice, length, cost }
+    }
+
+    #[inline(always)]
+    fn best_over(&self, edge: &Edge) -> Path {
+        self.path_over(edge, [edge.from.map(|from| self.best(from)), None])
+    }
+
+    #[inline]
+    fn add_path(&mut self, path: Path) -> PathId {
+        self.paths.push(path);
         PathId(self.paths.len() as u32 - 1)
     }
 
-    fn extend_best(&mut self, edge: &Edge) -> PathId {
-        self.extend(edge, edge.ends().map(|end| end.map(|end| self.best(end))))
-    }
-
     /// Adds an edge to a vertex, or to a new one. All edges to its two ends must have been added.
+    #[inline]
     pub(super) fn connect(&mut self, edge: Edge, to: Option<VertexId>) -> VertexId {
-        let path = self.extend_best(&edge);
-        let vertex = to.unwrap_or_else(|| self.add_vertex(path, self.keeps_all));
-        match self.compare(path, self.best(vertex)) {
-            Ordering::Less => self.vertices[vertex.0 as usize].best = path,
-            _ if to.is_some() => _ = self.paths.pop(),
-            _ => {}
+        let path = self.best_over(&edge);
+        let vertex = match to {
+            None => {
+                let path = self.add_path(path);
+                self.add_vertex(path, self.keeps_all)
+            }
+            Some(vertex) => {
+                if self.compare_paths(&path, self.path(self.best(vertex))).is_lt() {
+                    self.vertices[vertex.0 as usize].best = self.add_path(path);
+                }
+                vertex
+            }
+        };
+        if self.keeps_all {
+            self.alternatives(vertex).into_iter().for_each(|all| all.edges.push(edge));
         }
-        self.alternatives(vertex).into_iter().for_each(|all| all.edges.push(edge));
         vertex
     }
 
@@ -137,21 +160,25 @@ impl Forest {
     }
 
     /// Orders two paths from one start: by cost, and then by the first choice in which they differ.
-    pub fn compare(&self, mut one: PathId, mut other: PathId) -> Ordering {
-        let by_cost = self.cost(one).compare(&self.cost(other));
-        while by_cost.is_eq() && one != other {
-            let (first, second) = (self.path(one), self.path(other));
-            let earlier = |path: &Path, id| path.before.unwrap_or(id);
-            (one, other) = match (first.length.cmp(&second.length), first.choice, second.choice) {
-                (Ordering::Greater, ..) => (earlier(first, one), other),
-                (Ordering::Less, ..) => (one, earlier(second, other)),
-                _ if first.before != second.before => (earlier(first, one), earlier(second, other)),
-                (_, Choice::Site(first), Choice::Site(second)) => (first, second),
+    #[inline]
+    fn compare_paths(&self, one: &Path, other: &Path) -> Ordering {
+        one.cost.compare(&other.cost).then_with(|| self.compare_choices(one, other))
+    }
+
+    fn compare_choices<'a>(&'a self, mut one: &'a Path, mut other: &'a Path) -> Ordering {
+        loop {
+            let earlier = |path: &'a Path| path.before.map_or(path, |before| self.path(before));
+            (one, other) = match (one.length.cmp(&other.length), one.choice, other.choice) {
+                (Ordering::Greater, ..) => (earlier(one), other),
+                (Ordering::Less, ..) => (one, earlier(other)),
+                _ if one.before != other.before => (earlier(one), earlier(other)),
+                (_, Choice::Site(first), Choice::Site(second)) if first != second => {
+                    (self.path(first), self.path(second))
+                }
                 (_, Choice::Wording(first), Choice::Wording(second)) => return first.cmp(&second),
-                _ => break,
+                _ => return Ordering::Equal,
             };
         }
-        by_cost
     }
 
     /// The path to a vertex that has this many better ones.
@@ -169,7 +196,7 @@ impl Forest {
 
     fn rank(&mut self, all: &mut Alternatives, best: PathId, rank: usize) {
         if all.ranked.is_empty() {
-            let first = |(at, edge)| Candidate { path: self.extend_best(edge), edge: at, ranks: [0; 2] };
+            let first = |(at, edge)| Candidate { path: self.add_path(self.best_over(edge)), edge: at, ranks: [0; 2] };
             all.waiting = all.edges.iter().enumerate().map(first).collect();
         }
         while all.ranked.len() <= rank {
@@ -181,7 +208,9 @@ impl Forest {
                     all.waiting.extend(self.over(&all.edges[edge], ranks).map(|path| Candidate { path, edge, ranks }));
                 }
             }
-            let order = |&one: &usize, &other: &usize| self.compare(all.waiting[one].path, all.waiting[other].path);
+            let order = |&one: &usize, &other: &usize| {
+                self.compare_paths(self.path(all.waiting[one].path), self.path(all.waiting[other].path))
+            };
             let Some(next) = (0..all.waiting.len()).min_by(order) else { return };
             let next = all.waiting.swap_remove(next);
             all.ranked.push(Candidate { path: if all.ranked.is_empty() { best } else { next.path }, ..next });
@@ -197,7 +226,7 @@ impl Forest {
                 None => {}
             }
         }
-        Some(self.extend(edge, paths))
+        Some(self.add_path(self.path_over(edge, paths)))
     }
 
     /// Draws a path to a vertex by its weight, among those in the best tier.
@@ -210,7 +239,7 @@ impl Forest {
             }
             let Some(edge) = drawn else { return self.best(vertex) };
             let paths = edge.ends().map(|end| end.map(|end| self.draw(end, random)));
-            self.extend(&edge, paths)
+            self.add_path(self.path_over(&edge, paths))
         })
     }
 

@@ -1,293 +1,203 @@
 //! Finds the derivations of a plan.
 //!
-//! A *goal* is a rule at a place, after some text. It is solved from left to right, and gives the
-//! best derivation for each set of nodes that it can say. A site is a goal of its own, unless it leads back to its own
-//! rule, as `{Text(rest)}` does. Such a site is entered in the same goal, so a long list needs no deep recursion, and the
-//! states that have said equally much can compete for a place in the beam.
+//! A *place* is a rule at a part of the plan, and its *offers* are the wordings that apply there. A *goal* is a place after
+//! some text. It is solved from left to right, and gives the best derivation for each set of nodes that it can say.
+//!
+//! A site is a goal of its own, unless it leads back to its own rule, as `{Text(rest)}` does, or starts a long chain of
+//! phrases. Such a site is entered in the same goal, so a long list needs no deep recursion, and the states that have said
+//! equally much can compete for a place in the beam.
 
 mod beam;
 mod cache;
 mod cost;
+mod derivations;
 mod forest;
 mod history;
+mod nodes;
 mod offers;
+mod places;
+mod promise;
 mod script;
 mod sentence;
+mod settings;
 mod sites;
 mod solve;
 mod state;
 mod target;
 
-use std::rc::Rc;
-use std::sync::Arc;
+use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use sentplan_tree::Kind;
 
 pub(crate) use cache::Cache;
 pub(crate) use cost::Cost;
+pub(crate) use derivations::{Derivations, Found, TRIES};
 pub(crate) use forest::{Forest, PathId, VertexId};
 pub(crate) use offers::{Obstacle, Rejection};
 pub(crate) use script::{Event, Script, Step};
+pub(crate) use settings::{Fallback, Settings};
 pub(crate) use target::Target;
 
-use self::beam::{EXACT_STATES, Effort};
-use self::forest::{Choice, Edge, Pick};
+use self::beam::Effort;
+use self::derivations::{MatchId, ScopeId};
+use self::forest::{Choice, Edge};
 use self::history::History;
-use self::offers::{Offer, OfferId, Offers};
+use self::nodes::Nodes;
+use self::offers::{Offer, OfferId};
+use self::places::{Place, PlaceId, Scopes};
+use self::promise::Prices;
 use self::sentence::Sentence;
-use self::sites::Opening;
-use self::solve::{Ending, Goal, Solution};
-use self::state::{Frame, FrameId, Position, State};
-use crate::grammar::{RuleIndex, Symbol, TemplateId};
-use crate::plan::{Ask, Known, Location, NO_NODE, NodeId, NodeSet, Plan, Scope};
-use crate::{Discourse, GenerateError, Interrupt, Options, Trust};
+use self::sites::{OpenSite, Prospect};
+use self::solve::{Ending, Solution};
+use self::state::{Position, State};
+use crate::grammar::PatternId;
+use crate::plan::{Ask, Known, Location, NodeSet, Plan, Scope};
+use crate::{GenerateError, Trust};
 
 /// Runs a step of a recursion whose depth a plan or a file decides, on a new stack if this one is nearly full.
 pub(crate) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, step)
 }
 
-/// What a search looks for.
-#[derive(Clone)]
-pub(crate) struct Settings<'a> {
-    pub trust: Trust,
-    /// No wording with more doubt is used. That of a whole text is for the caller to check.
-    pub max_doubt: f64,
-    pub strict: bool,
-    pub verbatim: bool,
-    pub pronouns: bool,
-    pub obeys_bans: bool,
-    /// Whether to try out every slot. Otherwise one whose names all have values is taken to have a value too.
-    pub tries_slots: bool,
-    /// Whether the best derivation is the least doubted, instead of the heaviest.
-    pub by_doubt: bool,
-    /// Whether derivations that say a value twice are wanted even where there are others.
-    pub tries_repeats: bool,
-    pub fallback: Fallback,
-    /// Until it has made this many states, the search drops none.
-    pub exact_states: u32,
-    /// How many derivations will be asked for. At most so many wordings of a family are tried.
-    pub variety: usize,
-    /// Wordings that may not be used at these places.
-    pub excluded: Vec<(TemplateId, Arc<Scope>)>,
-    /// The text that the derivation must have.
-    pub target: Option<&'a Target>,
-    /// A node that a fallback leaves unsaid last.
-    pub precious: NodeId,
-    pub discourse: &'a Discourse,
-    pub interrupt: &'a Interrupt,
-}
+/// The tables of a search start with room for so many entries for each node, but not for more than the file has wordings.
+const ROOM_PER_NODE: usize = 40;
 
-/// What may happen where the rules cannot say everything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fallback {
-    None,
-    /// Nodes may be left to the built-in rules, and whole sentences left out.
-    Guess,
-    /// Any node may go unsaid and any site stay empty, which shows what is in the way.
-    Diagnose,
-}
-
-impl<'a> Settings<'a> {
-    pub fn new(options: &'a Options) -> Self {
-        Self {
-            trust: options.trust,
-            max_doubt: options.doubt_limit(),
-            strict: options.strict,
-            verbatim: options.verbatim,
-            pronouns: options.pronouns,
-            obeys_bans: true,
-            tries_slots: false,
-            by_doubt: false,
-            tries_repeats: false,
-            fallback: Fallback::None,
-            exact_states: EXACT_STATES,
-            variety: 1,
-            excluded: Vec::new(),
-            target: None,
-            precious: NO_NODE,
-            discourse: &options.discourse,
-            interrupt: &options.interrupt,
-        }
-    }
-
-    /// The same, but with any trust, any doubt and no bans.
-    pub fn unrestricted(&self) -> Self {
-        Self { trust: Trust::Spliced, max_doubt: 1.0, obeys_bans: false, tries_slots: true, ..self.clone() }
-    }
-}
-
-/// The part of a search's outcome that the cache keeps.
-pub(crate) struct Found {
-    /// The best derivation. With a variety above 1, the best of the first [`TRIES`] that is within the limit of doubt.
-    pub script: Option<Arc<Script>>,
-    /// Whether a better one had too much doubt.
-    pub passed_over: bool,
-    /// In a diagnosis: the wordings that did not apply, and what those that did could say.
-    pub rejections: Vec<Rejection>,
-    pub sayable: NodeSet,
-}
-
-/// How many derivations of one search are looked at for one text.
-pub(crate) const TRIES: usize = 220;
-
-/// The tables of a search start with room for an entry for each wording of the file, up to so many.
-const MOST_ROOM: usize = 896;
-
-/// A scope's position in [`Search::scopes`].
-type ScopeId = usize;
-
-/// A question about the plan's values, at a place.
-type Question = (Ask, ScopeId, Known);
-
-pub(crate) struct Search<'a> {
+struct Search<'a, S> {
     plan: &'a Plan<'a>,
     settings: &'a Settings<'a>,
-    pub forest: Forest,
-    /// Where the derivations of the whole plan end, if there are any.
-    pub end: Option<VertexId>,
-    rejections: Vec<Rejection>,
-    sayable: NodeSet,
+    out: Derivations,
+    /// The plan's sets of these names.
+    owed: S,
+    leaves: S,
+    values: S,
+    /// Its labelled nodes.
+    facts: S,
+    /// Whether the search keeps up what pronouns need, and whether two wordings of one family can fare differently.
+    reads_history: bool,
+    reads_words: bool,
+    /// How many wordings of one family are worth trying.
+    variety: usize,
+    allows_repeats: bool,
     effort: Effort,
-    /// The labels, keys and values that the plan has.
-    present: FxHashSet<Symbol>,
-    scopes: Vec<Arc<Scope>>,
-    /// The scopes that sites lead to. Those that are just a node are kept by node.
-    scope_ids: FxHashMap<Arc<Scope>, ScopeId>,
-    node_scopes: Vec<Option<ScopeId>>,
-    /// In the order in which they were first asked.
-    answers: IndexMap<Question, bool, FxBuildHasher>,
-    candidates: FxHashMap<usize, Rc<[usize]>>,
-    offers: Vec<Rc<Offer<'a>>>,
-    offers_at: FxHashMap<(RuleIndex, ScopeId), Rc<Offers>>,
-    frames: Vec<Frame>,
-    frame_ids: FxHashMap<Position, FrameId>,
-    tails: FxHashMap<(RuleIndex, ScopeId, Opening, Option<FrameId>), FrameId>,
-    states: IndexMap<State, VertexId, FxBuildHasher>,
-    solutions: FxHashMap<Goal, Rc<Solution>>,
+    prices: Prices,
+    scopes: Scopes<S>,
+    places: Vec<Place<S>>,
+    /// By rule and scope.
+    place_ids: FxHashMap<(u32, ScopeId), PlaceId>,
+    matches_at: FxHashMap<(PatternId, ScopeId), Range<MatchId>>,
+    offers: Vec<Offer<S>>,
+    offer_lists: Vec<OfferId>,
+    sites: Vec<OpenSite<S>>,
+    /// The sites at which states wait, each with what lies ahead in its goal once it is filled.
+    frames: IndexMap<Position, Prospect<S>, FxBuildHasher>,
+    /// Linked lists of places.
+    entries: IndexSet<(PlaceId, Option<u32>), FxBuildHasher>,
+    states: IndexMap<State<S>, VertexId, FxBuildHasher>,
+    solutions: Vec<Solution<S>>,
+    endings: Vec<Ending<S>>,
     goal_count: u32,
     sentences: IndexSet<Sentence, FxBuildHasher>,
-    allows_repeats: bool,
 }
 
-impl<'a> Search<'a> {
-    /// Most derivations say a value twice, so those are looked at only if there is no other. If the beam may be why
-    /// nothing is found, there is a last try with a wider one.
-    pub fn run(plan: &'a Plan<'a>, settings: &'a Settings<'a>) -> Result<Self, GenerateError> {
+impl Derivations {
+    pub fn search(plan: &Plan, settings: &Settings) -> Result<Self, GenerateError> {
+        if plan.nodes.len() <= u64::BITS as usize {
+            Search::<u64>::new(plan, settings).run()
+        } else {
+            Search::<NodeSet>::new(plan, settings).run()
+        }
+    }
+}
+
+impl<'a, S: Nodes> Search<'a, S> {
+    fn new(plan: &'a Plan<'a>, settings: &'a Settings<'a>) -> Self {
         let Settings { tries_repeats, by_doubt, fallback, target, .. } = *settings;
-        let room = plan.grammar.templates.len().min(MOST_ROOM);
-        let mut search = Self {
-            plan,
-            settings,
-            forest: Forest::new(settings.variety > 1, 2 * room),
+        let room = plan.grammar.templates.len().min(ROOM_PER_NODE * plan.nodes.len());
+        let reads_words = target.is_some() || settings.trust == Trust::Attested;
+        let variety = settings.variety.saturating_add(settings.discourse.wordings.len());
+        let out = Derivations {
+            forest: Forest::new(settings.variety > 1, 4 * room),
             end: None,
+            scopes: Vec::with_capacity(room),
+            matches: Vec::with_capacity(room),
+            answers: IndexMap::with_capacity_and_hasher(room / 2, FxBuildHasher),
             rejections: Vec::new(),
             sayable: NodeSet::default(),
+        };
+        Self {
+            plan,
+            settings,
+            out,
+            owed: S::of(&plan.owed),
+            leaves: S::of(&plan.leaves),
+            values: S::of(&plan.values),
+            facts: S::of(&plan.subtree(plan.root).filter(|&node| plan[node].kind == Kind::Node).collect()),
+            reads_history: settings.pronouns && plan.grammar.tests.read_history(),
+            reads_words,
+            variety: if reads_words || by_doubt { usize::MAX } else { variety },
+            allows_repeats: tries_repeats || by_doubt || fallback != Fallback::None || target.is_some(),
             effort: Effort::new(plan, settings, false),
-            present: plan.nodes.iter().flat_map(|node| [node.key, node.labels[0], node.labels[1]]).collect(),
-            scopes: Vec::with_capacity(room),
-            scope_ids: FxHashMap::default(),
-            node_scopes: vec![None; plan.nodes.len()],
-            answers: IndexMap::with_capacity_and_hasher(room, FxBuildHasher),
-            candidates: FxHashMap::default(),
+            prices: Prices::default(),
+            scopes: Scopes::new(plan, room),
+            places: Vec::with_capacity(room),
+            place_ids: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
+            matches_at: FxHashMap::with_capacity_and_hasher(room / 2, FxBuildHasher),
             offers: Vec::with_capacity(room),
-            offers_at: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
-            frames: Vec::with_capacity(room),
-            frame_ids: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
-            tails: FxHashMap::default(),
+            offer_lists: Vec::with_capacity(room),
+            sites: Vec::with_capacity(2 * room),
+            frames: IndexMap::with_capacity_and_hasher(room, FxBuildHasher),
+            entries: IndexSet::default(),
             states: IndexMap::with_capacity_and_hasher(2 * room, FxBuildHasher),
-            solutions: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher),
+            solutions: Vec::with_capacity(room),
+            endings: Vec::with_capacity(room),
             goal_count: 0,
             sentences: IndexSet::from_iter([Sentence::CLOSED]),
-            allows_repeats: tries_repeats || by_doubt || fallback != Fallback::None || target.is_some(),
-        };
-        search.try_once()?;
-        let mut was_cut = search.effort.was_cut;
-        if search.end.is_none() && !search.allows_repeats {
-            (search.allows_repeats, search.effort) = (true, Effort::new(plan, settings, false));
-            search.try_once()?;
-            was_cut |= search.effort.was_cut;
         }
-        if search.end.is_none() && was_cut {
-            search.effort = Effort::new(plan, settings, true);
-            search.offers_at.clear();
-            search.try_once()?;
+    }
+
+    /// Most derivations say a value twice, so those are looked at only if there is no other. If the beam may be why
+    /// nothing is found, there is a last try with a wider one.
+    fn run(mut self) -> Result<Derivations, GenerateError> {
+        let (plan, settings) = (self.plan, self.settings);
+        self.try_once()?;
+        let mut was_cut = self.effort.was_cut;
+        if self.out.end.is_none() && !self.allows_repeats {
+            (self.allows_repeats, self.effort) = (true, Effort::new(plan, settings, false));
+            self.try_once()?;
+            was_cut |= self.effort.was_cut;
         }
-        Ok(search)
+        if self.out.end.is_none() && was_cut {
+            self.effort = Effort::new(plan, settings, true);
+            self.places.iter_mut().for_each(|place| place.offers = None);
+            self.matches_at.clear();
+            self.try_once()?;
+        }
+        Ok(self.out)
     }
 
     fn try_once(&mut self) -> Result<(), GenerateError> {
         self.states.clear();
-        self.solutions.clear();
+        self.places.iter_mut().for_each(|place| place.solution = None);
         let (plan, settings) = (self.plan, self.settings);
         let rule =
             if settings.fallback == Fallback::Guess { plan.grammar.guesses.start() } else { plan.grammar.start() };
-        let (scope, history) = (self.scope_id(Scope::at(Location::Node(plan.root))), self.first_history());
-        let solution = self.solve(Goal { rule, scope, history }, plan.owed.clone())?;
-        let is_whole = |ending: &&Ending| settings.target.is_none_or(|target| target.ends_at(ending.history.offset));
-        for ending in solution.endings.iter().filter(is_whole) {
-            let edge = Edge { from: None, choice: Choice::Site(ending.vertex), cost: Cost::default() };
-            self.end = Some(self.forest.connect(edge, self.end));
+        let scope = self.scopes.id(Scope::at(Location::Node(plan.root)), &mut self.out);
+        let place = self.place_id(rule, scope);
+        for ending in self.solve(place, self.first_history(), &self.owed.clone())? {
+            let ending = &self.endings[ending as usize];
+            if settings.target.is_none_or(|target| target.ends_at(ending.history.offset)) {
+                let edge = Edge { from: None, choice: Choice::Site(ending.vertex), cost: Cost::default() };
+                self.out.end = Some(self.out.forest.connect(edge, self.out.end));
+            }
         }
         Ok(())
     }
 
-    /// Equal scopes get one id, so that their goals are solved once.
-    fn scope_id(&mut self, scope: Scope) -> ScopeId {
-        let new = self.scopes.len();
-        let id = match scope.location {
-            Location::Node(node) if scope.variables.is_empty() => *self.node_scopes[node as usize].get_or_insert(new),
-            _ => match self.scope_ids.get(&scope) {
-                Some(&known) => known,
-                None => {
-                    self.add_scope(scope);
-                    self.scope_ids.insert(self.scopes[new].clone(), new);
-                    return new;
-                }
-            },
-        };
-        if id == new { self.add_scope(scope) } else { id }
-    }
-
-    fn add_scope(&mut self, scope: Scope) -> ScopeId {
-        self.scopes.push(Arc::new(scope));
-        self.scopes.len() - 1
-    }
-
     /// The only way in which the search looks at values, so that the same answers give the same derivation.
     fn ask(&mut self, ask: Ask, scope: ScopeId, known: Known) -> bool {
-        let (plan, scopes) = (self.plan, &self.scopes);
-        *self.answers.entry((ask, scope, known)).or_insert_with_key(|key| plan.answer(ask, &scopes[scope], &key.2))
-    }
-
-    fn steps(&self, path: PathId) -> Vec<Step> {
-        let step = |(template, offer): (TemplateId, OfferId)| {
-            let Offer { scope, matched, .. } = &*self.offers[offer as usize];
-            Step { template, scope: self.scopes[*scope].clone(), matched: matched.clone() }
-        };
-        self.forest.picks(path).into_iter().map(step).collect()
-    }
-
-    /// A derivation of the whole plan, in a form that outlives the search.
-    pub fn script(&self, path: PathId) -> Script {
-        Script::new(self.plan, self.steps(path), self.forest.cost(path))
-    }
-
-    fn found(&mut self) -> Found {
-        let (grammar, mut path, mut passed_over) =
-            (self.plan.grammar, self.end.map(|end| self.forest.best(end)), false);
-        if let Some(end) = self.end.filter(|_| self.settings.variety > 1) {
-            let mut ranked =
-                (0..TRIES).map_while(|rank| self.forest.ranked(end, rank).map(|it| (it, self.forest.picks(it))));
-            let is_sure = |(_, picks): &(_, Vec<Pick>)| {
-                let is_sure = grammar.doubt_of(picks.iter().map(|pick| pick.0)) <= self.settings.max_doubt;
-                passed_over |= !is_sure;
-                is_sure
-            };
-            path = ranked.find(is_sure).map(|(path, _)| path);
-        }
-        let (rejections, sayable) = (std::mem::take(&mut self.rejections), self.sayable.clone());
-        Found { script: path.map(|path| Arc::new(self.script(path))), passed_over, rejections, sayable }
+        let (plan, Derivations { scopes, answers, .. }) = (self.plan, &mut self.out);
+        *answers.entry((ask, scope, known)).or_insert_with_key(|key| plan.answer(ask, &scopes[scope as usize], &key.2))
     }
 }

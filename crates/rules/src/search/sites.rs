@@ -1,104 +1,137 @@
 //! Where the sites of a wording lead, and what can be known of their derivations before any is searched for.
 
-use super::{ScopeId, Search};
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::nodes::Nodes;
+use super::{PlaceId, ScopeId, Search};
 use crate::GenerateError;
-use crate::grammar::{RuleIndex, Site, Template};
+use crate::grammar::{Site, Template};
 use crate::plan::{Location, NodeSet, Scope};
+
+/// A chain that can say so many nodes has too many sets of them to be worth solving for all.
+const LONG_CHAIN: u32 = 7;
 
 /// Bounds on all the derivations of a part of a text.
 #[derive(Clone, Default)]
-pub(super) struct Prospect {
+pub(super) struct Prospect<S> {
     /// Each says these owed leaves, and none says an owed node outside `can`.
-    pub sure: NodeSet,
-    pub can: NodeSet,
+    pub sure: S,
+    pub can: S,
     /// An estimate of the negative logarithm of the greatest weight.
     pub least: f64,
     /// Whether each says a value twice.
     pub repeats: bool,
 }
 
-impl Prospect {
+impl<S: Nodes> Prospect<S> {
     /// That of this part followed by another.
-    pub fn then(mut self, next: &Self) -> Self {
-        self.add(next);
-        self
+    pub fn then(&self, next: &Self) -> Self {
+        Self {
+            repeats: self.repeats || next.repeats || self.sure.meets(&next.sure),
+            sure: self.sure.or(&next.sure),
+            can: self.can.or(&next.can),
+            least: self.least + next.least,
+        }
     }
 
-    fn add(&mut self, next: &Self) {
-        self.repeats |= next.repeats || self.sure.intersects(&next.sure);
-        self.sure |= &next.sure;
-        self.can |= &next.can;
-        self.least += next.least;
-    }
-
-    /// That of a choice among parts.
-    pub fn of_any<'a>(mut parts: impl Iterator<Item = &'a Self>) -> Self {
-        let first = parts.next().cloned().unwrap_or_default();
-        parts.fold(first, |mut any, part| {
-            any.can |= &part.can;
-            let sure = if any.sure.is_empty() { any.sure } else { &any.sure & &part.sure };
-            Self { sure, least: any.least.min(part.least), repeats: any.repeats && part.repeats, ..any }
-        })
+    /// That of a choice between this part and another.
+    pub fn or(self, other: &Self) -> Self {
+        Self {
+            repeats: self.repeats && other.repeats,
+            sure: self.sure.and(&other.sure),
+            can: self.can.or(&other.can),
+            least: self.least.min(other.least),
+        }
     }
 }
 
-pub(super) struct OpenSite {
-    pub rule: RuleIndex,
-    pub scope: ScopeId,
+pub(super) struct OpenSite<S> {
+    pub place: PlaceId,
     pub opening: Opening,
-    pub prospect: Prospect,
-    /// What it must say because that stands for equal nodes too.
-    pub forced: NodeSet,
+    /// Whether it must say all of its place, because that stands for equal nodes too.
+    pub is_forced: bool,
+    /// Whether nothing that the search looks at follows it in its wording, if it is not a goal.
+    pub is_tail: bool,
+    /// Of the sites after it.
+    pub later: Prospect<S>,
 }
 
 /// How a site is filled.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Opening {
     /// As a goal of its own.
     Goal,
-    /// In the same goal, at a part of the wording's place.
+    /// In the same goal, as it starts a chain. A goal would have an ending for each set of phrases.
+    Chain,
+    /// In the same goal, as it leads back to its wording: at a part of that one's place, or at any other.
     Below,
-    /// In the same goal, at any other place.
     Beside,
 }
 
-impl Search<'_> {
-    /// The sites of a wording that is used at `outer`, and the prospect of them all. `None` if one cannot be filled.
+impl Opening {
+    pub fn leads_back(self) -> bool {
+        matches!(self, Self::Below | Self::Beside)
+    }
+}
+
+impl<S: Nodes> Search<'_, S> {
+    /// The sites of a wording that is used at `outer`, in [`Search::sites`], and the prospect of them all.
+    /// `None` if one cannot be filled.
     pub(super) fn open_sites(
         &mut self,
         template: &Template,
         outer: ScopeId,
         scope: ScopeId,
-    ) -> Result<Option<(Vec<OpenSite>, Prospect)>, GenerateError> {
-        let (mut sites, mut all) = (Vec::with_capacity(template.sites().count()), Prospect::default());
+    ) -> Result<Option<(Range<u32>, Prospect<S>)>, GenerateError> {
+        let mut sites = SmallVec::<[(PlaceId, Opening, bool); 8]>::new();
         for site in template.sites() {
-            let (inner, forced) = self.scope_within(site, scope);
-            let opening = self.opening(template, site, outer, inner);
-            let prospect = if opening == Opening::Goal {
-                let offers = self.offers_of(site.rule, inner)?;
-                if offers.ids.is_empty() {
-                    return Ok(None);
-                }
-                offers.prospect.clone()
-            } else {
-                // Looking at its offers might never end.
-                Prospect { can: self.reach(site.rule, inner), ..Prospect::default() }
-            };
-            all.add(&prospect);
-            sites.push(OpenSite { rule: site.rule, scope: inner, opening, prospect, forced });
+            let (inner, is_forced) = self.scope_within(site, scope);
+            let (opening, place) = (self.opening(template, site, outer, inner), self.place_id(site.rule, inner));
+            // To look at the offers of one that leads back might never end.
+            if !opening.leads_back() && self.offers_of(place)?.is_empty() {
+                return Ok(None);
+            }
+            // The goal of a short chain can serve several wordings, unless the chain only goes on after a first phrase.
+            let is_goal = opening == Opening::Chain
+                && self.place(place).prospect.can.size() < LONG_CHAIN
+                && (sites.is_empty() || template.site(sites.len() + 1).is_some());
+            sites.push((place, if is_goal { Opening::Goal } else { opening }, is_forced));
         }
-        Ok(Some((sites, all)))
+        let (first, mut ahead) = (self.sites.len(), Prospect::default());
+        for &(place, opening, is_forced) in sites.iter().rev() {
+            let more = self.prospect_of(place, opening).then(&ahead);
+            let later = std::mem::replace(&mut ahead, more);
+            self.sites.push(OpenSite { place, opening, is_forced, is_tail: false, later });
+        }
+        self.sites[first..].reverse();
+        if sites.last().is_some_and(|last| last.1 != Opening::Goal) {
+            let leads_back = sites.iter().any(|site| site.1.leads_back());
+            self.sites[first + sites.len() - 1].is_tail = self.ends_with_site(template, leads_back);
+        }
+        Ok(Some((first as u32..self.sites.len() as u32, ahead)))
     }
 
-    /// A site's scope, and what it is forced to say. It keeps only the variables that its rule may use.
-    fn scope_within(&mut self, site: &Site, scope: ScopeId) -> (ScopeId, NodeSet) {
-        let (plan, here) = (self.plan, &self.scopes[scope]);
-        let (inner, forced) = match &site.argument {
-            None if here.variables.is_empty() => return (scope, NodeSet::default()),
+    /// That of one site. The beam counts nothing of one that is filled in the same goal before it is said.
+    #[inline]
+    pub(super) fn prospect_of(&self, place: PlaceId, opening: Opening) -> Prospect<S> {
+        match opening {
+            Opening::Goal => self.place(place).prospect.clone(),
+            Opening::Chain => Prospect { can: self.place(place).prospect.can.clone(), ..Prospect::default() },
+            Opening::Below | Opening::Beside => Prospect { can: self.reach(place).clone(), ..Prospect::default() },
+        }
+    }
+
+    /// A site's scope, and whether it is forced. It keeps only the variables that its rule may use.
+    fn scope_within(&mut self, site: &Site, scope: ScopeId) -> (ScopeId, bool) {
+        let (plan, here) = (self.plan, self.scope(scope));
+        let (inner, has_equals) = match &site.argument {
+            None if here.variables.is_empty() => return (scope, false),
             None => {
                 let used = &plan.grammar[site.rule].used_names;
                 let variables = here.variables.iter().filter(|(name, _)| used.binary_search(name).is_ok());
-                (Scope { location: here.location.clone(), variables: variables.cloned().collect() }, None)
+                (Scope { location: here.location.clone(), variables: variables.cloned().collect() }, false)
             }
             Some(argument) => {
                 let (mut first, mut has_equals) = (None, false);
@@ -106,23 +139,23 @@ impl Search<'_> {
                     None => first = Some(place),
                     Some(_) => has_equals = true,
                 });
-                let first = first.unwrap_or_else(|| here.location.clone());
-                let forced = has_equals.then(|| &plan.cover(&first) & &plan.owed);
-                (Scope::at(first), forced)
+                (Scope::at(first.unwrap_or_else(|| here.location.clone())), has_equals)
             }
         };
-        (self.scope_id(inner), forced.unwrap_or_default())
+        (self.scopes.id(inner, &mut self.out), has_equals)
     }
 
-    /// A site is a goal if it cannot lead back to its wording at the same place.
     fn opening(&self, template: &Template, site: &Site, outer: ScopeId, inner: ScopeId) -> Opening {
-        let (plan, location) = (self.plan, &self.scopes[inner].location);
-        if plan.grammar[site.rule].component != plan.grammar[template.rule].component {
-            return Opening::Goal;
+        let (plan, rule) = (self.plan, &self.plan.grammar[site.rule]);
+        if rule.component != plan.grammar[template.rule].component {
+            // A target is followed through such filters by writing out the texts of a goal.
+            let is_chain = rule.has_chain && site.argument.is_none() && site.filters.is_none_or(|it| it.keep_letters);
+            return if is_chain { Opening::Chain } else { Opening::Goal };
         } else if inner == outer {
             return Opening::Beside;
         }
-        let (whole, part) = (plan.cover(&self.scopes[outer].location), plan.cover(location));
+        let location = &self.scope(inner).location;
+        let (whole, part) = (plan.cover(&self.scope(outer).location), plan.cover(location));
         match location {
             _ if part == whole || !part.is_subset(&whole) => Opening::Beside,
             Location::Node(_) => Opening::Goal,
@@ -130,16 +163,18 @@ impl Search<'_> {
         }
     }
 
-    /// At least the nodes that a rule can say at a place, judging by its names alone.
-    fn reach(&self, rule: RuleIndex, scope: ScopeId) -> NodeSet {
-        let (plan, scope) = (self.plan, &self.scopes[scope]);
-        let (rule, mut can) = (&plan.grammar[rule], NodeSet::default());
-        if rule.has_patterns {
-            can = plan.cover(&scope.location);
-        } else {
-            rule.said_names.iter().filter_map(|&name| plan.find(name, scope)).for_each(|it| can |= &plan.cover(&it));
-        }
-        scope.variables.iter().for_each(|(_, place)| can |= &plan.cover(place));
-        &can & &plan.owed
+    fn reach(&self, place: PlaceId) -> &S {
+        let (plan, place) = (self.plan, self.place(place));
+        place.reach.get_or_init(|| {
+            let (rule, scope, mut can) = (&plan.grammar[place.rule], self.scope(place.scope), NodeSet::default());
+            if rule.has_patterns {
+                can = plan.cover(&scope.location);
+            } else {
+                let found = rule.said_names.iter().filter_map(|&name| plan.find(name, scope));
+                found.for_each(|it| can |= &plan.cover(&it));
+            }
+            scope.variables.iter().for_each(|(_, place)| can |= &plan.cover(place));
+            S::of(&can).and(&self.owed)
+        })
     }
 }

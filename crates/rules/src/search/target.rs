@@ -1,8 +1,7 @@
 //! Makes a search follow a given text, to find out whether the rules can write it.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::{Ending, Position, Search, VertexId};
+use super::nodes::Nodes;
+use super::{History, Position, Search, VertexId};
 use crate::grammar::{Filters, Piece};
 use crate::plan::{Plan, Scope};
 use crate::write::{THE, Writer};
@@ -49,25 +48,30 @@ impl Target {
     }
 }
 
-impl Search<'_> {
-    /// The derivations with which a site's ending lets the text go on, and the offsets after them. Behind filters that
-    /// may change letters, its texts are written out and compared one by one.
+impl<S: Nodes> Search<'_, S> {
+    /// The filters of a site, if they keep its goal from following the target itself, as they may change letters.
+    #[inline]
+    pub(super) fn filters_at(&self, history: &History<S>, position: Position) -> Option<Filters> {
+        history.offset?;
+        self.plan.grammar[position.template].site(position.site as usize)?.filters.filter(|it| !it.keep_letters)
+    }
+
+    /// The derivations with which such a site lets the text go on, and the offsets after them. Its texts are written out
+    /// and compared one by one.
     pub(super) fn readings(
         &mut self,
-        ending: &Ending,
-        filters: Option<Filters>,
-        position: &Position,
-        offset: Option<u32>,
-    ) -> SmallVec<[(VertexId, Option<u32>); 1]> {
-        let (Some(filters), Some(target), Some(offset)) = (filters, self.settings.target, offset) else {
-            return smallvec![(ending.vertex, ending.history.offset)];
-        };
-        let (mut found, scope) = (SmallVec::new(), self.scopes[self.offers[position.offer as usize].scope].clone());
+        ending: VertexId,
+        filters: Filters,
+        position: Position,
+        before: &History<S>,
+    ) -> Vec<(VertexId, u32)> {
+        let (Some(target), Some(offset)) = (self.settings.target, before.offset) else { return Vec::new() };
+        let (mut found, scope) = (Vec::new(), self.scope(self.offers[position.offer as usize].scope).clone());
         for rank in 0..FILTERED_TEXTS {
-            let Some(path) = self.forest.ranked(ending.vertex, rank) else { break };
-            let written = Writer::new(self.plan, &self.steps(path)).write_filtered(filters, &scope);
+            let Some(path) = self.out.forest.ranked(ending, rank) else { break };
+            let written = Writer::new(self.plan, &self.out.steps(path)).write_filtered(filters, &scope);
             if let Some(after) = written.and_then(|written| target.skip(offset, &written)) {
-                found.push((self.forest.pin(path), Some(after)));
+                found.push((self.out.forest.pin(path), after));
             }
         }
         found
