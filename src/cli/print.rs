@@ -15,7 +15,8 @@ pub fn note(line: impl Display) {
 
 /// Users' text without the characters that would break a line or a column, or command a terminal.
 pub fn one_line(text: &str) -> String {
-    if text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
+    // Most texts have none of the bytes with which those end, and this test is done on many bytes at once.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & !matches!(byte, 0..0x20 | 0x7f..0xa0 | 0xa8 | 0xa9)) {
         return text.to_owned();
     }
     text.replace(|character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'), " ")

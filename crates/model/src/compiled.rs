@@ -38,9 +38,14 @@ enum Content {
 
 impl Compiled {
     /// One file under the bans and preferences of the `user`'s.
-    pub fn one(source: &Arc<Source>, user: &RuleFile, silent: &[String]) -> Result<Self, Faults> {
+    pub fn one(
+        source: &Arc<Source>,
+        user: &RuleFile,
+        silent: &[String],
+        earlier: Option<&Self>,
+    ) -> Result<Self, Faults> {
         if !restricts(user) {
-            let grammar = compile(&source.file, source.side == Side::Learned, silent)?;
+            let grammar = compile(&source.file, source.side == Side::Learned, silent, earlier)?;
             return Ok(Self { grammar, content: Content::Unchanged(source.clone()) });
         }
         let (mut file, lines) = (source.file.clone(), restrict(source.roles(), user));
@@ -48,23 +53,26 @@ impl Compiled {
         file.bans.extend(Vec::from_iter(user.bans.iter().filter(|phrase| !file.bans.contains(phrase)).cloned()));
         file.banned_wordings.clone_from(&user.banned_wordings);
         file.banned_sentences.clone_from(&user.banned_sentences);
-        Self::rewritten(file, lines, silent)
+        Self::rewritten(file, lines, silent, earlier)
     }
 
     /// The user's file and the learned one as one.
-    pub fn both(own: &Source, learned: &Source, silent: &[String]) -> Result<Self, Faults> {
+    pub fn both(own: &Source, learned: &Source, silent: &[String], earlier: Option<&Self>) -> Result<Self, Faults> {
         let [own_lines, learned_lines] = [own, learned].map(|source| restrict(source.roles(), &own.file));
         let (file, lines) =
             combine((&own.file, own.roles(), &own_lines), (&learned.file, learned.roles(), &learned_lines));
-        Self::rewritten(file, lines, silent)
+        Self::rewritten(file, lines, silent, earlier)
     }
 
-    fn rewritten(mut file: RuleFile, lines: Lines, silent: &[String]) -> Result<Self, Faults> {
+    fn rewritten(mut file: RuleFile, lines: Lines, silent: &[String], earlier: Option<&Self>) -> Result<Self, Faults> {
         if !file.banned_wordings.is_empty() || !file.banned_sentences.is_empty() {
             end_all_rules(&mut file);
         }
         let is_learned = lines.values().flatten().any(|line| line.side == Side::Learned);
-        Ok(Self { grammar: compile(&file, is_learned, silent)?, content: Content::Rewritten(Box::new((file, lines))) })
+        Ok(Self {
+            grammar: compile(&file, is_learned, silent, earlier)?,
+            content: Content::Rewritten(Box::new((file, lines))),
+        })
     }
 
     pub fn file(&self) -> &RuleFile {
@@ -107,8 +115,14 @@ pub(crate) fn restricts(file: &RuleFile) -> bool {
     [&file.bans, &file.banned_wordings, &file.banned_sentences, &file.preferred].iter().any(|list| !list.is_empty())
 }
 
-fn compile(file: &RuleFile, is_learned: bool, silent: &[String]) -> Result<Grammar, Faults> {
-    let grammar = Grammar::compile(file)?;
+/// `earlier` is what the file replaces, which saves time if it only adds to that.
+fn compile(
+    file: &RuleFile,
+    is_learned: bool,
+    silent: &[String],
+    earlier: Option<&Compiled>,
+) -> Result<Grammar, Faults> {
+    let grammar = earlier.map_or_else(|| Grammar::compile(file), |it| it.grammar.compile_next(it.file(), file))?;
     // In a file that a person wrote, `omit = true` is the declaration.
     Ok(if is_learned { grammar.with_silent(silent.iter().map(String::as_str)) } else { grammar })
 }

@@ -46,7 +46,7 @@ impl Model {
         silent: Vec<String>,
         user: UserRules,
     ) -> Result<Self, Faults> {
-        Self::assemble(Arc::new(Source::new(Side::Learned, learned)), fields, silent, user)
+        Self::assemble(Arc::new(Source::new(Side::Learned, learned)), fields, silent, user, None)
     }
 
     /// A model of nothing but a rule file. Its wordings keep any doubts that they have.
@@ -58,27 +58,35 @@ impl Model {
     }
 
     pub(crate) fn with_user(&self, user: UserRules) -> Result<Self, Faults> {
-        Self::assemble(self.0.learned.clone(), self.0.fields.clone(), self.0.silent.clone(), user)
+        Self::assemble(self.0.learned.clone(), self.0.fields.clone(), self.0.silent.clone(), user, Some(self))
     }
 
-    fn assemble(
+    /// `earlier` is the model that it replaces, whose compiled parts may serve again.
+    pub(crate) fn assemble(
         learned: Arc<Source>,
         fields: Vec<String>,
         silent: Vec<String>,
         user: UserRules,
+        earlier: Option<&Self>,
     ) -> Result<Self, Faults> {
-        let own = if user.text.trim().is_empty() { RuleFile::default() } else { RuleFile::parse(&user.text)? };
-        let own = Arc::new(Source::new(Side::User, own));
+        let own = match earlier.filter(|earlier| earlier.user().text == user.text) {
+            Some(earlier) => earlier.0.own.clone(),
+            None if user.text.trim().is_empty() => Arc::new(Source::new(Side::User, RuleFile::default())),
+            None => Arc::new(Source::new(Side::User, RuleFile::parse(&user.text)?)),
+        };
+        let [approved, combined, fallback] =
+            earlier.map_or([None; 3], |it| [&it.0.approved, &it.0.combined, &it.0.fallback].map(Option::as_ref));
         let (has_own, has_learned) = (!own.file.rules.is_empty(), !learned.file.rules.is_empty());
-        let combined = (has_own && has_learned).then(|| Compiled::both(&own, &learned, &silent).ok()).flatten();
+        let combined =
+            (has_own && has_learned).then(|| Compiled::both(&own, &learned, &silent, combined).ok()).flatten();
 
         let reads_alike = learned.file.columns.iter().all(|(name, column)| {
             let held = own.file.columns.get(name).filter(|_| column.value.is_none());
             held.is_none_or(|it| (it.kind, &it.notation, &it.blank) == (column.kind, &column.notation, &column.blank))
         });
         let needs_fallback = !has_own || (has_learned && (combined.is_none() || !reads_alike));
-        let fallback = needs_fallback.then(|| Compiled::one(&learned, &own.file, &silent)).transpose()?;
-        let approved = has_own.then(|| Compiled::one(&own, &own.file, &silent)).transpose()?;
+        let fallback = needs_fallback.then(|| Compiled::one(&learned, &own.file, &silent, fallback)).transpose()?;
+        let approved = has_own.then(|| Compiled::one(&own, &own.file, &silent, approved)).transpose()?;
         let is_flat = !own.file.has_patterns();
         let reader = OnceLock::new();
         Ok(Self(Arc::new(Parts { learned, own, user, fields, silent, approved, combined, fallback, is_flat, reader })))
@@ -180,6 +188,7 @@ impl Model {
             // Where learned rules are next in line, they come before a guess, and may say a column that this file lacks.
             let own_options = is_own.then(|| Options {
                 guess: options.guess && is_alone,
+                diagnose: options.diagnose && is_alone,
                 max_doubt: Probability::new(options.doubt_limit()),
                 ignore_undeclared: options.ignore_undeclared || (is_alone && *is_flat),
                 ..options.clone()

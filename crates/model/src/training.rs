@@ -4,7 +4,8 @@ use sentplan_engine::{ExampleId, LabelMode, Learner, Need, contradiction};
 use sentplan_rules::{Faults, Options, RuleFile, START, Trust};
 use sentplan_tree::Example;
 
-use crate::compiled::restricts;
+use crate::compiled::{Source, restricts};
+use crate::rewrite::Side;
 use crate::{Model, UserRules};
 
 impl Model {
@@ -12,7 +13,7 @@ impl Model {
     ///
     /// If the user has no rules yet, those that the learner's settings start from become the user's.
     pub fn learned_by(learner: &Learner, user: UserRules) -> Result<Self, Faults> {
-        Self::published(learner, learner.publish(), user)
+        Self::published(learner, learner.publish(), user, None)
     }
 
     /// The model after its learner has been trained again. The user's part stays as it is.
@@ -31,7 +32,12 @@ impl Model {
             return Ok(self.clone());
         }
         let need = if examples.all(|example| self.says_well(example)) { Need::Spare } else { Need::Wanted };
-        Self::published(learner, learner.publish_additions(self.learned(), added, need), self.user().clone())
+        Self::published(
+            learner,
+            learner.publish_additions(self.learned(), added, need),
+            self.user().clone(),
+            Some(self),
+        )
     }
 
     fn derives(&self, Example { plan, context, text, .. }: &Example) -> bool {
@@ -42,7 +48,7 @@ impl Model {
 
     /// Whether it says an example's plan without back-off, and without contradicting its text.
     fn says_well(&self, Example { plan, context, text, .. }: &Example) -> bool {
-        self.generate(plan, context, &Options::default()).is_ok_and(|outputs| {
+        self.generate(plan, context, &Options { diagnose: false, ..Options::default() }).is_ok_and(|outputs| {
             let contradicts = |(own, said): (&str, &str)| contradiction(own, said).is_some();
             outputs[0].trust > Trust::Spliced
                 && !text.as_deref().zip(outputs[0].text.as_deref()).is_some_and(contradicts)
@@ -51,10 +57,15 @@ impl Model {
 
     /// [`Model::with_additions`], but learned from all examples however many there are.
     pub fn relearned_after_additions(&self, learner: &Learner) -> Result<Self, Faults> {
-        Self::published(learner, learner.publish_after(self.learned()), self.user().clone())
+        Self::published(learner, learner.publish_after(self.learned()), self.user().clone(), None)
     }
 
-    fn published(learner: &Learner, file: RuleFile, mut user: UserRules) -> Result<Self, Faults> {
+    fn published(
+        learner: &Learner,
+        file: RuleFile,
+        mut user: UserRules,
+        earlier: Option<&Self>,
+    ) -> Result<Self, Faults> {
         let settings = learner.settings();
         if let Some(text) = settings.rules.as_ref().filter(|_| user.text.trim().is_empty()) {
             let start = RuleFile::parse(text)?;
@@ -63,6 +74,7 @@ impl Model {
             }
         }
         let silent = settings.label_modes.iter().filter(|(_, mode)| **mode == LabelMode::Silent);
-        Self::restore(file, settings.fields.clone(), silent.map(|(label, _)| label.clone()).collect(), user)
+        let (learned, silent) = (Source::new(Side::Learned, file), silent.map(|(label, _)| label.clone()).collect());
+        Self::assemble(learned.into(), settings.fields.clone(), silent, user, earlier)
     }
 }

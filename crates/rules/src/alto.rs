@@ -113,7 +113,7 @@ fn list(items: Vec<String>, tail: String) -> String {
 
 fn words_term(grammar: &Grammar, template: &Template) -> String {
     let (mut items, mut sites) = (Vec::new(), variables(template).into_iter());
-    for piece in &template.pieces {
+    for piece in &*template.pieces {
         match piece {
             Piece::Words(words) => items.extend(words.text.split(' ').filter(|it| !it.is_empty()).map(quoted)),
             Piece::Slot(slot) => items.push(format!("'%slot'({})", quoted(grammar.formulas.source(slot.formula)))),
@@ -127,7 +127,7 @@ fn words_term(grammar: &Grammar, template: &Template) -> String {
 /// A wording's part of the plan, given the terms that fill its sites. `None` if Alto cannot express it.
 fn plan_term(grammar: &Grammar, template: &Template, fillers: &[String]) -> Option<String> {
     let mut side = PlanSide { grammar, said: IndexMap::new(), in_place: Vec::new() };
-    for mention in template.slots().flat_map(|slot| &slot.mentions).chain(&template.says) {
+    for mention in template.slots().flat_map(|slot| &slot.mentions).chain(&*template.says) {
         side.said.insert(&mention.path[..], VALUE.into());
     }
     for (site, filler) in template.sites().zip(fillers) {

@@ -30,22 +30,28 @@ impl Tree {
     /// Cloning, comparing, printing and dropping a tree recurse all the way, so code that builds one from untrusted
     /// input must stop at that depth as it builds.
     pub fn check_limits(&self) -> Result<(), LimitError> {
-        self.add_size(1, &mut 1, &mut 0)
+        self.add_size(1, &mut 1, &mut self.own_bytes())
     }
 
+    /// Counts in the children of a node at this depth.
     fn add_size(&self, depth: usize, nodes: &mut usize, bytes: &mut usize) -> Result<(), LimitError> {
         *nodes += self.children.len();
-        *bytes += self.label.len() + self.key.as_ref().map_or(0, String::len);
-        *bytes += self.fields.iter().map(|(name, value)| name.len() + value.len() + 1).sum::<usize>();
-        if depth > Self::MAX_DEPTH {
+        *bytes += self.children.iter().map(Self::own_bytes).sum::<usize>();
+        if depth + usize::from(!self.children.is_empty()) > Self::MAX_DEPTH {
             Err(LimitError::Depth)
         } else if *nodes > Self::MAX_NODES {
             Err(LimitError::Nodes)
         } else if *bytes > Self::MAX_BYTES {
             Err(LimitError::Bytes)
         } else {
-            self.children.iter().try_for_each(|child| child.add_size(depth + 1, nodes, bytes))
+            let mut branches = self.children.iter().filter(|child| !child.children.is_empty());
+            branches.try_for_each(|child| child.add_size(depth + 1, nodes, bytes))
         }
+    }
+
+    fn own_bytes(&self) -> usize {
+        let fields = self.fields.iter().map(|(name, value)| name.len() + value.len() + 1).sum::<usize>();
+        self.label.len() + self.key.as_ref().map_or(0, String::len) + fields
     }
 }
 

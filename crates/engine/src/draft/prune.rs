@@ -44,7 +44,8 @@ pub(super) fn prune(corpus: &Corpus, file: &mut RuleFile, choices: &[String]) {
 
 /// The file with [`NEVER`] as the condition of each rare wording that no example's row needs, nor any mixed row.
 fn without_needless(corpus: &Corpus, file: &RuleFile) -> Option<RuleFile> {
-    let options = Options { details: true, max_doubt: Some(Probability::CERTAIN), ..Options::default() };
+    let options =
+        Options { details: true, diagnose: false, max_doubt: Some(Probability::CERTAIN), ..Options::default() };
     let say = |grammar: &Grammar, example: &Example| {
         grammar.generate(&example.plan, &example.context, &options).ok()?.into_iter().next()
     };

@@ -103,7 +103,7 @@ fn keep_rows_sayable(file: &mut RuleFile, last: &RuleFile, examples: &[&Example]
 /// By rule, the positions of the wordings with which `last` says the rows that `file` cannot.
 fn needed_wordings(file: &RuleFile, last: &RuleFile, examples: &[&Example]) -> Option<IndexMap<String, Vec<usize>>> {
     let (now, before) = (Grammar::compile(file).ok()?, Grammar::compile(last).ok()?);
-    let any_doubt = Options { max_doubt: Some(Probability::CERTAIN), ..Options::default() };
+    let any_doubt = Options { max_doubt: Some(Probability::CERTAIN), diagnose: false, ..Options::default() };
     let detailed = Options { details: true, ..any_doubt.clone() };
     let lost = |(row, context): (Tree, &Context)| {
         now.generate(&row, context, &any_doubt).err()?;

@@ -111,7 +111,7 @@ fn try_out(
     entry: &Entry,
     max_doubt: Option<Probability>,
 ) -> Option<Trial> {
-    let options = Options { details: true, max_doubt, ..Options::default() };
+    let options = Options { details: true, diagnose: false, max_doubt, ..Options::default() };
     let output = grammar.generate(&entry.example.plan, &entry.example.context, &options).ok()?.into_iter().next()?;
     let said = Trial { is_said: true, doubt: output.doubt, ..Trial::default() };
     let Some(text) = output.text else {

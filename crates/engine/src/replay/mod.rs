@@ -62,7 +62,7 @@ pub fn replay(file: &RuleFile, examples: &[(ExampleId, &Example)], interrupt: &I
     loose.rules.values_mut().flatten().filter(|wording| wording.plan.is_none()).for_each(|wording| wording.when = None);
     let loose = Grammar::compile(&loose).ok();
     let options = Options { ignore_undeclared: true, interrupt: interrupt.clone(), ..Options::default() };
-    let any_doubt = Options { max_doubt: Some(Probability::CERTAIN), ..options.clone() };
+    let any_doubt = Options { max_doubt: Some(Probability::CERTAIN), diagnose: false, ..options.clone() };
     let say = |&(id, example): &(ExampleId, &Example)| {
         let said = |options| grammar.generate(&example.plan, &example.context, options);
         let text = match said(&options) {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use csv_core::{ReadFieldResult, ReadRecordResult};
+use csv_core::ReadRecordResult;
 
 use super::Cell;
 use crate::fault::Flaw;
@@ -115,13 +115,14 @@ pub(crate) fn whole_rows(bytes: &[u8], separator: u8) -> usize {
 }
 
 fn ends_of_rows(bytes: &[u8], mut offset: usize, separator: u8) -> impl Iterator<Item = usize> {
-    let (mut reader, mut piece) = (csv_core::ReaderBuilder::new().delimiter(separator).build(), [0; 256]);
+    let mut reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
+    let (mut contents, mut ends) = ([0; 1024], [0; 64]);
     std::iter::from_fn(move || {
         // The reader would take empty input for the end of the file.
         while offset < bytes.len() {
-            let (result, read, _) = reader.read_field(&bytes[offset..], &mut piece);
+            let (result, read, ..) = reader.read_record(&bytes[offset..], &mut contents, &mut ends);
             offset += read;
-            if result == (ReadFieldResult::Field { record_end: true }) {
+            if result == ReadRecordResult::Record {
                 // The reader ends a row at the first half of CRLF.
                 return Some(offset + usize::from(bytes[offset - 1..].starts_with(b"\r\n")));
             }

@@ -28,20 +28,20 @@ impl Model {
     /// The examples that an earlier model said rightly, and that this one cannot say or contradicts. Only those are
     /// said again that a changed wording could apply to.
     pub fn made_worse(&self, before: &Self, examples: &[(ExampleId, &Example)]) -> Vec<ReplayedExample> {
-        let fault = |model: &Self, example: &Example| match model.generate(
-            &example.plan,
-            &example.context,
-            &Options::default(),
+        let fault = |model: &Self, Example { plan, context, text: own, .. }: &Example, diagnose| match model.generate(
+            plan,
+            context,
+            &Options { diagnose, ..Options::default() },
         ) {
             Err(error) => Some((error.to_string(), None)),
             Ok(outputs) => {
                 let text = outputs.into_iter().next()?.text?;
-                Some((contradiction(example.text.as_deref().filter(|&own| own != text)?, &text)?, Some(text)))
+                Some((contradiction(own.as_deref().filter(|&own| own != text)?, &text)?, Some(text)))
             }
         };
         let worse = |&(id, example): &(ExampleId, &Example)| {
-            let (message, text) = fault(self, example).filter(|_| fault(before, example).is_none())?;
-            Some(ReplayedExample { example: id, message, text })
+            fault(self, example, false).filter(|_| fault(before, example, false).is_none())?;
+            fault(self, example, true).map(|(message, text)| ReplayedExample { example: id, message, text })
         };
         let changes = Changes::between(before.whole(), self.whole());
         examples.par_iter().filter(|(_, example)| changes.could_affect(example)).filter_map(worse).collect()

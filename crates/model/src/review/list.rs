@@ -100,7 +100,7 @@ impl Model {
     }
 
     fn without_approved_text(&self, plans: &[(Tree, Context)]) -> Vec<usize> {
-        let options = Options { trust: Trust::Approved, ..Options::default() };
+        let options = Options { trust: Trust::Approved, diagnose: false, ..Options::default() };
         (0..plans.len())
             .into_par_iter()
             .filter(|&at| self.generate(&plans[at].0, &plans[at].1, &options).is_err())

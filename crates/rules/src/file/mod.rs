@@ -78,6 +78,28 @@ impl RuleFile {
         self.rules.values().flatten().any(|wording| wording.plan.is_some())
     }
 
+    /// Whether it has the same columns as an earlier file, and all its rules and wordings in the same places.
+    pub(crate) fn only_adds_to(&self, earlier: &Self) -> bool {
+        let is_column_kept = |((name, column), (old_name, old)): ((&String, &Column), (&String, &Column))| {
+            (name, &column.value, &column.form, &column.omit) == (old_name, &old.value, &old.form, &old.omit)
+        };
+        let is_kept = |(new, old): (&Wording, &Wording)| {
+            (&new.plan, &new.say, &new.when, &new.says) == (&old.plan, &old.say, &old.when, &old.says)
+        };
+        let is_rule_kept = |((name, wordings), (old_name, old)): ((&String, &Vec<_>), (&String, &Vec<_>))| {
+            name == old_name && wordings.len() >= old.len() && wordings.iter().zip(old).all(is_kept)
+        };
+        (self.writes_forms() == earlier.writes_forms() && earlier.rules.contains_key(START))
+            && (self.columns.len() == earlier.columns.len() && self.rules.len() >= earlier.rules.len())
+            && self.columns.iter().zip(&earlier.columns).all(is_column_kept)
+            && self.rules.iter().zip(&earlier.rules).all(is_rule_kept)
+    }
+
+    /// Whether its wordings are logical forms.
+    pub(crate) fn writes_forms(&self) -> bool {
+        self.rules.values().flatten().any(|wording| wording.is_form)
+    }
+
     /// A slot with its column's form spelled out, if that applies: `eps|cap` gives `eps|fixed(2)|cap`.
     pub fn slot_with_form(&self, slot: &str) -> String {
         let mut form =

@@ -63,12 +63,16 @@ pub struct FormError {
 /// The dialect of a file's logical forms. Those with a head marker are dependency trees.
 pub fn dialect(file: &RuleFile) -> Dialect {
     let mut forms = file.rules.values().flatten().filter(|wording| wording.is_form).peekable();
-    let has_head = |template: &str| read::trees(&outline(template)).is_ok_and(|trees| trees.has_head);
     match forms.peek().is_some() {
         false if file.attachments.is_empty() => Dialect::Phrase,
         true if !forms.any(|wording| has_head(&wording.say)) => Dialect::OpenCcg,
         _ => Dialect::Dependency,
     }
+}
+
+/// Whether a wording has the marker of a head.
+pub(crate) fn has_head(template: &str) -> bool {
+    read::trees(&outline(template)).is_ok_and(|trees| trees.has_head)
 }
 
 /// Writes a slot's value so that none of it is read as notation.

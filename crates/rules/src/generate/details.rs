@@ -172,9 +172,9 @@ fn discourse(plan: &Plan, script: &Script, before: &Discourse) -> Discourse {
         let (Event::Begin(step) | Event::Piece(step, _) | Event::End(step, _)) = event;
         let (template, scope) = (&plan.grammar[script.steps[step].template], &script.steps[step].scope);
         let (mentions, named) = match event {
-            Event::Begin(_) if template.refers => (&template.says, false),
-            Event::Piece(_, Piece::Slot(slot)) => (&slot.mentions, !plan.describes(slot, scope)),
-            Event::End(..) if !template.refers => (&template.says, true),
+            Event::Begin(_) if template.refers => (&*template.says, false),
+            Event::Piece(_, Piece::Slot(slot)) => (&*slot.mentions, !plan.describes(slot, scope)),
+            Event::End(..) if !template.refers => (&*template.says, true),
             _ => continue,
         };
         for value in plan.values_mentioned(mentions, scope) {

@@ -38,6 +38,10 @@ pub(super) fn unknown_label_error(plan: &Plan, node: NodeId) -> GenerateError {
     }
 }
 
+pub(super) fn unexplained(plan: &Plan) -> GenerateError {
+    no_derivation(plan, plan.root + 1, "the rules cannot say the plan")
+}
+
 /// Why a search with these settings found no text. It fails where a search does.
 pub(super) fn refusal(plan: &Plan, options: &Options, settings: Settings) -> Result<GenerateError, GenerateError> {
     if let Some(cause) = withheld(plan, options, &settings)? {
@@ -46,7 +50,7 @@ pub(super) fn refusal(plan: &Plan, options: &Options, settings: Settings) -> Res
     let settings = Settings { fallback: Fallback::Diagnose, strict: false, ..settings.unrestricted() };
     let search = Derivations::find(plan, &settings)?;
     let Some(script) = &search.script else {
-        return Ok(no_derivation(plan, plan.root + 1, "the rules cannot say the plan"));
+        return Ok(unexplained(plan));
     };
     let empty_sites = Step::walk(&script.steps, plan.grammar).filter_map(|event| match event {
         Event::End(step, filled) if plan.grammar.is_guess(script.steps[step].template) => {

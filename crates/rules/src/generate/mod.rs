@@ -111,6 +111,7 @@ fn find_texts(plan: &Plan, options: &Options, seed: Option<u64>) -> Result<Vec<T
     match unknown {
         _ if !texts.is_empty() => Ok(texts),
         Some(node) if settings.fallback == Fallback::None => Err(diagnosis::unknown_label_error(plan, node)),
+        _ if !options.diagnose => Err(diagnosis::unexplained(plan)),
         _ => Err(diagnosis::refusal(plan, options, settings).unwrap_or_else(|error| error)),
     }
 }

@@ -33,6 +33,8 @@ pub struct Options {
     pub details: bool,
     /// Fill in all of each output.
     pub explain: bool,
+    /// Find out why a plan has no text, which takes many times as long as finding that it has none.
+    pub diagnose: bool,
     /// The least trust that is accepted. It restricts the search.
     pub trust: Trust,
     /// The most doubt that is accepted. It restricts the search. Unset, it is 0.5, or 1 with guesses.
@@ -62,6 +64,7 @@ impl Default for Options {
             ignore_undeclared: false,
             details: false,
             explain: false,
+            diagnose: true,
             trust: Trust::Spliced,
             max_doubt: None,
             interrupt: Interrupt::default(),

@@ -1,5 +1,7 @@
 //! Conditions, compiled into the distinct tests of a file.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -24,29 +26,27 @@ pub(crate) enum Term {
     Computed(u32, Box<Formula>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Conditions {
-    /// Each `when` and `omit`.
-    joined: FxHashMap<FormulaId, Joined<TestId>>,
-    tests: IndexMap<Expression, Test, FxBuildHasher>,
-    terms: FxHashMap<Expression, u32>,
+    /// Each `when` and `omit`, by its formula's id.
+    joined: Vec<Option<Arc<Joined<TestId>>>>,
+    tests: IndexMap<Arc<Expression>, Arc<Test>, FxBuildHasher>,
+    terms: FxHashMap<Arc<Expression>, u32>,
 }
 
 impl Conditions {
-    pub fn new(conditions: impl Iterator<Item = FormulaId>, formulas: &Formulas, symbols: &Symbols) -> Self {
-        let mut all = Self::default();
-        for condition in conditions {
-            if !all.joined.contains_key(&condition) {
-                let joined = formulas[condition].expression.joined(&mut |test| all.add_test(test, symbols));
-                all.joined.insert(condition, joined);
-            }
+    pub fn add(&mut self, condition: FormulaId, formulas: &Formulas, symbols: &Symbols) {
+        let at = condition.0 as usize;
+        self.joined.resize(self.joined.len().max(at + 1), None);
+        if self.joined[at].is_none() {
+            let joined = formulas[condition].expression.joined(&mut |test| self.add_test(test, symbols));
+            self.joined[at] = Some(joined.into());
         }
-        all
     }
 
     /// Whether a condition holds, given the outcomes of its tests.
     pub fn holds(&self, condition: FormulaId, mut test: impl FnMut(TestId) -> bool) -> bool {
-        self.joined[&condition].holds(&mut |&id| test(id))
+        self.joined[condition.0 as usize].as_ref().is_some_and(|joined| joined.holds(&mut |&id| test(id)))
     }
 
     pub fn term_count(&self) -> usize {
@@ -66,7 +66,7 @@ impl Conditions {
             }
             None => Test::Holds(formula),
         };
-        TestId(self.tests.insert_full(expression, test).0 as u32)
+        TestId(self.tests.insert_full(expression.into(), test.into()).0 as u32)
     }
 
     fn term(&mut self, expression: Expression, symbols: &Symbols) -> Term {
@@ -77,7 +77,7 @@ impl Conditions {
             Term::Name(symbol(&expression.names()[0]))
         } else {
             let next = self.terms.len() as u32;
-            let number = *self.terms.entry(expression.clone()).or_insert(next);
+            let number = *self.terms.entry(expression.clone().into()).or_insert(next);
             Term::Computed(number, Box::new(Formula::new(expression, symbol)))
         }
     }

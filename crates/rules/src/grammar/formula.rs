@@ -1,8 +1,8 @@
 //! Expressions whose names are resolved to symbols. Each distinct one is compiled once.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
@@ -74,7 +74,7 @@ impl Formula {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct FormulaId(u32);
+pub(crate) struct FormulaId(pub(super) u32);
 
 /// How a slot such as `{price}` or `{price|a}` is written in the form of whichever column it meets.
 pub(crate) struct Formed {
@@ -85,11 +85,11 @@ pub(crate) struct Formed {
     by_form: Box<[OnceLock<Option<Formula>>]>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Formulas {
-    by_source: IndexMap<Box<str>, (Formula, Option<Formed>), FxBuildHasher>,
-    /// The filters of each column that has a form.
-    forms: Vec<String>,
+    by_source: IndexMap<Arc<str>, (Arc<Formula>, Option<Arc<Formed>>), FxBuildHasher>,
+    /// The filters of the columns' forms.
+    forms: IndexSet<String, FxBuildHasher>,
 }
 
 impl Formulas {
@@ -98,7 +98,7 @@ impl Formulas {
             return Ok(FormulaId(index as u32));
         }
         let formula = Formula::new(Expression::parse(source)?, |name| symbols.add(Role::Name, name));
-        Ok(FormulaId(self.by_source.insert_full(source.into(), (formula, None)).0 as u32))
+        Ok(FormulaId(self.by_source.insert_full(source.into(), (formula.into(), None)).0 as u32))
     }
 
     pub fn add_filters(&mut self, filters: &str, symbols: &mut Symbols) -> Result<FormulaId, ExpressionError> {
@@ -108,8 +108,7 @@ impl Formulas {
     /// Returns the form's position. All forms must be added before any slot.
     pub fn add_form(&mut self, form: &str, symbols: &mut Symbols) -> Result<usize, ExpressionError> {
         self.add_filters(form, symbols)?;
-        self.forms.push(form.into());
-        Ok(self.forms.len() - 1)
+        Ok(self.forms.insert_full(form.into()).0)
     }
 
     pub fn add_slot(&mut self, source: &str, symbols: &mut Symbols) -> Result<FormulaId, ExpressionError> {
@@ -120,7 +119,8 @@ impl Formulas {
             && let Ok(around) = Expression::parse(&format!("{IT}{filters}"))
             && around.formed_name().is_some()
         {
-            *formed = Some(Formed { path, around, by_form: self.forms.iter().map(|_| OnceLock::new()).collect() });
+            let by_form = self.forms.iter().map(|_| OnceLock::new()).collect();
+            *formed = Some(Arc::new(Formed { path, around, by_form }));
         }
         Ok(id)
     }
@@ -131,7 +131,7 @@ impl Formulas {
 
     /// `None` if the slot has a form of its own.
     pub fn formed(&self, id: FormulaId) -> Option<&Formed> {
-        self.by_source[id.0 as usize].1.as_ref()
+        self.by_source[id.0 as usize].1.as_deref()
     }
 
     pub fn in_form<'a>(&self, slot: &'a Formed, form: usize, symbols: &Symbols) -> Option<&'a Formula> {
@@ -143,7 +143,7 @@ impl Formulas {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Formula> {
-        self.by_source.values().map(|(formula, _)| formula)
+        self.by_source.values().map(|(formula, _)| &**formula)
     }
 }
 

@@ -23,6 +23,8 @@ const WORDINGS: [(usize, Option<&str>, &str, bool); 7] = [
     (3, Some("ωvalue"), "{ωvalue}", false),
 ];
 
+pub(super) const GUESS_COUNT: usize = WORDINGS.len();
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Guesses {
     /// The position of the first built-in rule.
@@ -64,14 +66,14 @@ impl Grammar {
             let template = self.template(RuleIndex(self.guesses.first + rule), index, &wording);
             let mut template = template.map_err(|(_, cause)| Fault::new(Place::File, cause))?;
             template.display = "(a guess)".into();
-            template.pieces.extend(spells.then_some(Piece::Leftover));
+            template.pieces = template.pieces.iter().cloned().chain(spells.then_some(Piece::Leftover)).collect();
             // Trying the parts of a group in other orders would gain nothing.
             if let (1, Some(PatternId(pattern))) = (rule, template.pattern) {
-                let mut own = self.patterns[pattern].clone();
+                let mut own = Pattern::clone(&self.patterns[pattern]);
                 if let Pattern::List(children) = &mut own {
                     children.order = Order::Written;
                 }
-                template.pattern = Some(PatternId(self.patterns.insert_full(format!("Ω{index}").into(), own).0));
+                template.pattern = Some(PatternId(self.patterns.insert_full(format!("Ω{index}").into(), own.into()).0));
             }
             self.templates.push(template);
         }

@@ -10,6 +10,7 @@ mod template;
 
 use std::fmt;
 use std::ops::Index;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -23,6 +24,7 @@ pub(crate) use rule::{Family, Rule, RuleIndex};
 pub(crate) use symbols::{Role, Signature, Symbol, Symbols};
 pub(crate) use template::{Filters, Mention, Piece, STOPS, Site, Slot, Template};
 
+use self::guesses::GUESS_COUNT;
 use crate::form::{self, Attachments};
 use crate::pattern::{Key, Pattern};
 use crate::search::Cache;
@@ -55,7 +57,7 @@ pub struct Grammar {
     pub(crate) columns: Vec<CompiledColumn>,
     pub(crate) formulas: Formulas,
     pub(crate) conditions: Conditions,
-    patterns: IndexMap<Box<str>, Pattern, FxBuildHasher>,
+    patterns: IndexMap<Arc<str>, Arc<Pattern>, FxBuildHasher>,
     rules: IndexMap<Box<str>, Rule, FxBuildHasher>,
     /// In the order of the file, with the built-in ones last.
     pub(crate) templates: Vec<Template>,
@@ -124,6 +126,16 @@ pub(crate) struct PatternId(usize);
 impl Grammar {
     /// Compiles a file. It fails where a part cannot be parsed or a site has no rule; [`RuleFile::check`] finds more.
     pub fn compile(file: &RuleFile) -> Result<Self, Faults> {
+        Self::compile_with(file, None)
+    }
+
+    /// [`Grammar::compile`], given the `earlier` file that this grammar was compiled from. If the new file only adds to
+    /// that one, just the additions are parsed.
+    pub fn compile_next(&self, earlier: &RuleFile, file: &RuleFile) -> Result<Self, Faults> {
+        Self::compile_with(file, file.only_adds_to(earlier).then_some((self, earlier)))
+    }
+
+    fn compile_with(file: &RuleFile, earlier: Option<(&Self, &RuleFile)>) -> Result<Self, Faults> {
         let locale = Locale::new(file.language.as_deref()).map_err(|cause| Fault::new(Place::Language, cause))?;
         let mut grammar = Self {
             is_english: locale.language() == "en",
@@ -134,17 +146,21 @@ impl Grammar {
             formulas: Formulas::default(),
             conditions: Conditions::default(),
             patterns: IndexMap::default(),
-            rules: IndexMap::default(),
-            templates: Vec::new(),
+            rules: IndexMap::with_capacity_and_hasher(file.rules.len() + GUESS_COUNT, FxBuildHasher),
+            templates: Vec::with_capacity(file.rules.values().map(Vec::len).sum::<usize>() + GUESS_COUNT),
             guesses: Guesses::default(),
             bans: Bans::new(&file.bans),
             tests: Tests::default(),
             has_patterns: file.has_patterns(),
-            writes_forms: file.rules.values().flatten().any(|wording| wording.is_form),
-            dialect: form::dialect(file),
+            writes_forms: file.writes_forms(),
+            dialect: earlier.filter(|it| it.0.writes_forms).map_or_else(|| form::dialect(file), |it| it.0.dialect),
             attachments: (!file.attachments.is_empty()).then(|| Attachments::new(&file.attachments)),
             cache: Cache::default(),
         };
+        if let Some((known, _)) = earlier {
+            (grammar.symbols, grammar.formulas) = (known.symbols.clone(), known.formulas.clone());
+            (grammar.patterns, grammar.conditions) = (known.patterns.clone(), known.conditions.clone());
+        }
         let mut faults = Vec::new();
         file.columns.keys().for_each(|name| _ = grammar.symbols.add(Role::Name, name));
         for (name, column) in &file.columns {
@@ -156,9 +172,16 @@ impl Grammar {
         for name in file.rules.keys().map(String::as_str).chain([START]) {
             grammar.rules.entry(name.into()).or_default().name = name.into();
         }
+        let mut known =
+            earlier.into_iter().flat_map(|(known, file)| file.rules.values().flatten().zip(&known.templates));
         for (rule, (name, wordings)) in file.rules.iter().enumerate() {
+            let known_count = earlier.and_then(|(_, file)| file.rules.get(name)).map_or(0, Vec::len);
             for (index, wording) in wordings.iter().enumerate() {
-                match grammar.template(RuleIndex(rule), index, wording) {
+                let same = (index < known_count).then(|| known.next()).flatten().filter(|known| known.0 == wording);
+                if earlier.is_some() && same.is_none() && wording.is_form && form::has_head(&wording.say) {
+                    grammar.dialect = Dialect::Dependency;
+                }
+                match same.map_or_else(|| grammar.template(RuleIndex(rule), index, wording), |it| Ok(it.1.clone())) {
                     Ok(template) => grammar.templates.push(template),
                     Err((key, cause)) => faults.push(Fault::new(Place::Wording(name.clone(), index, key), cause)),
                 }
@@ -171,7 +194,7 @@ impl Grammar {
         grammar.tests = Tests::of(grammar.formulas.all());
         let whens = grammar.templates.iter().filter_map(|template| template.when);
         let conditions = whens.chain(grammar.columns.iter().filter_map(|column| column.omit_when));
-        grammar.conditions = Conditions::new(conditions, &grammar.formulas, &grammar.symbols);
+        conditions.for_each(|condition| grammar.conditions.add(condition, &grammar.formulas, &grammar.symbols));
         grammar.analyse();
         grammar.bans.find_banned(&grammar.templates);
         Ok(grammar)
@@ -215,7 +238,7 @@ impl Grammar {
 
     /// The values that patterns spell out under a key, or without one under a label.
     pub(crate) fn literals_of(&self, key: Symbol, label: Symbol) -> impl Iterator<Item = &str> {
-        let parts = self.patterns.values().flat_map(Pattern::parts);
+        let parts = self.patterns.values().flat_map(|pattern| pattern.parts());
         let literals = parts.flat_map(move |(own_key, part)| match part {
             Pattern::Literal(_) if own_key == Key::One(key) => vec![part],
             Pattern::Node(Some(own), children) if *own == label && key == Symbol::NONE => {

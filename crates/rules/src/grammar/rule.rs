@@ -1,6 +1,6 @@
 //! Rules, with what the search needs to know of them beforehand.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -129,7 +129,9 @@ impl Grammar {
             Family { pattern, templates, label, needs: needs.into_iter().collect() }
         };
         let mut families: Vec<Family> = groups.into_iter().map(family).collect();
-        families.sort_by_key(|family| (family.label, family.pattern));
+        // A pattern counts by its first use in the rule. Its id depends on the files that were compiled before.
+        let mut patterns = IndexSet::with_hasher(FxBuildHasher);
+        families.sort_by_cached_key(|it| (it.label, it.pattern.map(|pattern| patterns.insert_full(pattern).0)));
         families
     }
 
@@ -189,7 +191,7 @@ impl Grammar {
         let mut is_sentences = vec![true; self.rules.len()];
         let strike = |template: &Template, is_sentences: &mut [bool]| {
             let (mut is_open, mut changed) = (false, false);
-            for piece in &template.pieces {
+            for piece in &*template.pieces {
                 match piece {
                     Piece::Words(words) => is_open = !words.ends_sentence && (is_open || words.counts),
                     Piece::Slot(_) => is_open = true,

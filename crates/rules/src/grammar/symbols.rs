@@ -1,5 +1,7 @@
 //! Small ids for the names, labels and values that a file mentions.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 /// A name, label or value of a file.
@@ -18,6 +20,14 @@ impl Symbol {
 pub(crate) struct Signature(u128);
 
 impl Signature {
+    pub fn of(symbol: Symbol) -> Self {
+        Self(1 << (symbol.0 % u128::BITS))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -29,7 +39,7 @@ impl Signature {
 
 impl FromIterator<Symbol> for Signature {
     fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Self {
-        Self(symbols.into_iter().fold(0, |bits, symbol| bits | 1 << (symbol.0 % u128::BITS)))
+        symbols.into_iter().map(Self::of).fold(Self::default(), Self::with)
     }
 }
 
@@ -44,10 +54,10 @@ pub(crate) enum Role {
     Literal,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Symbols {
-    by_role: [FxHashMap<Box<str>, Symbol>; 3],
-    spellings: Vec<Box<str>>,
+    by_role: [FxHashMap<Arc<str>, Symbol>; 3],
+    spellings: Vec<Arc<str>>,
 }
 
 impl Symbols {
@@ -58,7 +68,7 @@ impl Symbols {
         }
         let symbol = Symbol(self.spellings.len() as u32);
         self.spellings.push(spelling.into());
-        self.by_role[role as usize].insert(spelling.into(), symbol);
+        self.by_role[role as usize].insert(self.spellings[symbol.0 as usize].clone(), symbol);
         symbol
     }
 

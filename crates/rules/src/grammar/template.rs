@@ -1,5 +1,7 @@
 //! Wordings, compiled.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::formula::parse_path;
@@ -14,20 +16,21 @@ const AFTER_STOPS: [char; 9] = ['"', '\'', '”', '“', '’', '»', ')', '」'
 /// The filters that only change the case of letters.
 const CASINGS: [&str; 6] = ["cap", "uncap", "lower", "upper", "title", "capitalize"];
 
-/// A compiled [`Wording`].
+/// A compiled [`Wording`]. Its clones share their parts.
+#[derive(Clone)]
 pub(crate) struct Template {
     pub id: RuleId,
     pub rule: RuleIndex,
     /// Its position in its rule.
     pub index: usize,
     /// `plan -> say`, for people.
-    pub display: Box<str>,
+    pub display: Arc<str>,
     pub pattern: Option<PatternId>,
     pub when: Option<FormulaId>,
-    pub pieces: Vec<Piece>,
+    pub pieces: Arc<[Piece]>,
     /// Where its sites are among the pieces.
     site_positions: SmallVec<[usize; 2]>,
-    pub says: Vec<Mention>,
+    pub says: Arc<[Mention]>,
     /// Whether its condition asks what the text has said before, as a pronoun's does.
     pub refers: bool,
     /// Whether it has words or slots of its own. A mark that ends a sentence is no word.
@@ -37,11 +40,12 @@ pub(crate) struct Template {
     /// The negative logarithm of its weight.
     pub cost: f64,
     pub doubt: Option<f64>,
-    pub reason: Option<Box<str>>,
+    pub reason: Option<Arc<str>>,
     pub examples: Examples,
     pub back_off: Option<BackOffStep>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Piece {
     Words(Words),
     Slot(Slot),
@@ -51,6 +55,7 @@ pub(crate) enum Piece {
 }
 
 /// Literal words, within one sentence.
+#[derive(Clone)]
 pub(crate) struct Words {
     pub text: Box<str>,
     /// Whether it is more than spaces and the mark that ends a sentence.
@@ -59,11 +64,13 @@ pub(crate) struct Words {
     pub ends_sentence: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Slot {
     pub formula: FormulaId,
     pub mentions: Vec<Mention>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Site {
     pub rule: RuleIndex,
     pub argument: Option<Mention>,
@@ -117,7 +124,7 @@ impl Template {
     /// The names that it says, or hands to a site.
     pub fn said_names(&self) -> impl Iterator<Item = Symbol> {
         let arguments = self.sites().filter_map(|site| site.argument.as_ref());
-        self.slots().flat_map(|slot| &slot.mentions).chain(arguments).chain(&self.says).map(|it| it.path[0])
+        self.slots().flat_map(|slot| &slot.mentions).chain(arguments).chain(&*self.says).map(|it| it.path[0])
     }
 
     /// Whether it makes a sentence `spliced`.
@@ -155,11 +162,11 @@ impl Grammar {
             has_words: pieces.iter().any(|it| matches!(it, Piece::Slot(_) | Piece::Words(Words { counts: true, .. }))),
             only_joins: says.is_empty() && !pieces.iter().any(|piece| matches!(piece, Piece::Slot(_))),
             site_positions: (0..pieces.len()).filter(|&at| matches!(pieces[at], Piece::Site(_))).collect(),
-            pieces,
-            says,
+            pieces: pieces.into(),
+            says: says.into(),
             cost: -wording.weight.ln(),
             doubt: wording.doubt.map(|doubt| doubt.clamp(0.0, 1.0)),
-            reason: wording.reason.as_deref().map(Box::from),
+            reason: wording.reason.as_deref().map(Arc::from),
             examples: Examples::new(&wording.examples),
             back_off: wording.back_off,
         })
@@ -170,7 +177,7 @@ impl Grammar {
             return Ok(PatternId(index));
         }
         let pattern = Pattern::parse(source, &mut self.symbols)?;
-        Ok(PatternId(self.patterns.insert_full(source.into(), pattern).0))
+        Ok(PatternId(self.patterns.insert_full(source.into(), pattern.into()).0))
     }
 
     fn pieces(&mut self, wording: &Wording) -> Result<Vec<Piece>, ExpressionError> {

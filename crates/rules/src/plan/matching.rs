@@ -9,10 +9,7 @@ use super::scope::Members;
 use super::{Location, NodeId, NodeSet, Plan, Scope};
 use crate::grammar::Symbol;
 use crate::pattern::{Children, Key, Order, Pattern, Rest};
-use crate::search::with_stack;
-
-/// So many parts of a pattern fit on any stack.
-const SHALLOW: usize = 8;
+use crate::search::{SHALLOW, with_stack};
 
 /// One way in which a pattern matches.
 pub(crate) struct Match {
@@ -216,7 +213,7 @@ impl<'a> Matcher<'a> {
                 Rest::None | Rest::Columns => then(self),
             };
         };
-        let has_keys = !left.is_list && plan[left.parent].has_keyed_children;
+        let has_keys = !left.is_list && plan[left.parent].has_keyed_children();
         let with_key = |key| has_keys.then(|| plan.with_key(left.parent, plan.tops(&left.cover), key)).flatten();
         let mut take = |matcher: &mut Self, location: Location| {
             matcher.part(&child.pattern, location.clone(), says, &mut |matcher| {

@@ -20,7 +20,7 @@ pub(crate) use matching::{Match, MatchLimits};
 pub(crate) use node_set::NodeSet;
 pub(crate) use scope::{Location, Scope};
 
-use crate::grammar::Symbol;
+use crate::grammar::{Signature, Symbol};
 use crate::{Allowance, Grammar, Value, column_name};
 
 /// A node's position in preorder, so that a subtree is a range.
@@ -72,9 +72,17 @@ pub(crate) struct Node<'a> {
     pub fact: NodeId,
     /// The last node that is equal to it, if the grammar ever asks.
     pub identity: NodeId,
-    pub has_keyed_children: bool,
+    /// The keys of its children, and whether one of them may stand twice.
+    child_keys: Signature,
+    repeats_key: bool,
     /// That of a node with children is made when it is first needed. A cell that cannot be read has `None`.
     value: OnceCell<Option<Value>>,
+}
+
+impl Node<'_> {
+    pub fn has_keyed_children(&self) -> bool {
+        !self.child_keys.is_empty()
+    }
 }
 
 impl<'a> Index<NodeId> for Plan<'a> {

@@ -74,6 +74,14 @@ impl NodeSet {
 
     #[inline]
     pub fn insert(&mut self, node: NodeId) {
+        match self {
+            Low([low, _]) if node < BITS => *low |= 1 << node,
+            _ => self.insert_high(node),
+        }
+    }
+
+    #[inline(never)]
+    fn insert_high(&mut self, node: NodeId) {
         let (first, words) = match self {
             Low(words) => (0, &mut words[..]),
             High(first, words) => (*first, &mut words[..]),
@@ -81,18 +89,17 @@ impl NodeSet {
         };
         match words.get_mut((node / BITS).wrapping_sub(first) as usize) {
             Some(word) => *word |= 1 << (node % BITS),
-            None => self.widen(node),
+            None => *self |= &Self::of_range(node..node + 1),
         }
-    }
-
-    #[cold]
-    fn widen(&mut self, node: NodeId) {
-        *self |= &Self::of_range(node..node + 1);
     }
 
     #[inline]
     pub fn contains(&self, node: NodeId) -> bool {
-        self.words().get(node / BITS) >> (node % BITS) & 1 == 1
+        let word = match self {
+            Low([low, _]) if node < BITS => *low,
+            _ => self.words().get(node / BITS),
+        };
+        word >> (node % BITS) & 1 == 1
     }
 
     #[inline]

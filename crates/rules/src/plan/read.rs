@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 use super::{CONTEXT, Known, Location, NO_NODE, Node, NodeId, NodeSet, Plan, Scope};
 use crate::generate::nearest;
-use crate::grammar::{Role, Symbol};
+use crate::grammar::{Role, Signature, Symbol};
 use crate::{Column, GenerateError, Grammar, Omit, Options, Value};
 
 /// The most nodes in a plan.
@@ -35,9 +35,12 @@ impl<'a> Plan<'a> {
         options: &Options,
     ) -> Result<Self, GenerateError> {
         tree.check_limits().map_err(|limit| GenerateError::TooLarge(limit.to_string()))?;
+        let computed = grammar.columns.iter().filter(|column| column.value.is_some()).count();
         let plan = Self {
             grammar,
-            nodes: Vec::with_capacity(tree.children.len().max(grammar.columns.len()) + 2),
+            nodes: Vec::with_capacity(
+                tree.children.iter().map(|it| 1 + it.children.len()).sum::<usize>() + computed + 2,
+            ),
             root: NO_NODE,
             cells: smallvec![NO_NODE; grammar.columns.len()],
             owed: NodeSet::default(),
@@ -92,7 +95,10 @@ impl<'a> Reader<'a, '_> {
         let id = nodes.len() as NodeId;
         let (mut fact, mut position) = (id, self.position);
         if let Some(above) = nodes.get_mut(parent as usize).filter(|_| id != *root) {
-            above.has_keyed_children |= key != Symbol::NONE;
+            if key != Symbol::NONE {
+                above.repeats_key |= above.child_keys.may_have(Signature::of(key));
+                above.child_keys = above.child_keys.with(Signature::of(key));
+            }
             fact = if above.kind == Kind::Node { parent } else { above.fact };
             position = if tree.is_some() { position } else { above.position };
         }
@@ -100,8 +106,21 @@ impl<'a> Reader<'a, '_> {
             *cell = if *cell == NO_NODE { id } else { *root };
         }
         let (labels, value) = ([Symbol::UNKNOWN; 2], OnceCell::new());
-        let (end, identity, has_keyed_children) = (id + 1, id, false);
-        nodes.push(Node { kind, tree, position, key, labels, parent, end, fact, identity, has_keyed_children, value });
+        let (end, identity, child_keys, repeats_key) = (id + 1, id, Signature::default(), false);
+        nodes.push(Node {
+            kind,
+            tree,
+            position,
+            key,
+            labels,
+            parent,
+            end,
+            fact,
+            identity,
+            child_keys,
+            repeats_key,
+            value,
+        });
         id
     }
 
@@ -205,7 +224,7 @@ impl<'a> Reader<'a, '_> {
             self.child(child, id)?;
         }
         self.close(id);
-        if self.plan[id].has_keyed_children {
+        if self.plan[id].has_keyed_children() {
             self.compute_columns(id);
         }
         if tree.kind == Kind::Node {

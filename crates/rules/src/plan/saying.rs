@@ -28,7 +28,7 @@ impl Plan<'_> {
             });
             first.unwrap_or_default()
         };
-        for piece in &template.pieces {
+        for piece in &*template.pieces {
             match piece {
                 Piece::Slot(slot) => {
                     let mut written = NodeSet::default();

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{CONTEXT, NO_NODE, NodeId, NodeSet, Plan};
 use crate::Value;
-use crate::grammar::{Mention, Symbol};
+use crate::grammar::{Mention, Signature, Symbol};
 
 /// A place in a plan.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -93,12 +93,15 @@ impl Plan<'_> {
     /// The child with a key, or the list of those that have it.
     pub(super) fn child(&self, location: &Location, key: Symbol) -> Option<Location> {
         let parent = location.node();
-        if !self[parent].has_keyed_children {
+        if !self[parent].child_keys.may_have(Signature::of(key)) {
             return None;
         }
         match (location, self.cells.get(key.0 as usize)) {
             (Location::Node(_), Some(&cell)) if parent == self.root && cell != parent => {
                 (cell != NO_NODE).then_some(Location::Node(cell))
+            }
+            (Location::Node(_), _) if !self[parent].repeats_key => {
+                self.children(parent).find(|&child| self[child].key == key).map(Location::Node)
             }
             (Location::Node(_), _) => self.with_key(parent, self.children(parent), key),
             (Location::Members(members), _) if members.is_list => None,
@@ -129,7 +132,7 @@ impl Plan<'_> {
     }
 
     /// What a name stands for: a variable, a column or a part of the context.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: Symbol, scope: &Scope) -> Option<Location> {
         if let Some((_, location)) = scope.variables.iter().find(|(variable, _)| *variable == name) {
             return Some(location.clone());
@@ -138,8 +141,13 @@ impl Plan<'_> {
             (&Location::Node(row), Some(&cell)) if row == self.root && cell != row && cell != NO_NODE => {
                 Some(Location::Node(cell))
             }
-            _ => self.column(&scope.location, name).or_else(|| self.child(&Location::Node(CONTEXT), name)),
+            _ => self.column_or_context(&scope.location, name),
         }
+    }
+
+    #[inline(never)]
+    fn column_or_context(&self, location: &Location, name: Symbol) -> Option<Location> {
+        self.column(location, name).or_else(|| self.child(&Location::Node(CONTEXT), name))
     }
 
     /// Follows keys from a place until it comes to a value, and returns that with the fields that remain.
@@ -149,7 +157,7 @@ impl Plan<'_> {
             let is_value = matches!(location, Location::Node(node) if self[node].kind == Kind::Value);
             match self.column(&location, *key) {
                 Some(child) => (location, keys) = (child, rest),
-                None if is_value || !self[location.node()].has_keyed_children => break,
+                None if is_value || !self[location.node()].has_keyed_children() => break,
                 None => return None,
             }
         }
@@ -187,6 +195,7 @@ impl Plan<'_> {
         }
     }
 
+    #[inline]
     pub fn value_at(&self, location: &Location) -> Option<Cow<'_, Value>> {
         match location {
             Location::Node(node) => self.value(*node).map(Cow::Borrowed),

@@ -7,7 +7,7 @@ use crate::plan::{MatchLimits, Plan};
 /// Until it has made this many states, a search drops none by default.
 pub(super) const EXACT_STATES: u32 = 4_000;
 /// A search will not end within its exact states if one level has this share of them, so the beam starts there.
-const CROWD: usize = 64;
+const CROWD: usize = 32;
 /// The width of the beam is this number over that of the plan's nodes, within these bounds.
 const BEAM_STATES: usize = 256;
 const WIDTHS: [usize; 2] = [2, 16];

@@ -56,6 +56,9 @@ use crate::grammar::PatternId;
 use crate::plan::{Ask, Known, Location, NodeSet, Plan, Scope};
 use crate::{GenerateError, Trust};
 
+/// So many steps of a recursion fit on any stack, and need no [`with_stack`].
+pub(crate) const SHALLOW: usize = 8;
+
 /// Runs a step of a recursion whose depth a plan or a file decides, on a new stack if this one is nearly full.
 pub(crate) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(128 * 1024, 2 * 1024 * 1024, step)

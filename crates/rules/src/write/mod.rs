@@ -4,8 +4,6 @@ mod bans;
 mod guess;
 mod spacing;
 
-use smallvec::SmallVec;
-
 pub(crate) use bans::Bans;
 pub(crate) use spacing::THE;
 
@@ -13,7 +11,7 @@ use self::spacing::Buffer;
 use crate::form;
 use crate::grammar::{Filters, Piece, Slot};
 use crate::plan::{NodeId, NodeSet, Plan, Scope};
-use crate::search::{Event, Step};
+use crate::search::{SHALLOW, Step, with_stack};
 
 /// Where a stretch of a text starts, and what wrote it. It ends where the next starts, and may be empty.
 #[derive(Clone, Copy)]
@@ -49,6 +47,8 @@ pub(crate) enum Unwritable {
 pub(crate) struct Writer<'a> {
     plan: &'a Plan<'a>,
     steps: &'a [Step],
+    /// The position of the step that is to be written next.
+    next: usize,
     buffer: Buffer,
     /// The nodes that are still to be guessed.
     lost: NodeSet,
@@ -56,51 +56,48 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(plan: &'a Plan<'a>, steps: &'a [Step]) -> Self {
-        Self { plan, steps, buffer: Buffer::new(), lost: NodeSet::default() }
+        Self { plan, steps, next: 0, buffer: Buffer::new(), lost: NodeSet::default() }
     }
 
     /// The whole text, with guessed words for the nodes that are `lost`.
     pub fn write(mut self, lost: &NodeSet, keeps_stretches: bool) -> Result<Written, Unwritable> {
         self.lost = lost.clone();
         self.buffer.stretches = keeps_stretches.then(Vec::new);
-        self.write_steps()?;
+        self.write_step(0)?;
         Ok(self.buffer.finish())
     }
 
     /// The text as a site with these filters would have it.
     pub fn write_filtered(mut self, filters: Filters, scope: &Scope) -> Option<String> {
-        self.write_steps().ok()?;
+        self.write_step(0).ok()?;
         self.filter(0, filters, scope)?;
         Some(self.buffer.finish().text)
     }
 
-    fn write_steps(&mut self) -> Result<(), Unwritable> {
-        let (steps, writes_forms) = (self.steps, self.plan.grammar.writes_forms);
-        let mut starts = SmallVec::<[usize; 8]>::new();
-        for event in Step::walk(steps, self.plan.grammar) {
-            match event {
-                Event::Begin(step) => {
-                    starts.push(self.buffer.text.len());
-                    self.buffer.mark(step, None);
-                }
-                Event::Piece(step, Piece::Words(words)) if writes_forms => self.buffer.push_raw(&words.text, step),
-                Event::Piece(step, Piece::Words(words)) => {
-                    let kept = self.buffer.push_words(&words.text, step);
-                    starts.iter_mut().rev().take_while(|start| **start > kept).for_each(|start| *start = kept);
-                }
-                Event::Piece(step, Piece::Slot(slot)) => self.slot(step, slot).ok_or(Unwritable::Slot)?,
-                Event::Piece(step, Piece::Leftover) => self.guess(step),
-                Event::Piece(_, Piece::Site(_)) => {}
-                Event::End(step, filled) => {
-                    let start = starts.pop().unwrap_or(0);
-                    self.buffer.end_part(start);
-                    if let Some((outer, Some(filters))) = filled.map(|(outer, site)| (outer, site.filters)) {
-                        self.filter(start, filters, &steps[outer].scope).ok_or(Unwritable::Filters([outer, step]))?;
+    /// Writes the next step, with those that fill its sites. Returns where its text starts.
+    fn write_step(&mut self, depth: usize) -> Result<usize, Unwritable> {
+        let (step, mut start, grammar) = (self.next, self.buffer.text.len(), self.plan.grammar);
+        let Some(Step { template, scope, .. }) = self.steps.get(step) else { return Ok(start) };
+        self.next += 1;
+        self.buffer.mark(step, None);
+        for piece in &*grammar[*template].pieces {
+            match piece {
+                Piece::Words(words) if grammar.writes_forms => self.buffer.push_raw(&words.text, step),
+                Piece::Words(words) => start = start.min(self.buffer.push_words(&words.text, step)),
+                Piece::Slot(slot) => self.slot(step, slot).ok_or(Unwritable::Slot)?,
+                Piece::Leftover => self.guess(step),
+                Piece::Site(site) => {
+                    let (filler, mut write) = (self.next, || self.write_step(depth + 1));
+                    let inner = if depth < SHALLOW { write() } else { with_stack(write) }?;
+                    start = start.min(inner);
+                    if let Some(filters) = site.filters {
+                        self.filter(inner, filters, scope).ok_or(Unwritable::Filters([step, filler]))?;
                     }
                 }
             }
         }
-        Ok(())
+        self.buffer.end_part(start);
+        Ok(start)
     }
 
     fn slot(&mut self, step: usize, slot: &Slot) -> Option<()> {

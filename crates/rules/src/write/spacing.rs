@@ -27,18 +27,21 @@ impl Buffer {
     }
 
     /// Starts a stretch.
+    #[inline]
     pub fn mark(&mut self, step: usize, value: Option<NodeId>) {
         if let Some(stretches) = &mut self.stretches {
             stretches.push(Stretch { start: self.text.len(), step, value });
         }
     }
 
+    #[inline]
     pub fn push_raw(&mut self, text: &str, step: usize) {
         self.mark(step, None);
         self.text.push_str(text);
     }
 
     /// Appends a wording's own words. Returns how much of the text before them was kept.
+    #[inline]
     pub fn push_words(&mut self, mut words: &str, step: usize) -> usize {
         // Not the point of ".5" or ".NET".
         let starts_with_mark = || {
@@ -67,6 +70,7 @@ impl Buffer {
     }
 
     /// Takes note of a slot that has been written from `start` on.
+    #[inline]
     pub fn end_slot(&mut self, start: usize) {
         if self.text[start..].starts_with(' ') && self.has_space(start) {
             self.text.remove(start);
@@ -75,6 +79,7 @@ impl Buffer {
     }
 
     /// Makes "near The Mill" of "near the " and a value "The Mill" that has been written from `start` on.
+    #[inline]
     pub fn merge_articles(&mut self, start: usize) {
         let is_the = |at: usize| self.text.get(at..at + THE.len()).is_some_and(|it| it.eq_ignore_ascii_case(THE));
         if is_the(start)

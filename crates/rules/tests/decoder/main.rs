@@ -1,7 +1,9 @@
 //! What rule files mean: the texts that they give, and why they give none.
 
 mod alto;
+mod chains;
 mod choosing;
+mod compiling;
 mod details;
 mod examples;
 mod guesses;

@@ -63,8 +63,9 @@ fn file(rules: &[Vec<Choice>], has_ban: bool) -> RuleFile {
     };
     let omit = |column| if column + 1 == COLUMNS { Omit::Always } else { Omit::Never };
     let column = |at| (format!("c{at}"), Column { kind: Some(Kind::Number), omit: omit(at), ..Column::default() });
+    let padding = Column { omit: Omit::Always, ..Column::default() };
     RuleFile {
-        columns: (0..COLUMNS).map(column).collect(),
+        columns: (0..COLUMNS).map(column).chain([("padding".into(), padding)]).collect(),
         rules: RULES.iter().zip(rules).map(|(name, it)| (name.to_string(), it.iter().map(wording).collect())).collect(),
         bans: has_ban.then(|| BAN.to_owned()).into_iter().collect(),
         ..RuleFile::default()
@@ -110,7 +111,9 @@ fn the_decoder_finds_the_best_of_all_derivations_in_order() {
                 |column| (column == 0 || random.random_bool(0.6)).then(|| 10 * column + random.random_range(0..3));
             let row: Vec<Option<usize>> = (0..COLUMNS).map(&mut cell).collect();
             let cells = row.iter().enumerate().filter_map(|(at, value)| Some(format!("c{at}={}", (*value)?)));
-            let plan = cells.collect::<Vec<_>>().join(", ");
+            // A search keeps its sets in another form if the plan has many nodes.
+            let padding = (round % 3 > 0).then(|| format!("padding=[{}]", vec!["0"; 62 * (round % 3)].join(", ")));
+            let plan = padding.into_iter().chain(cells).collect::<Vec<_>>().join(", ");
             let owed = || (0..COLUMNS - 1).filter(|&column| row[column].is_some());
             let mut all = derivations(&choices, 0, &row);
             all.retain(|found| owed().all(|column| found.said.contains(&column)));

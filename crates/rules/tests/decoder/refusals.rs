@@ -140,3 +140,12 @@ fn nothing_to_say_and_nothing_to_say_it_with() {
     assert_eq!([rules.refusal("id=1"), rules.refusal(r#"x="""#)], [GenerateError::EmptyPlan, GenerateError::EmptyPlan]);
     assert_eq!(Rules(Grammar::compile(&RuleFile::default()).unwrap()).refusal("x=1"), GenerateError::Untrained);
 }
+
+#[test]
+fn a_caller_may_do_without_the_cause() {
+    let rules =
+        Rules::new("columns = { beds = { kind = 'number' } }\nrules.Text = [{ say = '{beds}', when = 'beds > 1' }]");
+    assert!(rules.refusal("beds=1").to_string().contains("it needs `beds > 1`"));
+    let refusal = rules.generate("beds=1", &Options { diagnose: false, ..Options::default() }).unwrap_err();
+    assert!(refusal.to_string().starts_with("the rules cannot say the plan"), "{refusal}");
+}

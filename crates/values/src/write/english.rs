@@ -68,7 +68,7 @@ pub(super) fn takes_an(text: &str) -> bool {
     let word = word.to_lowercase();
     let starts = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
     match *word.as_bytes() {
-        [b'h', ..] => (4..=word.len().min(12)).any(|end| is_an(&word[..end])),
+        [b'h', b'e' | b'o', ..] => (4..=word.len().min(12)).any(|end| is_an(&word[..end])),
         [b'e', b'u' | b'w', ..] => false,
         [b'u', ..] if starts(&VOWEL_U) => true,
         [b'u', ..] if starts(&CONSONANT_U) => false,
