@@ -7,6 +7,7 @@ mod conditions;
 mod few_rows;
 mod forms;
 mod guarantees;
+mod labels;
 mod learning;
 mod limits;
 mod nested;

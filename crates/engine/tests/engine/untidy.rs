@@ -7,15 +7,15 @@ use sentplan_rules::{Grammar, Options, Probability};
 
 use crate::support::{best, check, example, grammar, learner, options, plan, say};
 
-const CLUBS: [&str; 8] = ["Apex", "Kinetik", "Quarry", "Riverbank", "Tempo", "Zenith", "Falcon", "Meridian"];
-const PEOPLE: [&str; 7] = ["Ann Lee", "Bea Cole", "Cal Roy", "Dov Katz", "Eve Moss", "Flo Hart", "Gus Bell"];
+pub const CLUBS: [&str; 8] = ["Apex", "Kinetik", "Quarry", "Riverbank", "Tempo", "Zenith", "Falcon", "Meridian"];
+pub const PEOPLE: [&str; 7] = ["Ann Lee", "Bea Cole", "Cal Roy", "Dov Katz", "Eve Moss", "Flo Hart", "Gus Bell"];
 const TOWNS: [&str; 5] = ["Govan", "Leith", "Digbeth", "Anfield", "Soho"];
 
 static FACTS: LazyLock<Grammar> = LazyLock::new(|| grammar(facts()));
 static TRIPS: LazyLock<Grammar> = LazyLock::new(|| grammar(trips()));
 
 /// Texts with words that no other has, which make a corpus untidy.
-fn oddities(count: usize) -> impl Iterator<Item = String> {
+pub fn oddities(count: usize) -> impl Iterator<Item = String> {
     (0..count).map(|at| {
         let [first, second] = [at / 26, at % 26].map(|it| char::from(b'a' + it as u8));
         format!("remark() => Just z{first}{second} now.")
@@ -23,7 +23,7 @@ fn oddities(count: usize) -> impl Iterator<Item = String> {
 }
 
 /// Facts about clubs, one or two to a text.
-fn facts() -> Vec<String> {
+pub fn facts() -> Vec<String> {
     let mut lines = Vec::new();
     for at in 0..16 {
         let (club, town, person, count) = (CLUBS[at % 8], TOWNS[at % 5], PEOPLE[at % 7], 100 + 7 * at);
@@ -83,7 +83,7 @@ fn trips() -> Vec<String> {
 }
 
 #[track_caller]
-fn check_refused(grammar: &Grammar, plan: &str) {
+pub fn check_refused(grammar: &Grammar, plan: &str) {
     let text = best(grammar, plan, &Options::default()).map(|output| output.text);
     assert!(text.is_err(), "{plan}: {text:?}");
 }
@@ -140,6 +140,24 @@ fn a_verb_only_follows_the_values_that_it_was_seen_after() {
     check(&TRIPS, "trip(food=soup, price=7) => Soup is sold for 7.");
     check(&TRIPS, "trip(food=pies, price=7) => Pies are sold for 7.");
     check_refused(&TRIPS, "trip(food=chips, price=7)");
+}
+
+#[test]
+fn a_plural_loses_to_the_singular_that_many_have_before_the_same_word() {
+    let line = |at: usize| {
+        let (town, kind, price) = (TOWNS[at % 5], ["walk", "ride", "hike"][at % 3], 20 + at);
+        let dogs = if at % 7 < 4 { "dogs" } else { "dog" };
+        match at % 4 {
+            0 => format!("trip(kind={kind}, town={town}) => It is a {kind} in {town}."),
+            1 => format!("trip(kind={kind}, price={price}) => It is a {kind} at {price} euros."),
+            2 => {
+                format!("trip(kind={kind}, town={town}, pets=yes) => It is a {kind} in {town} and is {dogs} friendly.")
+            }
+            _ => format!("trip(kind={kind}, town={town}, pets=no) => It is a {kind} in {town} and bans animals."),
+        }
+    };
+    let grammar = grammar((0..112).map(line).chain(trips()).chain(oddities(60).skip(24)));
+    check(&grammar, "trip(kind=walk, town=Oslo, pets=yes) => It is a walk in Oslo and is dog friendly.");
 }
 
 #[test]

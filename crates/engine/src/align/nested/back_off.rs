@@ -1,6 +1,6 @@
 //! The wordings that no example has, but that the examples' wordings imply. They let plans of new shapes be said.
 //!
-//! None has words of its own but a full stop, and a full stop only ever follows something that was a whole clause.
+//! None but those of [`labels`] and [`siblings`] has words of its own. A full stop only ever follows something that was a whole clause.
 
 use std::collections::BTreeSet;
 
@@ -10,10 +10,10 @@ use sentplan_rules::{BackOffStep, START, Wording};
 
 use super::Habits;
 use super::frames::{ITEMS, REST};
-use super::labels;
 use super::names::NAME;
 use super::reading::Reading;
 use super::rules::{self, CLAUSE, MORE, PASSAGE, REFUSED, SENTENCES, SEQUEL, STATEMENT, site};
+use super::{labels, siblings};
 use crate::align::{Passage, Term, Token};
 
 /// How many uses a back-off counts as, when it is weighed against the examples' wordings.
@@ -44,7 +44,9 @@ pub(super) fn wordings(
         all.extend(&passage.children);
         next += 1;
     }
-    let plain = all.iter().filter(|it| it.head.when.is_empty() && it.head.flaw.is_none());
+    // A subject's test of its length is meant to hold for its back-off too.
+    let is_name = |it: &Passage| it.rule.ends_with(rules::SUBJECT) && it.head.says.is_empty();
+    let plain = all.iter().filter(|it| (it.head.when.is_empty() || is_name(it)) && it.head.flaw.is_none());
     let known = plain.map(|it| (it.rule.to_string(), it.head.plan.clone(), spell(&it.tokens))).collect();
     let mut back_offs = BackOffs { wordings: IndexMap::new(), known };
     back_offs.add_sentences(habits, &all);
@@ -55,7 +57,12 @@ pub(super) fn wordings(
     back_offs.add_longer_clauses(&all);
     back_offs.add_for_like_values(&wider);
     back_offs.add_for_any_value(habits, &all);
-    let plain = if habits.is_untidy { labels::wordings(readings, &all, habits) } else { Vec::new() };
+    let mut plain = if habits.is_untidy { labels::wordings(readings, &all, habits) } else { Vec::new() };
+    for (rule, wording) in siblings::wordings(readings, &all, &plain, habits) {
+        back_offs.wordings.entry(rule).or_default().push(wording);
+    }
+    let single = labels::keep_to_single_values(&mut plain, readings, habits);
+    back_offs.wordings.extend((!single.is_empty()).then(|| (rules::SINGLE.to_owned(), single)));
     back_offs.wordings.entry(CLAUSE.to_owned()).or_default().extend(plain);
     back_offs.wordings
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::Habits;
-use super::cues::{PlanCues, words_of};
-use super::outline::{CellId, PartId, ROOT, quoted};
+use super::cues::PlanCues;
+use super::nouns::Use;
+use super::outline::{CellId, PartId, ROOT};
 use super::reading::{Reading, Word, plain};
 use super::references::agreement;
 use super::rules::{self, ASIDE, CLAUSE, CONJUNCT, Flaw, MODIFIER, OPENING, PASSAGE, RELATIVE, passage, site};
@@ -165,7 +166,8 @@ impl Builder<'_> {
         let head = std::sync::Arc::make_mut(&mut passage.head);
         head.when.insert(0, format!("{name} is {test}"));
         head.says.insert(0, name.to_owned());
-        head.flaw = head.flaw.max(self.habits.is_untidy.then_some(Flaw::Fragment));
+        let flaw = if test == "topic" { Flaw::Subjectless } else { Flaw::Fragment };
+        head.flaw = head.flaw.max(self.habits.is_untidy.then_some(flaw));
     }
 
     /// The head of a wording for any fact with this cell's column, which says the cell if it passes a discourse test.
@@ -196,6 +198,7 @@ impl Builder<'_> {
     fn with_subject(&self, stretch: &Stretch, cell: CellId, length: usize, when: Vec<String>) -> Passage {
         let (name, row) = (&self.reading.outline.cells[cell].name, self.reading.rows[ROOT]);
         let says = when.first().map(|_| name.clone()).into_iter().collect();
+        let when = if when.is_empty() { Vec::from_iter(self.opening_test(cell)) } else { when };
         let words = stretch.words.start..stretch.words.start + length;
         let subject = passage(
             &rules::subject(name),
@@ -223,21 +226,10 @@ impl Builder<'_> {
                 self.habits.columns.steering_values.get(name).into_iter().flat_map(|values| values.values());
             head.when.extend(unwritten.map(|value| format!("{name} != {value}")));
         }
-        // "In the {name} league" does not suit the Elm League.
-        for (at, cell) in
-            own.iter().enumerate().filter_map(|(at, word)| Some((at, word.cell.filter(|_| word.is_slot())?)))
-        {
-            let (name, columns) = (&reading.outline.cells[cell].name, &self.habits.columns);
-            let later = own[at + 1..].iter().take_while(|word| word.is_wording());
-            let label = words_of(reading.outline.label_of(cell));
-            let is_label = |word: &Word| label.last().is_some_and(|last| *last == *word.plain);
-            let endings = later.filter(|word| is_label(word) || columns.may_end_with(reading, cell, &word.plain));
-            head.when.extend(
-                endings.map(|word| format!("{name}|string|upper|last_word != {}", quoted(&word.plain.to_uppercase()))),
-            );
-            let is_list = reading.outline.cells[cell].value.contains(',');
-            head.when.extend(columns.may_be_list(reading, cell).then(|| format!("(',' in {name}|lower) == {is_list}")));
-        }
+        head.when.extend(words.clone().flat_map(|at| self.value_tests(words.clone(), at)));
+        let Habits { nouns, syntax, locale, .. } = self.habits;
+        let sole = nouns.said_to_be_sole(Use { reading, fact, words: own }, syntax, locale);
+        head.when.extend(sole.map(|cell| format!("{} is sole", reading.outline.cells[cell].name)));
         let is_sign =
             |word: &Word| self.habits.sorts.is_sign(&word.plain) && self.cues.of_label(&word.plain, fact) == 0.0;
         head.when.extend(self.habits.sorts.test(reading, &self.habits.columns, fact, own.iter().any(is_sign)));
@@ -294,6 +286,8 @@ impl Builder<'_> {
             Some(Flaw::Leaning)
         } else if !self.habits.is_untidy {
             None
+        } else if self.habits.nouns.has_slip(Use { reading, fact, words: all }) {
+            Some(Flaw::Outvoted)
         } else if !self.habits.columns.is_wide(reading, fact) && others.clone().any(is_twin) {
             Some(Flaw::Fragment)
         } else if !self.habits.columns.is_wide(reading, fact) && others.next().is_some() && !wording().any(is_own) {

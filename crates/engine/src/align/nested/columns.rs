@@ -39,6 +39,8 @@ pub(super) struct Columns {
     last_words: FxHashSet<[String; 3]>,
     /// A label and a cell's name, with whether the text there is a list of three or more, as "salt, oil, rice" is.
     lists: Counter<(String, String, bool)>,
+    /// By a label and a cell's name, the values that texts copy from there.
+    copied: FxHashMap<[String; 2], Counter<String>>,
 }
 
 type Uses<'a> = Vec<(&'a Reading<'a>, CellId)>;
@@ -55,10 +57,14 @@ impl Columns {
         }
         let labels = readings.iter().flat_map(|it| &it.outline.parts).map(|part| part.label().to_owned()).collect();
         let mut columns = Self { wide: wide_labels(readings), labels, ..Self::default() };
-        for Reading { outline, .. } in readings {
+        for Reading { outline, words, .. } in readings {
             for (id, cell) in outline.cells.iter().enumerate() {
                 let is_list = cell.shown().map(|shown| shown.matches(", ").count() > 1);
                 columns.lists.extend(is_list.map(|it| (outline.label_of(id).to_owned(), cell.name.clone(), it)));
+                let place = columns.copied.entry([outline.label_of(id), &cell.name].map(str::to_owned)).or_default();
+                place.extend(
+                    words.iter().any(|word| word.cell == Some(id) && word.is_slot()).then(|| cell.value.clone()),
+                );
                 let last = cell.shown().and_then(|shown| Some(shown.rsplit_once(' ')?.1.to_lowercase()));
                 columns.last_words.extend(last.map(|last| [outline.label_of(id).to_owned(), cell.name.clone(), last]));
             }
@@ -138,6 +144,12 @@ impl Columns {
     pub fn may_be_list(&self, Reading { outline, .. }: &Reading, cell: CellId) -> bool {
         let count = |it| self.lists.get(&(outline.label_of(cell).to_owned(), outline.cells[cell].name.clone(), it));
         count(true).min(count(false)) >= RARE_LABEL
+    }
+
+    /// Whether texts have often copied a value from a cell's place, and always the same one.
+    pub fn never_varies(&self, Reading { outline, .. }: &Reading, cell: CellId) -> bool {
+        let values = self.copied.get(&[outline.label_of(cell), &outline.cells[cell].name].map(str::to_owned));
+        values.is_some_and(|values| values.0.len() == 1 && values.total() >= RARE_LABEL)
     }
 
     pub fn has_lost_noun(&self, reading: &Reading, cell: CellId) -> bool {

@@ -4,7 +4,7 @@
 //! then "the leader of Elm is Ann" is safer than "Elm is lead by Ann", though two writers made that slip.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sentplan_rules::{RuleFile, Wording};
+use sentplan_rules::{Locale, RuleFile, Wording};
 
 use super::sorts::SORT;
 use super::statistics::Counter;
@@ -21,8 +21,11 @@ const SEVERAL: usize = 3;
 /// A word is expected if this share of a label's uses have it, and at least four.
 const NEARLY_ALL: f64 = 0.6;
 
-/// By label, and by label and sort.
-pub(super) struct Consensus(FxHashMap<String, Uses>);
+pub(super) struct Consensus {
+    /// By label, and by label and sort.
+    uses: FxHashMap<String, Uses>,
+    locale: Locale,
+}
 
 #[derive(Default)]
 struct Uses {
@@ -55,20 +58,24 @@ impl Consensus {
             let uses = all.entry(group).or_default();
             uses.best = uses.best.max(uses.likeness(wording));
         }
-        Self(all)
+        Self { uses: all, locale: Locale::new(file.language.as_deref()).unwrap_or_default() }
     }
 
     /// 1 for the wording that is most like the others of its label and sort, and less for the rest.
     pub fn factor(&self, rule: &str, wording: &Wording) -> f64 {
-        let all: Vec<_> = groups(rule, wording).iter().filter_map(|group| self.0.get(group)).collect();
+        let all: Vec<_> = groups(rule, wording).iter().filter_map(|group| self.uses.get(group)).collect();
         let power = SHARPNESS / all.len() as f64;
         all.iter().map(|uses| (uses.likeness(wording) / uses.best).min(1.0).powf(power)).product()
     }
 
-    /// Whether one writer has this wording where several agree on another, or it lacks the words that nearly all have.
+    /// Whether one writer has this wording where several agree on another, or it lacks the words that nearly all have. A
+    /// phrase for a value is only outvoted for the number of a word.
     pub fn is_outvoted(&self, rule: &str, wording: &Wording) -> bool {
-        let all: Vec<_> = groups(rule, wording).iter().filter_map(|group| self.0.get(group)).collect();
-        let Some((label, sort)) = all.first().zip(all.last()).filter(|_| !is_worded(wording)) else { return false };
+        let all: Vec<_> = groups(rule, wording).iter().filter_map(|group| self.uses.get(group)).collect();
+        let Some((label, sort)) = all.first().zip(all.last()) else { return false };
+        if is_worded(wording) {
+            return features(wording).iter().any(|pair| label.prefers_singular(pair, &self.locale));
+        }
         let usual = label.features.0.iter().filter(|&(_, &uses)| uses >= (NEARLY_ALL * label.all).max(4.0));
         let usual: FxHashSet<_> = usual.map(|(feature, _)| feature.clone()).filter(|it| !it.contains(' ')).collect();
         (wording.examples.len() == 1 && sort.most >= SEVERAL)
@@ -77,6 +84,17 @@ impl Consensus {
 }
 
 impl Uses {
+    /// Whether a pair of words begins with a plural, where many writers have the singular: "dogs friendly" for "dog friendly".
+    fn prefers_singular(&self, pair: &str, locale: &Locale) -> bool {
+        let Some((first, second)) = pair.split_once(' ').filter(|(_, it)| it.starts_with(char::is_alphabetic)) else {
+            return false;
+        };
+        let singular = locale.in_number(first, false).filter(|singular| singular != first);
+        singular.is_some_and(|it| {
+            2.0 * self.features.get(&format!("{it} {second}")) >= self.features.get(pair).max(SEVERAL as f64)
+        })
+    }
+
     /// Dice's coefficient between a wording's features and those of the average use.
     fn likeness(&self, wording: &Wording) -> f64 {
         let own = features(wording);

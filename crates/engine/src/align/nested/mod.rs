@@ -10,6 +10,7 @@
 //! 5. [`back_off`] adds the wordings that these imply. [`weights`] and [`consensus`] favour those that many writers share, and
 //!    doubt the others.
 
+mod articles;
 mod assign;
 mod back_off;
 mod chain;
@@ -24,6 +25,7 @@ mod inline;
 mod items;
 mod labels;
 mod names;
+mod nouns;
 mod other_steps;
 mod other_values;
 mod outline;
@@ -34,6 +36,8 @@ mod reading;
 mod references;
 mod relations;
 mod rules;
+mod shapes;
+mod siblings;
 mod sorts;
 mod statistics;
 mod steps;
@@ -49,6 +53,7 @@ use self::assign::Neighbours;
 use self::clauses::Builder;
 use self::columns::Columns;
 use self::cues::Cues;
+use self::nouns::Nouns;
 use self::phrases::Phrases;
 use self::reading::Reading;
 use self::references::References;
@@ -80,6 +85,7 @@ struct Habits {
     syntax: Syntax,
     references: References,
     sorts: Sorts,
+    nouns: Nouns,
     phrases: Phrases,
     relations: Relations,
     /// The usual mark between two sentences.
@@ -87,6 +93,7 @@ struct Habits {
     /// The usual white space after it.
     space: String,
     has_capitals: bool,
+    is_english: bool,
     is_untidy: bool,
     /// Whether the items of a list are said in the plan's order.
     keeps_order: bool,
@@ -143,6 +150,7 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     let habits = Habits {
         locale: corpus.locale.clone(),
         references: References::learn(&readings, &columns, &syntax, is_untidy),
+        nouns: if is_untidy { Nouns::learn(&readings, &syntax, &corpus.locale) } else { Nouns::default() },
         syntax,
         phrases: Phrases::learn(&readings, &cues, &cutter, &columns, is_untidy, |name| {
             rules::is_reserved(name) || slots.rules.contains_key(name)
@@ -153,6 +161,7 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         sorts: if is_untidy { Sorts::learn(&readings, &columns) } else { Sorts::default() },
         keeps_order: keeps_order(&readings),
         has_capitals,
+        is_english: corpus.is_english(),
         is_untidy,
         columns,
         cutter,

@@ -1,11 +1,11 @@
 //! What belongs to a name or to the start of a sentence, and not to the wording around it: articles and capitals.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use sentplan_rules::{Value, Wording};
+use sentplan_rules::Wording;
 
+use super::articles::Article;
 use super::columns::Columns;
 use super::outline::CellId;
 use super::reading::{Reading, Word};
@@ -20,8 +20,6 @@ pub(super) const NAME: &str = "Name";
 const MOSTLY_SMALL: f64 = 15.0;
 /// The weight of a name that the text has had already. It favours the ways of joining facts that need no second mention.
 const NAMED_AGAIN: f64 = 0.1;
-/// An article must open sentences before this many different names.
-const NAMES_WITH_ARTICLE: f64 = 3.0;
 
 /// Writes the first word of each sentence as it would be written inside one. Returns whether sentences had capitals.
 pub(super) fn remove_capitals(corpus: &Corpus, readings: &mut [Reading]) -> bool {
@@ -55,10 +53,9 @@ pub(super) fn remove_capitals(corpus: &Corpus, readings: &mut [Reading]) -> bool
 /// Moves what depends on a name from the wordings to the rule [`NAME`], and returns that rule's wordings: the article of
 /// "the United States", and the small letter of "fast food" where the plans have `Fast food`.
 pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec<Wording> {
-    let (article, small) = (article(columns, readings), small_names(readings));
+    let (article, small) = (Article::learn(columns, readings), small_names(readings));
     let mut wordings = Vec::new();
-    let mut add = |say: String, names: Option<&BTreeSet<String>>, weight: f64| {
-        let listed = names.map(|names| format!("name in [{}]", Vec::from_iter(names.iter().cloned()).join(", ")));
+    let mut add = |say: String, listed: Option<String>, weight: f64| {
         let wording = |tests: Vec<String>, weight| {
             let when = (!tests.is_empty()).then(|| tests.join(" and "));
             Wording {
@@ -76,9 +73,11 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
         let weight = if article.is_some() { (1000.0 * NAMED_AGAIN * weight).round() / 1000.0 } else { weight };
         wordings.push(wording(Vec::from_iter(listed), weight));
     };
-    article.iter().for_each(|(word, names)| add(format!("{word} {{name}}"), Some(names), 1.0));
-    let literals: BTreeSet<_> = small.iter().map(|(_, literal)| literal.clone()).collect();
-    Some(&literals).filter(|it| !it.is_empty()).into_iter().for_each(|it| add("{name|uncap}".into(), Some(it), 0.99));
+    article.iter().for_each(|it| add(format!("{} {{name}}", it.word), Some(it.test.clone()), 1.0));
+    let literals = Vec::from_iter(small.iter().map(|(_, literal)| &**literal).collect::<BTreeSet<_>>());
+    if !literals.is_empty() {
+        add("{name|uncap}".into(), Some(format!("name in [{}]", literals.join(", "))), 0.99);
+    }
     add("{name}".into(), None, 0.98);
     let common_nouns = common_nouns(columns, readings);
     for reading in readings {
@@ -87,20 +86,27 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
             else {
                 continue;
             };
-            let article = article.as_ref().filter(|_| columns.is_referent(reading, cell)).map(|(word, _)| word);
-            let is_indefinite = at > 0 && matches!(&*reading.words[at - 1].plain, "a" | "an");
+            // The article of a value that facts are not about stays in its wording, so the value must not bring another.
+            let has_article = at > 0 && article.as_ref().is_some_and(|it| it.word == reading.words[at - 1].plain);
+            let article = article.as_ref().filter(|_| columns.is_referent(reading, cell)).map(|it| &it.word);
+            let has_indefinite = at > 0 && matches!(&*reading.words[at - 1].plain, "a" | "an");
+            // What a fact is about is a name, though a writer may have "a" before one that names a kind of thing.
+            let is_subject = reading.outline.parts[reading.outline.cells[cell].part].cells[0] == cell;
+            let is_indefinite = has_indefinite && !is_subject;
             if article.is_some() && is_attribute(reading, at) {
                 continue;
             }
             let is_affected = (article.is_some() && !is_indefinite)
-                || article.is_none() && small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
+                || article.is_none()
+                    && !has_article
+                    && small.iter().any(|(name, _)| *name == reading.outline.cells[cell].name);
             let is_common = common_nouns.contains(&place(columns, reading, cell));
             let Some(slot) = word.token.slot().filter(|_| is_affected || is_common) else { continue };
             let expression =
                 if is_common { format!("{}|uncap", slot.expression) } else { format!("{NAME}({})", slot.expression) };
             let slot = Slot { expression, ..slot.clone() };
             reading.words[at].token.term = Term::Slot(slot.into());
-            if at > 0 && !is_common && Some(&reading.words[at - 1].plain) == article {
+            if at > 0 && !is_common && article.is_some() && (has_article || has_indefinite) {
                 take_in_article(&mut reading.words, at);
             }
         }
@@ -108,44 +114,9 @@ pub(super) fn separate_names(columns: &Columns, readings: &mut [Reading]) -> Vec
     wordings
 }
 
-/// The word that is most often all that stands before a name at the start of a sentence, with the names that usually take it.
-fn article(columns: &Columns, readings: &[Reading]) -> Option<(Arc<str>, BTreeSet<String>)> {
-    let (mut opened, mut uses, mut before) = (FxHashSet::default(), Counter::default(), Counter::default());
-    for reading in readings {
-        for (at, word) in reading.words.iter().enumerate() {
-            let cell = copied_text(reading, word).filter(|_| !is_attribute(reading, at) && !word.is_respelled);
-            let Some(cell) = cell.filter(|&cell| columns.is_referent(reading, cell)) else { continue };
-            let (value, last) = (&reading.values[cell], reading.words[..at].last().filter(|word| word.is_wording()));
-            uses.add(value);
-            before.extend(last.map(|last| (&last.plain, value)));
-            let opens = |stretch: &Stretch| stretch.opens_sentence && stretch.words.start + 1 == at;
-            opened.extend(last.filter(|_| reading.stretches.iter().any(opens)).map(|last| (&last.plain, value)));
-        }
-    }
-    let opened: Counter<_> = opened.into_iter().map(|(word, _)| word).collect();
-    let &article = opened.commonest().filter(|word| opened.get(*word) >= NAMES_WITH_ARTICLE)?;
-    let has_own = |value: &Value| value.to_string().to_lowercase().split([' ', '_']).next() == Some(article);
-    // A name with few uses goes by the others that end in the same word: "the Elm Institute", "the Oak Institute".
-    let last_word = |value: &Value| Some(value.to_string().rsplit_once([' ', '_'])?.1.to_owned());
-    let share = |value: &Value| before.get(&(article, value)) / uses.get(&value);
-    let (mut alike, mut alike_with) = (Counter::default(), Counter::default());
-    for &value in uses.0.keys().filter(|value| !has_own(value)) {
-        alike.add(last_word(value));
-        alike_with.add_many(last_word(value), (4.0 * share(value)).round() / 4.0);
-    }
-    let takes_it = |&&value: &&&Value| {
-        let usual =
-            last_word(value).map_or(0.0, |word| alike_with.get(&Some(word.clone())) / (alike.get(&Some(word)) + 1.0));
-        before.get(&(article, value)) + 2.0 * usual > 0.5 * (uses.get(&value) + 2.0) && !has_own(value)
-    };
-    let names: BTreeSet<_> = uses.0.keys().filter(takes_it).map(|value| value.literal()).collect();
-    // A word that comes before all names alike, or before none as a rule, is part of the wordings.
-    (!names.is_empty() && names.len() < uses.0.len()).then(|| (article.clone(), names))
-}
-
 /// Whether a name stands before the last word of its stretch, and after another. An article there is that word's, as in "from
 /// the Elm region".
-fn is_attribute(reading: &Reading, at: usize) -> bool {
+pub(super) fn is_attribute(reading: &Reading, at: usize) -> bool {
     let is_there = |stretch: &Stretch| stretch.words.start + 1 < at && stretch.words.end == at + 2;
     reading.stretches.iter().any(is_there) && reading.words.get(at + 1).is_some_and(Word::is_wording)
 }
@@ -207,7 +178,7 @@ fn small_names(readings: &[Reading]) -> BTreeSet<(String, String)> {
 }
 
 /// The cell of which a word is a plain copy, if that is a text with letters.
-fn copied_text(reading: &Reading, word: &Word) -> Option<CellId> {
+pub(super) fn copied_text(reading: &Reading, word: &Word) -> Option<CellId> {
     let (cell, slot) = word.cell.zip(word.token.slot())?;
     let is_text = reading.values[cell].as_text().is_some_and(|text| text.contains(char::is_alphabetic));
     (is_text && slot.expression == reading.outline.cells[cell].name).then_some(cell)

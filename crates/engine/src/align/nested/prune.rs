@@ -7,7 +7,7 @@ use sentplan_rules::{RuleFile, Segment, Wording, segments};
 use super::names::NAME;
 use super::rules::{ASIDE, CLAUSE, CONJUNCT, MODIFIER, MORE, REFUSED, SENTENCES, STATEMENT, is_after, is_predicate};
 use super::statistics::Counter;
-use super::weights::{facts, is_inlined};
+use super::weights::{facts, is_inlined, is_made_from_label};
 
 /// A column is well served if steps that several writers took lead to its phrases this many times. It takes
 /// four times as many to do without a step that two writers took.
@@ -75,7 +75,8 @@ pub(super) fn drop_lone_steps(file: &mut RuleFile) {
 pub(super) fn drop_rare_sentences(file: &mut RuleFile) {
     let is_free = |(rule, _): &(&String, &Vec<Wording>)| *rule == CLAUSE || is_predicate(rule);
     let wordings = file.rules.iter().filter(is_free).flat_map(|(_, wordings)| wordings);
-    let free = wordings.filter(|it| it.when.is_none() && it.doubt < Some(REFUSED) && facts(it) == 1);
+    let free = wordings
+        .filter(|it| (it.when.is_none() || is_made_from_label(it)) && it.doubt < Some(REFUSED) && facts(it) == 1);
     let labels: FxHashSet<String> =
         free.filter_map(|it| Some(it.plan.as_ref()?.rsplit_once('(')?.0.to_owned() + "(")).collect();
     let is_spare = |wording: &Wording| {

@@ -38,6 +38,9 @@ pub(super) const RESUMED: &str = "Resumed";
 /// A statement whose subject is a pronoun.
 pub(super) const REPRISE: &str = "Reprise";
 
+/// A value after a verb in the singular. It is in doubt if it looks like a list or a plural.
+pub(super) const SINGLE: &str = "Single";
+
 /// A doubt that is just too much for the default `--max-doubt`.
 pub(super) const REFUSED: f64 = 0.55;
 
@@ -45,9 +48,9 @@ pub(super) fn is_reserved(name: &str) -> bool {
     let fixed =
         [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, STATEMENT, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
     fixed.contains(&name)
-        || [sentplan_rules::START, super::names::NAME, ADJUNCT, FURTHER, RESUMED, REPRISE].contains(&name)
+        || [sentplan_rules::START, super::names::NAME, ADJUNCT, FURTHER, RESUMED, REPRISE, SINGLE].contains(&name)
         || name.ends_with(SUBJECT)
-        || [PRONOUN, PREDICATE, ACT].iter().any(|ending| name.ends_with(ending))
+        || [PRONOUN, PREDICATE, ACT, SIBLINGS].iter().any(|ending| name.ends_with(ending))
 }
 
 pub(super) const SUBJECT: &str = "AsSubject";
@@ -56,6 +59,7 @@ const PREDICATE: &str = "Predicate";
 const AFTER: &str = "Following";
 const AFTER_OPENING: &str = "VerbFollowing";
 const ACT: &str = "Act";
+const SIBLINGS: &str = "Siblings";
 
 /// The rule that names a column's value at the start of a clause, or puts a pronoun there.
 pub(super) fn subject(column: &str) -> String {
@@ -94,6 +98,11 @@ pub(super) fn act(label: &str) -> String {
     rule_name([label]) + ACT
 }
 
+/// The rule for the further values of facts that differ in nothing else: "by Ann*, Bea and Cal*".
+pub(super) fn siblings(label: &str) -> String {
+    rule_name([label]) + SIBLINGS
+}
+
 pub(super) fn is_predicate(rule: &str) -> bool {
     rule.ends_with(PREDICATE)
 }
@@ -125,10 +134,14 @@ pub(crate) enum Flaw {
     Outvoted,
     /// It has a word that its label does not account for, and that no other example has for it.
     OwnWord,
+    /// Only one writer has it, and its label has a plain wording.
+    OneWriter,
     /// Its verb is a rare form, which only goes with some subjects.
     Agreeing,
     /// It has words outside all facts, which few other examples have.
     Extra,
+    /// It does not name what it is about, and has no pronoun that is known to stand for that: "the capital is Oslo".
+    Subjectless,
     /// It begins a second clause without a connective.
     RunOn,
     /// It has a word that is only used after another sentence.
@@ -143,7 +156,7 @@ impl Flaw {
     /// What the wording's weight is multiplied by.
     pub fn factor(self) -> f64 {
         match self {
-            Self::OwnWord => 1.0,
+            Self::OwnWord | Self::OneWriter => 1.0,
             Self::Respelled => 0.3,
             Self::Incomplete | Self::Bare | Self::Outvoted | Self::Agreeing => 0.1,
             Self::Implied => 1e-3,
@@ -151,6 +164,7 @@ impl Flaw {
             | Self::Verbless
             | Self::Misplaced
             | Self::Extra
+            | Self::Subjectless
             | Self::RunOn
             | Self::Leaning
             | Self::Foreign => 1e-2,
@@ -184,6 +198,10 @@ impl Flaw {
             }
             Self::Outvoted => (REFUSED, "few examples have it, and most agree on other words"),
             Self::OwnWord => (REFUSED, "it has a word that is not in its label, and that no other example has for it"),
+            Self::OneWriter => (REFUSED, "only one example has it, and the words of its label are safer"),
+            Self::Subjectless => {
+                (REFUSED, "it does not name what it is about, and the sentence before may not show that")
+            }
             Self::Agreeing => (REFUSED, "its verb is a rare form, and nothing shows which subjects take it"),
             Self::Misplaced => (REFUSED, "it has a value beside words that do not seem to suit it"),
             Self::Verbless => (REFUSED, "its sentence has no word that is known to be a verb"),

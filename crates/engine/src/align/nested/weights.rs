@@ -4,6 +4,7 @@
 //! fairly. In untidy examples most wordings have one use, and a count cannot tell a slip from good style. Their words can:
 //! a wording loses weight for each pair of neighbouring words that no other example has.
 
+use rustc_hash::FxHashSet;
 use sentplan_rules::{BackOffStep, RuleFile, START, Segment, Wording, segments};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -11,7 +12,7 @@ use super::consensus::Consensus;
 use super::cues::stems;
 use super::names::NAME;
 use super::other_values::free_predicates;
-use super::rules::{CONJUNCT, Flaw, MODIFIER, RELATIVE, is_after};
+use super::rules::{CONJUNCT, Flaw, MODIFIER, RELATIVE, SINGLE, is_after};
 use super::statistics::Counter;
 use super::verb_forms::RareForms;
 use super::{pronouns, prune};
@@ -35,7 +36,7 @@ const UNSEEN_STEPS: f64 = 4.0;
 /// A name can stand anywhere and a pronoun seldom, so the uses of a pronoun count this many times.
 const PRONOUN: f64 = 24.0;
 /// The same for a clause that leans on the one before, as "which is in Norway" does.
-const LEANING: f64 = 5.0;
+const LEANING: f64 = 10.0;
 /// The factor for each word of a fact's wording in untidy examples. Fewer words claim less.
 const WORD: f64 = 0.8;
 /// The factor for a fact's wording that only one writer has, in untidy examples. Most slips are in those.
@@ -62,20 +63,27 @@ fn blame(wording: &mut Wording, flaw: Flaw) {
 pub(crate) fn weigh(file: &mut RuleFile, is_untidy: bool, is_exempt: impl Fn(&str) -> bool) {
     file.rules.values_mut().for_each(prune::merge_twins);
     let counts = Counts::new(file);
-    let (consensus, rare_forms) = (Consensus::new(file), RareForms::new(file));
+    let checks = is_untidy.then(|| (Consensus::new(file), RareForms::new(file)));
     if is_untidy {
         prune::drop_lone_steps(file);
         prune::drop_rare_sentences(file);
     }
-    for (rule, wordings) in file.rules.iter_mut().filter(|(rule, _)| *rule != NAME && !is_exempt(rule)) {
-        for wording in wordings.iter_mut() {
+    for (rule, wordings) in
+        file.rules.iter_mut().filter(|(rule, _)| ![NAME, SINGLE].contains(&rule.as_str()) && !is_exempt(rule))
+    {
+        // The wordings for siblings have their weights already.
+        for wording in wordings.iter_mut().filter(|it| !(is_made_from_label(it) && is_inlined(it))) {
             // A wording that is made from its label has no writers to agree with.
-            if is_untidy && wording.back_off != Some(BackOffStep::MinimalRule) {
+            if let Some((consensus, rare_forms)) = checks.as_ref().filter(|_| !is_made_from_label(wording)) {
                 wording.weight *= consensus.factor(rule, wording);
                 let outvoted = consensus.is_outvoted(rule, wording).then_some(Flaw::Outvoted);
                 let own_word = counts.has_own_word(rule, wording).then_some(Flaw::OwnWord);
                 let agreeing = rare_forms.are_in(rule, wording).then_some(Flaw::Agreeing);
-                [outvoted, own_word, agreeing].into_iter().flatten().for_each(|flaw| blame(wording, flaw));
+                let alone = is_one_writers(rule, wording) && counts.plain.contains(&scope(rule, wording));
+                [outvoted, own_word, agreeing, alone.then_some(Flaw::OneWriter)]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|flaw| blame(wording, flaw));
             }
             counts.weigh(rule, wording, is_untidy);
         }
@@ -103,6 +111,8 @@ struct Counts {
     anywhere: Counter<String>,
     /// How many have each wording that stands for a value, whatever the value.
     worded: Counter<String>,
+    /// The scopes that have a wording which is made from their label.
+    plain: FxHashSet<String>,
 }
 
 impl Counts {
@@ -115,6 +125,10 @@ impl Counts {
             terms.iter().for_each(|term| counts.anywhere.add_many(term.clone(), uses));
             terms.into_iter().for_each(|term| counts.terms.add_many((scope.clone(), term), uses));
             counts.worded.add_many(wording.say.clone(), if is_worded(wording) { uses } else { 0.0 });
+            // The wording for one of several, or for a plural label, does not serve every value.
+            let is_partial = |tests: &String| tests.contains(" is not sole") || tests.contains("','");
+            let is_plain = is_made_from_label(wording) && !wording.when.iter().any(is_partial);
+            counts.plain.extend(is_plain.then(|| scope.clone()));
             counts.scopes.add_many(scope, if is_inlined(wording) { 0.0 } else { uses });
         }
         counts
@@ -152,12 +166,11 @@ impl Counts {
         let is_pronoun = wording.plan.is_none() && wording.when.as_ref().is_some_and(|it| it.contains(" is topic"));
         let is_fact = is_untidy && scope != rule;
         let words = terms.iter().filter(|term| is_fact && term.starts_with(char::is_lowercase)).count();
-        let is_one_writers = is_fact && count == 1.0 && has_only_names(wording);
         let leaning = terms.iter().filter(|term| is_untidy && [CONJUNCT, RELATIVE, MODIFIER].contains(&term.as_str()));
         let weight = uses
             * LEANING.powi(leaning.count() as i32)
             * WORD.powi(words as i32)
-            * if is_one_writers { ONE_WRITER } else { 1.0 }
+            * if is_untidy && is_one_writers(rule, wording) { ONE_WRITER } else { 1.0 }
             * shared
             * share
             * if is_misplaced { Flaw::Foreign.factor() } else { 1.0 }
@@ -177,6 +190,15 @@ pub(super) fn scope(rule: &str, wording: &Wording) -> String {
         wording.plan.as_deref().filter(|plan| plan.ends_with(')') && !plan.starts_with("_(") && facts(wording) == 1);
     let label = plan.and_then(|plan| plan.rsplit_once('(')).map(|(label, _)| format!("{label}()"));
     label.unwrap_or_else(|| rule.to_owned())
+}
+
+/// Whether a fact's wording has one example.
+fn is_one_writers(rule: &str, wording: &Wording) -> bool {
+    wording.examples.len() == 1 && scope(rule, wording) != rule && has_only_names(wording)
+}
+
+pub(super) fn is_made_from_label(wording: &Wording) -> bool {
+    wording.back_off == Some(BackOffStep::MinimalRule)
 }
 
 /// Whether a wording has no sites but those for names, so that all its other words are its own.
@@ -212,7 +234,7 @@ pub(super) fn terms(wording: &Wording) -> Vec<String> {
         Segment::Words(words) => {
             words.split_word_bounds().filter(|it| !it.trim().is_empty()).map(str::to_lowercase).collect()
         }
-        Segment::Site { rule, argument: Some(name), .. } if rule == NAME => vec![slot(&name)],
+        Segment::Site { rule, argument: Some(name), .. } if rule == NAME || rule == SINGLE => vec![slot(&name)],
         Segment::Slot(expression) => vec![slot(&expression)],
         Segment::Site { rule, .. } => vec![rule],
     };
