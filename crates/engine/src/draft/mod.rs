@@ -136,7 +136,7 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
         for (value, fields) in &analysis.alignment.entities {
             file.entities.entry(value.clone()).or_default().extend(fields.iter().cloned());
         }
-        nested::weigh(&mut file, analysis.alignment.is_untidy, |rule| analysis.slots.rules.contains_key(rule));
+        nested::weigh(&mut file, corpus, analysis.alignment.is_untidy, |rule| analysis.slots.rules.contains_key(rule));
     }
     let choices: Vec<String> = names.values().cloned().collect();
     unexplained.sort_by_key(|(entry, ..)| *entry);

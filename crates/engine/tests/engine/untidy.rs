@@ -136,6 +136,13 @@ fn a_rare_form_of_a_verb_is_not_given_to_new_subjects() {
 }
 
 #[test]
+fn a_writer_s_slip_in_a_or_an_is_not_learned() {
+    let slips = CLUBS.map(|club| format!("rating(of={club}, is=3) => {club} has a average rating of 3."));
+    let slips = slips.into_iter().zip(1..).map(|(line, rating)| line.replace('3', &rating.to_string()));
+    check(&grammar(facts().into_iter().chain(slips)), "rating(of=Oak, is=2) => Oak has an average rating of 2.");
+}
+
+#[test]
 fn a_verb_only_follows_the_values_that_it_was_seen_after() {
     check(&TRIPS, "trip(food=soup, price=7) => Soup is sold for 7.");
     check(&TRIPS, "trip(food=pies, price=7) => Pies are sold for 7.");

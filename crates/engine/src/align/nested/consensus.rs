@@ -39,7 +39,7 @@ struct Uses {
 }
 
 impl Consensus {
-    pub fn new(file: &RuleFile) -> Self {
+    pub fn new(file: &RuleFile, locale: Locale) -> Self {
         let wordings = file.rules.iter().flat_map(|(rule, wordings)| wordings.iter().map(move |it| (rule, it)));
         let wordings = wordings.flat_map(|(rule, it)| groups(rule, it).into_iter().map(move |group| (group, it)));
         let mut all: FxHashMap<String, Uses> = FxHashMap::default();
@@ -58,7 +58,7 @@ impl Consensus {
             let uses = all.entry(group).or_default();
             uses.best = uses.best.max(uses.likeness(wording));
         }
-        Self { uses: all, locale: Locale::new(file.language.as_deref()).unwrap_or_default() }
+        Self { uses: all, locale }
     }
 
     /// 1 for the wording that is most like the others of its label and sort, and less for the rest.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use sentplan_rules::Wording;
+use sentplan_rules::{Locale, Wording};
 
 use super::articles::Article;
 use super::columns::Columns;
@@ -199,6 +199,18 @@ pub(super) fn attach_indefinite_articles(reading: &mut Reading) {
     {
         word.plain = format!("a\u{a0}{}", word.plain).into();
     }
+}
+
+/// Gives each English "a" or "an" before a plain word the form that the word needs. Among many writers, some have "a average".
+pub(super) fn correct_indefinite_articles(wording: &mut Wording, locale: &Locale) {
+    let mut words: Vec<_> = wording.say.split(' ').collect();
+    for at in 1..words.len() {
+        let is_plain = words[at].len() > 1 && words[at].chars().all(char::is_lowercase);
+        if is_plain && matches!(words[at - 1], "a" | "an") {
+            words[at - 1] = if locale.vowel_first(words[at]) { "an" } else { "a" };
+        }
+    }
+    wording.say = words.join(" ");
 }
 
 /// Removes the word before `at`, and gives its place in the text to the one at `at`.

@@ -126,6 +126,8 @@ pub(crate) enum Flaw {
     Bare,
     /// Its words need others around them, or say several facts at once, and few examples have them.
     Fragment,
+    /// It does not name what it is about, and has no pronoun that is known to stand for that: "the capital is Oslo".
+    Subjectless,
     /// None of the words of its sentence is known to be a verb.
     Verbless,
     /// It has a value beside words that do not suit it.
@@ -140,8 +142,6 @@ pub(crate) enum Flaw {
     Agreeing,
     /// It has words outside all facts, which few other examples have.
     Extra,
-    /// It does not name what it is about, and has no pronoun that is known to stand for that: "the capital is Oslo".
-    Subjectless,
     /// It begins a second clause without a connective.
     RunOn,
     /// It has a word that is only used after another sentence.

@@ -10,12 +10,13 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::consensus::Consensus;
 use super::cues::stems;
-use super::names::NAME;
+use super::names::{NAME, correct_indefinite_articles};
 use super::other_values::free_predicates;
 use super::rules::{CONJUNCT, Flaw, MODIFIER, RELATIVE, SINGLE, is_after};
 use super::statistics::Counter;
 use super::verb_forms::RareForms;
 use super::{pronouns, prune};
+use crate::corpus::Corpus;
 
 /// What is taken off each wording's number of uses, so that two count for more than twice one.
 const DISCOUNT: f64 = 0.5;
@@ -60,10 +61,10 @@ fn blame(wording: &mut Wording, flaw: Flaw) {
 
 /// Takes each wording's weight as a factor, or as a number of uses if it has no examples. `is_exempt` tells the rules that
 /// have their weights already.
-pub(crate) fn weigh(file: &mut RuleFile, is_untidy: bool, is_exempt: impl Fn(&str) -> bool) {
+pub(crate) fn weigh(file: &mut RuleFile, corpus: &Corpus, is_untidy: bool, is_exempt: impl Fn(&str) -> bool) {
     file.rules.values_mut().for_each(prune::merge_twins);
     let counts = Counts::new(file);
-    let checks = is_untidy.then(|| (Consensus::new(file), RareForms::new(file)));
+    let checks = is_untidy.then(|| (Consensus::new(file, corpus.locale.clone()), RareForms::new(file)));
     if is_untidy {
         prune::drop_lone_steps(file);
         prune::drop_rare_sentences(file);
@@ -91,6 +92,13 @@ pub(crate) fn weigh(file: &mut RuleFile, is_untidy: bool, is_exempt: impl Fn(&st
     }
     if is_untidy && !has_relations(file) {
         pronouns::keep_after_subjects(file);
+    }
+    if is_untidy && corpus.is_english() {
+        for wordings in file.rules.iter_mut().filter(|(rule, _)| !is_exempt(rule)).map(|(_, wordings)| wordings) {
+            wordings.iter_mut().for_each(|wording| correct_indefinite_articles(wording, &corpus.locale));
+            let mut ids = FxHashSet::default();
+            wordings.retain(|wording| ids.insert(wording.id()));
+        }
     }
     free_predicates(file);
     prune::drop_dead_ends(file);
