@@ -128,11 +128,12 @@ fn sheet(name: &str, language: &str) -> (Grammar, Vec<Example>) {
 fn add(learner: &mut Learner) -> Duration {
     let examples: Vec<Example> = learner.examples().step_by(30).take(21).map(|(_, it)| it.clone()).collect();
     let (mut times, mut file) = (Vec::new(), learner.publish());
+    let mut grammar = Grammar::compile(&file).unwrap();
     for (id, example) in (u64::from(u32::MAX)..).map(ExampleId).zip(examples) {
         let start = Instant::now();
         learner.add(vec![(id, example)]);
-        file = learner.publish_additions(&file, &[id], Need::Wanted);
-        Grammar::compile(&file).unwrap();
+        let next = learner.publish_additions(&file, &[id], Need::Wanted);
+        (grammar, file) = (grammar.compile_next(&file, &next).unwrap(), next);
         times.push(start.elapsed());
     }
     times.sort();
@@ -167,9 +168,12 @@ fn growth() {
     let (examples, (_, grammar)) = (read(name), trained(name));
     let facts = examples.iter().map(|it| &it.plan.children[0].children).filter(|facts| facts.len() == 1).flatten();
     for count in [3, 30, 300] {
-        let plan = |first| Tree::group(facts.clone().cycle().skip(first).take(count).cloned().collect());
-        let plans: Vec<Example> = (0..100).map(|first| Example::new(Tree::list(vec![plan(first)]))).collect();
-        println!("{count} unordered facts: {}", latency(&grammar, &plans));
+        let lists = (0..100).map(|first| facts.clone().cycle().skip(first).take(count).cloned().collect::<Vec<_>>());
+        let groups = lists.clone().map(|facts| vec![Tree::group(facts)]);
+        let time =
+            |plans: Vec<_>| latency(&grammar, &Vec::from_iter(plans.into_iter().map(Tree::list).map(Example::new)));
+        println!("{count} unordered facts: {}", time(groups.collect()));
+        println!("{count} ordered facts: {}", time(lists.collect()));
     }
     let (mut facts, mut text) = (Vec::new(), String::new());
     for example in &examples {

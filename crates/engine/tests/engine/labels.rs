@@ -91,3 +91,12 @@ fn a_wording_is_kept_to_values_of_the_shape_that_it_suits() {
     check(&GRAMMAR, "medals(of=Apex, is=7) => Apex won 7 medals.");
     check_refused(&GRAMMAR, "medals(of=Apex, is=Gold Star)");
 }
+
+#[test]
+fn a_name_keeps_a_hyphen_that_only_some_writers_drop() {
+    let dropped = ["Elm-Hill", "Ash-Vale", "Yew-Park"].map(|club| (club, club.replace('-', " ")));
+    let kept = ["Fir-Side", "Box-End"].map(|club| (club, club.to_owned()));
+    let line = |(club, name)| format!("medals(of={club}, is=7) => {name} won 7 medals.");
+    let grammar = grammar(examples().into_iter().chain(dropped.into_iter().chain(kept).map(line)));
+    check(&grammar, "medals(of=Oak-Lea, is=3) => Oak-Lea won 3 medals.");
+}

@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
+use std::sync::Arc;
 
 use super::NodeId;
 
@@ -15,7 +16,7 @@ pub(crate) enum NodeSet {
     /// Two words from a later one on, which hold any small part of a long plan.
     High(u32, [u64; 2]),
     /// The words from the first to the last that is not zero.
-    Long(u32, Box<[u64]>),
+    Long(u32, Arc<[u64]>),
 }
 
 use NodeSet::{High, Long, Low};
@@ -65,11 +66,27 @@ impl NodeSet {
         span: impl FnOnce(Range<u32>, Range<u32>) -> Range<u32>,
         operation: impl Fn(u64, u64) -> u64,
     ) -> Self {
-        if let (Low(one), Low(other)) = (self, other) {
-            return Low([operation(one[0], other[0]), operation(one[1], other[1])]);
+        match (self, other) {
+            (Low(one), Low(other)) => Low([operation(one[0], other[0]), operation(one[1], other[1])]),
+            _ => self.combine_long(other, span, operation),
         }
-        let (one, other) = (self.words(), other.words());
-        Self::of_words(span(one.span(), other.span()), |at| operation(one.get(at), other.get(at)))
+    }
+
+    /// The result is often one of the two, whose words it can then share.
+    #[inline(never)]
+    fn combine_long(
+        &self,
+        other: &Self,
+        span: impl FnOnce(Range<u32>, Range<u32>) -> Range<u32>,
+        operation: impl Fn(u64, u64) -> u64,
+    ) -> Self {
+        let (one, two) = (self.words(), other.words());
+        if operation(1, 0) == 1 && !one.any(two, |_, other| other, |one, other| operation(one, other) ^ one) {
+            return self.clone();
+        } else if self.is_empty() && operation(0, 1) == 1 {
+            return other.clone();
+        }
+        Self::of_words(span(one.span(), two.span()), |at| operation(one.get(at), two.get(at)))
     }
 
     #[inline]
@@ -85,7 +102,7 @@ impl NodeSet {
         let (first, words) = match self {
             Low(words) => (0, &mut words[..]),
             High(first, words) => (*first, &mut words[..]),
-            Long(first, words) => (*first, &mut words[..]),
+            Long(first, words) => (*first, Arc::make_mut(words)),
         };
         match words.get_mut((node / BITS).wrapping_sub(first) as usize) {
             Some(word) => *word |= 1 << (node % BITS),
@@ -222,11 +239,7 @@ impl BitOr for &NodeSet {
 
     #[inline]
     fn bitor(self, other: Self) -> NodeSet {
-        let span = |one: Range<u32>, two: Range<u32>| match (self.is_empty(), other.is_empty()) {
-            (true, _) => two,
-            (_, true) => one,
-            _ => one.start.min(two.start)..one.end.max(two.end),
-        };
+        let span = |one: Range<u32>, other: Range<u32>| one.start.min(other.start)..one.end.max(other.end);
         self.combine(other, span, |one, other| one | other)
     }
 }
@@ -236,7 +249,7 @@ impl BitOrAssign<&Self> for NodeSet {
     fn bitor_assign(&mut self, other: &Self) {
         if let (Low(own), Low(other)) = (&mut *self, other) {
             *own = [own[0] | other[0], own[1] | other[1]];
-        } else if !other.is_subset(self) {
+        } else {
             *self = &*self | other;
         }
     }

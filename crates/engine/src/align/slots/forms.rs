@@ -51,6 +51,12 @@ fn usual(places: &[&Place]) -> usize {
     }
 }
 
+/// Whether a form changes the marks in a text, though many of the writers who met those marks left them alone.
+fn is_disputed(forms: &[String], form: usize, places: &[&Place]) -> bool {
+    let only = |one, other| places.iter().filter(|place| fits(place, one) && !fits(place, other)).count();
+    forms[form].starts_with("replace(") && !forms[form].contains('|') && 2 * only(0, form) >= only(form, 0)
+}
+
 fn fits(place: &Place, form: usize) -> bool {
     place.sighting.forms >> form & 1 == 1
 }
@@ -63,7 +69,8 @@ impl Style {
         places: &[&Place],
         conditions: &impl Fn(usize) -> &'a Conditions,
     ) -> Self {
-        let style = Self::around(usual(places), corpus, places, &found.columns, conditions);
+        let usual = Some(usual(places)).filter(|&form| !is_disputed(&found.candidate.forms, form, places));
+        let style = Self::around(usual.unwrap_or(0), corpus, places, &found.columns, conditions);
         // Digits suit any number, so between the examples of words and those of digits it is words that need a condition.
         match style.conditional[..] {
             [(digits, _)] if found.candidate.forms[style.usual].starts_with("words") => {
