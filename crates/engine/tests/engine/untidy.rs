@@ -237,3 +237,24 @@ fn a_wording_that_an_addition_would_lose_stays_as_a_last_resort() {
     check_refused(&grammar, "shut(place=Oak)");
     check(&grammar, "open(place=Oak) => Oak is open.");
 }
+
+#[test]
+fn two_reasons_stay_in_the_sentence_of_their_relation() {
+    let mut lines = Vec::from_iter(oddities(20));
+    for at in 0..12 {
+        let (club, town, count) = (CLUBS[at % 8], TOWNS[at % 5], 100 + at);
+        let (advice, place, size) =
+            (format!("join(club={club})"), format!("town(is={town})"), format!("size(is={count})"));
+        lines.extend([
+            format!("why({advice}, {place}) => Try {club} because the ground is in {town}."),
+            format!("why({advice}, {size}) => Try {club} because the squad has {count} members."),
+            format!("both({place}, {size}) => The ground is in {town}. The squad has {count} members."),
+        ]);
+        lines.extend((at < 3).then(|| {
+            let plan = format!("but(both({place}, {size}), {advice})");
+            format!("{plan} => The ground is in {town} and the squad has {count} members, but try {club}.")
+        }));
+    }
+    let text = "Try Oak because the ground is in Bow and the squad has 9 members.";
+    check(&grammar(lines), &format!("why(join(club=Oak), both(town(is=Bow), size(is=9))) => {text}"));
+}

@@ -18,6 +18,9 @@ const PRECIOUS_LOSS: u32 = 100_000;
 /// A derivation fills at most so many sites in a row before it waits in the agenda, which bounds the recursion.
 const SITES_AT_ONCE: u32 = 16;
 
+/// So many of a place's latest solutions are looked through. A text seldom comes back to an earlier history.
+const RECALLED: usize = 256;
+
 /// A solution's position in [`Search::solutions`].
 pub(super) type SolutionId = u32;
 
@@ -52,7 +55,10 @@ impl<S: Nodes> Search<'_, S> {
     /// At least the endings that say `must`. A goal that is asked for other nodes later is solved so as to serve both.
     pub(super) fn solve(&mut self, place: PlaceId, history: History<S>, must: &S) -> Result<Range<u32>, GenerateError> {
         let solutions = std::iter::successors(self.place(place).solution, |&id| self.solutions[id as usize].earlier);
-        let known = solutions.map(|id| &self.solutions[id as usize]).find(|solution| solution.history == history);
+        let known = solutions
+            .take(RECALLED)
+            .map(|id| &self.solutions[id as usize])
+            .find(|solution| solution.history == history);
         let must = match known {
             Some(known) if known.must.is_within(must) => return Ok(known.endings.clone()),
             Some(_) if self.plan.grammar[self.place(place).rule].is_recursive => S::default(),

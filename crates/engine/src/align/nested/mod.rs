@@ -36,6 +36,7 @@ mod reading;
 mod references;
 mod relations;
 mod rules;
+mod scopes;
 mod shapes;
 mod siblings;
 mod sorts;

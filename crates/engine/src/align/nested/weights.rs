@@ -15,7 +15,7 @@ use super::other_values::free_predicates;
 use super::rules::{CONJUNCT, Flaw, MODIFIER, RELATIVE, SINGLE, is_after};
 use super::statistics::Counter;
 use super::verb_forms::RareForms;
-use super::{pronouns, prune};
+use super::{pronouns, prune, scopes};
 use crate::corpus::Corpus;
 
 /// What is taken off each wording's number of uses, so that two count for more than twice one.
@@ -93,7 +93,11 @@ pub(crate) fn weigh(file: &mut RuleFile, corpus: &Corpus, is_untidy: bool, is_ex
     if is_untidy && !has_relations(file) {
         pronouns::keep_after_subjects(file);
     }
+    if is_untidy {
+        scopes::keep_lists_in_relations(file);
+    }
     if is_untidy && corpus.is_english() {
+        scopes::set_off_relatives(file);
         for wordings in file.rules.iter_mut().filter(|(rule, _)| !is_exempt(rule)).map(|(_, wordings)| wordings) {
             wordings.iter_mut().for_each(|wording| correct_indefinite_articles(wording, &corpus.locale));
             let mut ids = FxHashSet::default();

@@ -1,0 +1,39 @@
+//! Keeping clear what a connective or a relative clause applies to, where untidy examples often do not.
+
+use sentplan_rules::{RuleFile, Wording};
+
+use super::rules::{CLAUSE, MORE, PASSAGE, RELATIVE, SENTENCES};
+
+/// How much a relation prefers to have a list of two within its own sentence.
+const WHOLE_SCOPE: f64 = 20.0;
+
+/// In "take a coat because it is cold. It is wet", the second reason is no longer one. So a relation that ends with a list
+/// gets a heavier wording that has it in one clause.
+pub(super) fn keep_lists_in_relations(file: &mut RuleFile) {
+    let Some(wordings) = file.rules.get_mut(PASSAGE) else { return };
+    let within = |wording: &Wording| {
+        let (label, before) =
+            (wording.plan.as_ref()?.strip_suffix("(a, b)")?, wording.say.strip_suffix(&format!("{{{SENTENCES}(b)}}"))?);
+        (!before.contains('.') && !wording.examples.is_empty()).then(|| Wording {
+            plan: Some(format!("{label}(a, b@_(_, _))")),
+            say: format!("{before}{{{CLAUSE}(b)}}"),
+            weight: format!("{:.1e}", WHOLE_SCOPE * wording.weight).parse().unwrap_or(wording.weight),
+            ..wording.clone()
+        })
+    };
+    wordings.extend(Vec::from_iter(wordings.iter().filter_map(within)));
+}
+
+/// "The largest city in Elmshire which is in Norway" picks one of several Elmshires, or cities. A value needs no picking out,
+/// so in English a relative clause that ends a sentence gets a comma.
+pub(super) fn set_off_relatives(file: &mut RuleFile) {
+    let takes_comma = |wording: &Wording| ["which ", "who "].iter().any(|word| wording.say.starts_with(word));
+    if file.rules.get(RELATIVE).is_some_and(|wordings| wordings.iter().all(takes_comma)) {
+        let ending = format!(" {{{RELATIVE}(b)}}{{{MORE}(rest)}}");
+        for wording in file.rules.get_mut(SENTENCES).into_iter().flatten() {
+            if let Some(before) = wording.say.strip_suffix(&ending).filter(|before| before.ends_with('}')) {
+                wording.say = format!("{before},{ending}");
+            }
+        }
+    }
+}
