@@ -100,8 +100,3 @@ fn a_name_keeps_a_hyphen_that_only_some_writers_drop() {
     let grammar = grammar(examples().into_iter().chain(dropped.into_iter().chain(kept).map(line)));
     check(&grammar, "medals(of=Oak-Lea, is=3) => Oak-Lea won 3 medals.");
 }
-
-#[test]
-fn a_relative_clause_about_a_name_has_a_comma() {
-    check(&GRAMMAR, "rival(of=Ida Fox, is=Apex), size(of=Apex, is=12) => Ida Fox dislikes Apex, which has 12 members.");
-}

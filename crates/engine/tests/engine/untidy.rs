@@ -258,3 +258,35 @@ fn two_reasons_stay_in_the_sentence_of_their_relation() {
     let text = "Try Oak because the ground is in Bow and the squad has 9 members.";
     check(&grammar(lines), &format!("why(join(club=Oak), both(town(is=Bow), size(is=9))) => {text}"));
 }
+
+#[test]
+fn a_verb_suits_a_span_of_time_even_where_that_goes_unsaid() {
+    let line = |at: usize| {
+        let (town, miles, price, day) = (TOWNS[at % 5], 3 + at, 200 + at, ["Monday", "Friday", "Sunday"][at / 4 % 3]);
+        let [kind, next] = [at, at + 1].map(|at| ["walk", "ride", "hike"][at % 3]);
+        let (key, word, verb) = match at % 8 {
+            0 | 4 => ("until", "until", "will be"),
+            1 => ("day", "on", "will be"),
+            _ => ("day", "on", "is"),
+        };
+        let (cells, text) = match at / 4 % 5 {
+            0 => (format!("town={town}, miles={miles}"), format!("in {town} of {miles} km")),
+            1 => (format!("price={miles}, town={town}"), format!("at {miles} euros in {town}")),
+            2 => (format!("guide={}", PEOPLE[at % 7]), format!("with {}", PEOPLE[at % 7])),
+            3 => (format!("miles={miles}"), format!("of {miles} km")),
+            _ => (format!("town={town}"), format!("in {town}")),
+        };
+        let plan = format!("trip(kind={kind}, {key}={day}, {cells}), trip(kind={next}, {key}={day}, price={price})");
+        format!("{plan} => It {verb} a {kind} {text} {word} {day}. It {verb} a {next} at {price} euros.")
+    };
+    let grammar = grammar((0..120).map(line).chain(oddities(30)));
+    for (key, text) in [
+        ("day", "It is a walk of 2 km on Friday. It is a ride at 9 euros."),
+        ("until", "It will be a walk of 2 km until Friday. It will be a ride at 9 euros."),
+    ] {
+        check(
+            &grammar,
+            &format!("trip(kind=walk, {key}=Friday, miles=2), trip(kind=ride, {key}=Friday, price=9) => {text}"),
+        );
+    }
+}

@@ -85,9 +85,12 @@ pub(crate) struct Formed {
     by_form: Box<[OnceLock<Option<Formula>>]>,
 }
 
+/// A formula, and how it takes a column's form if it is a slot that does.
+type Compiled = (Arc<Formula>, Option<Arc<Formed>>);
+
 #[derive(Clone, Default)]
 pub(crate) struct Formulas {
-    by_source: IndexMap<Arc<str>, (Arc<Formula>, Option<Arc<Formed>>), FxBuildHasher>,
+    by_source: IndexMap<Arc<str>, Compiled, FxBuildHasher>,
     /// The filters of the columns' forms.
     forms: IndexSet<String, FxBuildHasher>,
 }

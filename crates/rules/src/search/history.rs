@@ -184,7 +184,7 @@ impl<S: Nodes> Search<'_, S> {
         let (plan, template) = (self.plan, &self.plan.grammar[position.template]);
         let pieces = template.pieces_before(position.site as usize);
         if let (Some(target), Some(offset)) = (self.settings.target, &mut history.offset) {
-            *offset = target.read(*offset, pieces, plan, &self.scope(self.offers[position.offer as usize].scope))?;
+            *offset = target.read(*offset, pieces, plan, self.scope(self.offers[position.offer as usize].scope))?;
         }
         if self.settings.trust == Trust::Attested {
             let mut sentence = self.sentences[history.sentence as usize].clone();

@@ -58,6 +58,9 @@ pub(super) struct OpenSite<S> {
     pub later: Prospect<S>,
 }
 
+/// Where the sites of a wording are in [`Search::sites`], and the prospect of them all.
+type OpenSites<S> = (Range<u32>, Prospect<S>);
+
 /// How a site is filled.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Opening {
@@ -77,14 +80,13 @@ impl Opening {
 }
 
 impl<S: Nodes> Search<'_, S> {
-    /// The sites of a wording that is used at `outer`, in [`Search::sites`], and the prospect of them all.
-    /// `None` if one cannot be filled.
+    /// The sites of a wording that is used at `outer`. `None` if one cannot be filled.
     pub(super) fn open_sites(
         &mut self,
         template: &Template,
         outer: ScopeId,
         scope: ScopeId,
-    ) -> Result<Option<(Range<u32>, Prospect<S>)>, GenerateError> {
+    ) -> Result<Option<OpenSites<S>>, GenerateError> {
         let mut sites = SmallVec::<[(PlaceId, Opening, bool); 8]>::new();
         for site in template.sites() {
             let (inner, is_forced) = self.scope_within(site, scope);

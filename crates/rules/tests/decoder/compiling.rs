@@ -14,7 +14,7 @@ fn file(columns: &str, clauses: &str, more: &str) -> RuleFile {
         Clause = [{clauses}]
         {more}"#
     ))
-    .unwrap()
+    .unwrap_or_else(|faults| panic!("{faults}"))
 }
 
 #[test]

@@ -171,6 +171,12 @@ impl Columns {
         self.omissions.get(reading.outline.cells[cell].key()) == Some(&Omit::Always)
     }
 
+    /// Whether texts leave a cell out where the fact before has it too, as they do a day or a town.
+    pub fn is_circumstance(&self, reading: &Reading, cell: CellId) -> bool {
+        let cell = &reading.outline.cells[cell];
+        [cell.key(), cell.column()].iter().any(|key| matches!(self.omissions.get(*key), Some(Omit::When(_))))
+    }
+
     pub fn may_be_left_out(&self, reading: &Reading, cell: CellId) -> bool {
         let is_omitted = self.omissions.contains_key(reading.outline.cells[cell].key());
         self.is_silent(reading, cell) || (is_omitted && is_repeated(reading, cell))

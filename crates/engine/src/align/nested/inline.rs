@@ -64,6 +64,8 @@ impl Builder<'_> {
         let is_narrow = |fact| is_inside(fact) && !self.habits.columns.is_wide(reading, fact);
         let is_loose = self.habits.is_untidy && reading.outline.facts().any(is_narrow);
         let flaw = flaw.max(is_loose.then_some(Flaw::Fragment));
+        let lacks_noun = own.iter().filter_map(|it| it.cell).any(|it| self.habits.columns.has_lost_noun(reading, it));
+        let flaw = flaw.max((lacks_noun && self.habits.is_untidy).then_some(Flaw::Misplaced));
         Some(Unlisted { head: Head { flaw, ..variables.head }, patterns, tokens })
     }
 

@@ -14,6 +14,7 @@ mod articles;
 mod assign;
 mod back_off;
 mod chain;
+mod circumstances;
 mod clauses;
 mod columns;
 mod consensus;

@@ -12,6 +12,7 @@ use libm::lgamma;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::chain::{Chain, Main, first_word};
+use super::circumstances::{Circumstances, MainPhrase};
 use super::columns::Columns;
 use super::cues::PlanCues;
 use super::facets::Facets;
@@ -37,6 +38,7 @@ pub(super) struct Phrases {
     /// to agree with one, and another may be no subject at all.
     openings: FxHashMap<String, String>,
     pub facets: Facets,
+    pub circumstances: Circumstances,
     chain: Chain,
 }
 
@@ -99,8 +101,14 @@ impl Phrases {
             sentence.iter().map(|(kind, word)| (number(kind), word.clone())).collect()
         };
         phrases.chain = Chain::learn(&sentences.iter().map(numbered).collect::<Vec<_>>());
+        let mut mains = Vec::new();
         for (reading, stretch, cut) in cut {
-            for words in &cut[..phrases.main_phrase(reading, stretch, &cut).map_or(0, |main| main.at)] {
+            let Some(Main { at, .. }) = phrases.main_phrase(reading, stretch, &cut) else { continue };
+            mains.extend(cut.get(at).filter(|_| is_untidy).map(|words| {
+                let columns = kind(reading, words.clone()).0;
+                MainPhrase { reading, fact: stretch.fact, columns, words: &reading.words[words.clone()] }
+            }));
+            for words in &cut[..at] {
                 let stem = format!("{}First", phrases.rules[&kind(reading, words.clone())]);
                 phrases.openings.entry(phrases.opening(reading, words.clone())).or_insert_with(|| {
                     let name = unused(&stem, |name| is_taken(name) || names.iter().any(|known| known == name));
@@ -109,7 +117,7 @@ impl Phrases {
                 });
             }
         }
-        phrases
+        Self { circumstances: Circumstances::learn(&mains, columns), ..phrases }
     }
 
     /// A phrase's words, with the test of its value if that may be the subject.

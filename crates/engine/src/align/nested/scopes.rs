@@ -37,3 +37,23 @@ pub(super) fn set_off_relatives(file: &mut RuleFile) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn which_gets_a_comma_at_the_end_of_a_sentence_and_that_gets_none() {
+        let frames = |pronoun: &str| {
+            let frames =
+                ["{Clause(a)} {Relative(b)}{More(rest)}", "{Opening(a)} {Relative(b)} {Conjunct(c)}{More(rest)}"];
+            let mut file = RuleFile::default();
+            file.rules.insert(SENTENCES.into(), frames.map(Wording::new).into());
+            file.rules.insert(RELATIVE.into(), vec![Wording::new(format!("{pronoun} {{Predicate}}"))]);
+            set_off_relatives(&mut file);
+            Vec::from_iter(file.rules[SENTENCES].iter().map(|wording| wording.say.contains(", {Relative")))
+        };
+        assert_eq!(frames("which"), [true, false]);
+        assert_eq!(frames("that"), [false, false]);
+    }
+}

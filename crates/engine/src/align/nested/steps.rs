@@ -1,5 +1,6 @@
 //! The passages of a fact with many columns: its phrases, and the steps from each to the next.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -43,7 +44,7 @@ impl Builder<'_> {
         let verbless = |at: usize| (is_guessed && at == main).then_some(Flaw::Verbless);
         let (mut tokens, mut children) = (Vec::new(), Vec::new());
         for (index, words) in phrases.iter().enumerate().rev() {
-            let phrase = self.phrase(stretch.fact, words.clone(), rule == SEQUEL, index < main)?;
+            let phrase = self.phrase(stretch.fact, words.clone(), rule == SEQUEL, index.cmp(&main))?;
             let sequel = rules::after(&phrase.rule, (index >= main).then_some(&verb));
             let space = tokens.first().map(|first: &Token| first.space.clone());
             let is_run_on =
@@ -69,7 +70,9 @@ impl Builder<'_> {
         (!children.is_empty()).then(|| passage(rule, row, head, tokens, children))
     }
 
-    fn phrase(&mut self, fact: PartId, words: Range<usize>, is_sequel: bool, is_before_verb: bool) -> Option<Passage> {
+    /// `to_verb` is where it stands beside the phrase that has the verb.
+    fn phrase(&mut self, fact: PartId, words: Range<usize>, is_sequel: bool, to_verb: Ordering) -> Option<Passage> {
+        let is_before_verb = to_verb.is_lt();
         let (reading, own) = (self.reading, &self.reading.words[words.clone()]);
         let mut cells = own.iter().filter_map(|word| word.cell);
         let is_lost = reading.outline.cells_of(fact).any(|(cell, _)| !self.is_accounted_for(cell));
@@ -90,6 +93,9 @@ impl Builder<'_> {
             let said = members.filter(|(id, _)| own.iter().any(|word| word.cell == Some(*id)));
             let keys: BTreeSet<_> = said.map(|(_, cell)| cell.name.split('.').nth(1)).collect();
             head.when.push(format!("{group}|length == {}", keys.len()));
+        }
+        if to_verb.is_eq() {
+            head.when.extend(self.habits.phrases.circumstances.tests(reading, fact, own, &self.habits.columns));
         }
         let rule = self.habits.phrases.rule(reading, words.clone(), is_before_verb)?;
         let (row, tokens) = (reading.rows[fact], self.tokens(words.clone()));
