@@ -13,8 +13,8 @@ T = TypeVar("T")
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-# Only two parts of so many rows are held as Python's objects at a time, and Ctrl-C is noticed between them.
-PART_ROWS = 1 << 14
+# Only a few parts of so many rows are held as Python's objects at a time, and Ctrl-C is noticed between them.
+PART_ROWS, PARTS_AT_ONCE = 1 << 14, 3
 
 
 class Model:
@@ -110,10 +110,11 @@ def _parts(speaker: _native.Speaker, rows: Table, threads: int | None) -> Iterat
         yield from map(say, starts)
         return
     # While Python takes one part apart, or puts its texts together, the engine says another.
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(PARTS_AT_ONCE) as pool:
         pending: deque[Future[Texts]] = deque()
         for start in starts:
             pending.append(pool.submit(say, start))
-            if len(pending) == 2:
+            if len(pending) == PARTS_AT_ONCE:
                 yield pending.popleft().result()
-        yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

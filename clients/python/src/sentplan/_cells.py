@@ -154,10 +154,12 @@ class Table:
             said = (dict(zip(OUTPUTS, row, strict=True)) for part in parts for row in zip(*part, strict=True))
             return [{**row, **more} for row, more in zip(self._table, said, strict=True)]
         if self._library == "pandas":
-            types = dict(zip(OUTPUTS, ["string", "string", "float64", "string"], strict=True))
-            frames = [library.DataFrame(dict(zip(OUTPUTS, part, strict=True))).astype(types) for part in parts]
-            whole = library.concat(frames, ignore_index=True)
-            return self._table.assign(**{name: whole[name].array for name in OUTPUTS})
+            types = ["string", "string", "float64", "string"]
+            pieces = [
+                [library.Series(values, dtype=kind) for values, kind in zip(part, types, strict=True)] for part in parts
+            ]
+            columns = [library.concat(series).array for series in zip(*pieces, strict=True)]
+            return self._table.assign(**dict(zip(OUTPUTS, columns, strict=True)))
         if self._library == "polars":
             schema = dict(zip(OUTPUTS, [str, str, float, str], strict=True))
             frames = [library.DataFrame(list(part), schema=schema, orient="col") for part in parts]
