@@ -32,12 +32,8 @@ impl Model {
             return Ok(self.clone());
         }
         let need = if examples.all(|example| self.says_well(example)) { Need::Spare } else { Need::Wanted };
-        Self::published(
-            learner,
-            learner.publish_additions(self.learned(), added, need),
-            self.user().clone(),
-            Some(self),
-        )
+        let file = learner.publish_additions(self.learned(), added, need);
+        Self::published(learner, file, self.user().clone(), Some(self))
     }
 
     fn derives(&self, Example { plan, context, text, .. }: &Example) -> bool {

@@ -28,15 +28,14 @@ impl Model {
     /// The examples that an earlier model said rightly, and that this one cannot say or contradicts. Only those are
     /// said again that a changed wording could apply to.
     pub fn made_worse(&self, before: &Self, examples: &[(ExampleId, &Example)]) -> Vec<ReplayedExample> {
-        let fault = |model: &Self, Example { plan, context, text: own, .. }: &Example, diagnose| match model.generate(
-            plan,
-            context,
-            &Options { diagnose, ..Options::default() },
-        ) {
-            Err(error) => Some((error.to_string(), None)),
-            Ok(outputs) => {
-                let text = outputs.into_iter().next()?.text?;
-                Some((contradiction(own.as_deref().filter(|&own| own != text)?, &text)?, Some(text)))
+        let fault = |model: &Self, Example { plan, context, text: own, .. }: &Example, diagnose| {
+            let options = Options { diagnose, ..Options::default() };
+            match model.generate(plan, context, &options) {
+                Err(error) => Some((error.to_string(), None)),
+                Ok(outputs) => {
+                    let text = outputs.into_iter().next()?.text?;
+                    Some((contradiction(own.as_deref().filter(|&own| own != text)?, &text)?, Some(text)))
+                }
             }
         };
         let worse = |&(id, example): &(ExampleId, &Example)| {

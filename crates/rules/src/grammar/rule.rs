@@ -126,7 +126,7 @@ impl Grammar {
             }
             needs.extend(pattern.into_iter().flat_map(|pattern| self[pattern].needs()));
             let label = pattern.and_then(|it| if let Pattern::Node(label, _) = self[it] { label } else { None });
-            Family { pattern, templates, label, needs: needs.into_iter().collect() }
+            Family { pattern, templates, label, needs: self.symbols.signature(needs) }
         };
         let mut families: Vec<Family> = groups.into_iter().map(family).collect();
         // A pattern counts by its first use in the rule. Its id depends on the files that were compiled before.

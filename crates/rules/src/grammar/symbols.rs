@@ -1,8 +1,9 @@
 //! Small ids for the names, labels and values that a file mentions.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// A name, label or value of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,12 +38,6 @@ impl Signature {
     }
 }
 
-impl FromIterator<Symbol> for Signature {
-    fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Self {
-        symbols.into_iter().map(Self::of).fold(Self::default(), Self::with)
-    }
-}
-
 /// What a symbol stands for. One spelling has a symbol for each role that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -58,6 +53,8 @@ pub(crate) enum Role {
 pub(crate) struct Symbols {
     by_role: [FxHashMap<Arc<str>, Symbol>; 3],
     spellings: Vec<Arc<str>>,
+    /// A hash of each spelling.
+    hashes: Vec<u8>,
 }
 
 impl Symbols {
@@ -68,12 +65,20 @@ impl Symbols {
         }
         let symbol = Symbol(self.spellings.len() as u32);
         self.spellings.push(spelling.into());
+        self.hashes.push((FxBuildHasher.hash_one(spelling) >> 32) as u8);
         self.by_role[role as usize].insert(self.spellings[symbol.0 as usize].clone(), symbol);
         symbol
     }
 
     pub fn find(&self, role: Role, spelling: &str) -> Symbol {
         self.by_role[role as usize].get(spelling).copied().unwrap_or(Symbol::UNKNOWN)
+    }
+
+    /// One that goes by spellings. What it seems to have costs a search effort, which must not depend on how the symbols
+    /// happen to be numbered.
+    pub fn signature(&self, symbols: impl IntoIterator<Item = Symbol>) -> Signature {
+        let hashes = symbols.into_iter().filter_map(|symbol| self.hashes.get(symbol.0 as usize));
+        hashes.map(|&hash| Signature::of(Symbol(hash.into()))).fold(Signature::default(), Signature::with)
     }
 
     pub fn spelling(&self, symbol: Symbol) -> &str {

@@ -46,8 +46,8 @@ pub(super) struct Scopes<S> {
 
 impl<S> Scopes<S> {
     pub fn new(plan: &Plan, room: usize) -> Self {
-        let own = plan.nodes.iter().map(|node| [node.key, node.labels[0], node.labels[1]].into_iter().collect());
-        let mut signatures: Vec<Signature> = own.collect();
+        let own = plan.nodes.iter().map(|node| [node.key, node.labels[0], node.labels[1]]);
+        let mut signatures = Vec::from_iter(own.map(|symbols| plan.grammar.symbols.signature(symbols)));
         for node in (1..plan.nodes.len()).rev().filter(|&node| node != plan.root as usize) {
             let parent = plan.nodes[node].parent as usize;
             signatures[parent] = signatures[parent].with(signatures[node]);
