@@ -37,7 +37,9 @@ impl ContextOptions {
 
     /// A plan's own context, and the flags' for the keys that it lacks.
     pub fn of(&self, example: &Example) -> sentplan_tree::Context {
-        self.pairs().chain(example.context.clone()).collect()
+        let mut context = sentplan_tree::Context::new();
+        context.extend(self.pairs().chain(example.context.clone()));
+        context
     }
 }
 

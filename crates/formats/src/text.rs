@@ -57,6 +57,9 @@ pub(crate) fn column_name(title: &str) -> String {
 
 /// With `\n` for every line break.
 pub(crate) fn unix_lines(text: &str) -> Cow<'_, str> {
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return text.into();
+    }
     let mut pieces = text.split('\r');
     let mut unix = Cow::Borrowed(pieces.next().unwrap_or_default());
     for piece in pieces {

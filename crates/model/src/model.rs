@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use sentplan_rules::{Faults, GenerateError, Grammar, Options, Output, Probability, RuleFile, START, Trust};
 use sentplan_tree::{Context, Dialect, Tree};
+use smallvec::SmallVec;
 
 use crate::compiled::{Compiled, Source};
 use crate::corrections::{StoredCorrection, UserRules};
@@ -174,7 +175,7 @@ impl Model {
         plan: &Tree,
         context: &Context,
         options: &Options,
-    ) -> Result<Vec<(&Compiled, Output)>, GenerateError> {
+    ) -> Result<SmallVec<[(&Compiled, Output); 1]>, GenerateError> {
         let Parts { approved, combined, fallback, is_flat, .. } = &*self.0;
         let wants_approved = options.trust == Trust::Approved;
         if wants_approved && approved.is_none() && self.learned().rules.contains_key(START) {
@@ -183,7 +184,7 @@ impl Model {
         let is_alone = (wants_approved && approved.is_some()) || (combined.is_none() && fallback.is_none());
         let own = approved.iter().map(|it| (it, true));
         let others = combined.iter().chain(fallback).filter(|_| !is_alone).map(|it| (it, false));
-        let (mut found, mut failure) = (Vec::<(&Compiled, Output)>::new(), GenerateError::Untrained);
+        let (mut found, mut failure) = (SmallVec::<[(&Compiled, Output); 1]>::new(), GenerateError::Untrained);
         for (compiled, is_own) in own.chain(others) {
             // Where learned rules are next in line, they come before a guess, and may say a column that this file lacks.
             let own_options = is_own.then(|| Options {

@@ -81,7 +81,7 @@ impl AltoGrammar {
         let options = Options::default();
         let plan = Plan::read(&self.0, plan, &Context::new(), &options).ok()?;
         let settings = Settings { exact_states: EXACT_STATES, ..Settings::new(&options).unrestricted() };
-        let script = Derivations::find(&plan, &settings).ok()?.script.clone()?;
+        let script = Derivations::find(&plan, &settings).ok()?.script?;
         let mut terms = Vec::new();
         for template in script.steps.iter().rev().map(|step| &self.0[step.template]) {
             let fillers: Vec<String> = template.sites().filter_map(|_| terms.pop()).collect();

@@ -46,18 +46,20 @@ impl Printer {
         Self { format, declared_silent: (model.example_count > 0).then(|| silent.collect()) }
     }
 
-    /// `cells` are those of the plans' rows, if they are kept. `say` is called for each plan that could be read, in order.
-    pub fn page(
+    /// Adds plans to a page. `cells` are those of their rows, if they are kept. `say` is called for each plan that could
+    /// be read, in order.
+    pub fn add(
         &self,
+        page: &mut Page,
         plans: &[Result<Record, Fault>],
         cells: &[Vec<String>],
         mut say: impl FnMut(&Record) -> GenerateResult,
-    ) -> Page {
-        let mut page = Page { plan_count: plans.len(), ..Page::default() };
+    ) {
+        page.plan_count += plans.len();
         for (index, plan) in plans.iter().enumerate() {
             let cells = cells.get(index).map_or(&[][..], Vec::as_slice);
             let printed = plan.as_ref().map_err(Fault::to_string).and_then(|record| {
-                self.print(&mut page, record, cells, say(record)).map_err(|cause| located(record, &cause))
+                self.print(page, record, cells, say(record)).map_err(|cause| located(record, &cause))
             });
             if let Err(reason) = printed {
                 match self.format {
@@ -68,7 +70,6 @@ impl Printer {
                 page.failure_count += 1;
             }
         }
-        page
     }
 
     fn print(&self, page: &mut Page, record: &Record, cells: &[String], result: GenerateResult) -> Result<(), String> {

@@ -35,23 +35,33 @@ impl Here {
         let this = Arc::new(self);
         let start = move |piece: Result<Piece, Fault>| {
             let this = this.clone();
-            async move { threads::in_pool(move || this.page(piece?.read()?)).await? }
+            async move { threads::in_pool(move || this.page(piece?)).await? }
         };
         pieces.map(start).buffered(4 * threads::cores()).boxed_local()
     }
 
-    fn page(&self, PlanRows { plans, header, cells, sheet, .. }: PlanRows) -> Result<Page> {
+    fn page(&self, piece: Piece) -> Result<Page> {
         if self.published.rule_count() == 0 {
             bail!("{}", sentplan_rules::GenerateError::Untrained);
         }
         let say = |Record { example, .. }: &Record| {
             generation::say(&self.published, &example.plan, &self.context.of(example), &self.options)
         };
-        let parts = plans.par_chunks(PLANS_AT_ONCE).enumerate().map(|(index, plans)| {
-            self.printer.page(plans, cells.get(index * PLANS_AT_ONCE..).unwrap_or_default(), say)
-        });
-        let mut page = Page { header, sheet, ..Page::default() };
-        parts.collect::<Vec<_>>().into_iter().for_each(|part| page.append(part));
+        let mut page = Page::default();
+        piece.read_in_parts(|PlanRows { plans, header, cells, sheet, .. }| {
+            if page.plan_count == 0 {
+                (page.header, page.sheet) = (header.clone(), sheet.clone());
+            }
+            if plans.len() <= PLANS_AT_ONCE {
+                return self.printer.add(&mut page, plans, cells, say);
+            }
+            let shares = plans.par_chunks(PLANS_AT_ONCE).enumerate().map(|(index, plans)| {
+                let mut share = Page::default();
+                self.printer.add(&mut share, plans, cells.get(index * PLANS_AT_ONCE..).unwrap_or_default(), say);
+                share
+            });
+            shares.collect::<Vec<_>>().into_iter().for_each(|share| page.append(share));
+        })?;
         Ok(page)
     }
 }
@@ -81,8 +91,9 @@ impl ByCalls {
         for batch in Vec::from_iter(plans.iter().flatten()).chunks(size) {
             results.extend(self.say(batch).await?);
         }
-        let mut results = results.into_iter();
-        Ok(Page { header, sheet, ..self.printer.page(&plans, &cells, |_| results.next().unwrap_or_default()) })
+        let (mut results, mut page) = (results.into_iter(), Page { header, sheet, ..Page::default() });
+        self.printer.add(&mut page, &plans, &cells, |_| results.next().unwrap_or_default());
+        Ok(page)
     }
 
     async fn say(&mut self, batch: &[&Record]) -> Result<Vec<GenerateResult>> {

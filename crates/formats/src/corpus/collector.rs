@@ -13,6 +13,9 @@ use crate::source::Source;
 use crate::table::{Cell, Row, Table};
 use crate::text::{tidy, tidy_prose};
 
+/// So many plans fit in a core's own cache, and their memory is still there to serve the next ones.
+const PLANS_IN_A_PART: usize = 16;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
     Examples,
@@ -85,6 +88,8 @@ pub(super) struct Collector<'a> {
     pub said: Said,
     /// The columns that the plans were made of, if they were.
     pub fields: IndexSet<String>,
+    /// Is given the plans in parts as they are read. Only the last part is then left at the end.
+    pub take_part: Option<&'a mut dyn FnMut(&PlanRows)>,
     rows: PlanRows,
     budget: Budget,
 }
@@ -96,7 +101,8 @@ impl<'a> Collector<'a> {
             sheet: source.sheet().map(|sheet| sheet.name.clone()),
             ..PlanRows::default()
         };
-        Self { source, layout, wanted, said: Said::new(), fields: IndexSet::new(), rows, budget: source.budget }
+        let (said, fields) = Default::default();
+        Self { source, layout, wanted, said, fields, take_part: None, rows, budget: source.budget }
     }
 
     /// Takes a record, or the flaw in one. An error is a limit on the whole file.
@@ -147,6 +153,11 @@ impl<'a> Collector<'a> {
         self.rows.plans.push(result);
         if self.rows.plans.len() > MAX_RECORDS {
             return Err(too_many_records(self.source));
+        }
+        if let Some(take) = self.take_part.as_mut().filter(|_| self.rows.plans.len() == PLANS_IN_A_PART) {
+            take(&self.rows);
+            self.rows.plans.clear();
+            self.rows.cells.clear();
         }
         self.spend(memory)
     }

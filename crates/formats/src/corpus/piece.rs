@@ -56,16 +56,28 @@ impl Piece {
     pub fn read(self) -> Result<PlanRows, Fault> {
         match self.0 {
             Content::Read(rows) => Ok(rows),
-            Content::Unread(unread) => unread.read(&mut Said::new()),
+            Content::Unread(unread) => unread.read(&mut Said::new(), None),
         }
+    }
+
+    /// [`Self::read`] for a caller that needs each plan only once. The rows of a spreadsheet are given to it a few at a
+    /// time, which is faster. There is at least one part, and the last may be empty.
+    pub fn read_in_parts(self, mut take: impl FnMut(&PlanRows)) -> Result<(), Fault> {
+        let last = match self.0 {
+            Content::Read(rows) => rows,
+            Content::Unread(unread) => unread.read(&mut Said::new(), Some(&mut take))?,
+        };
+        take(&last);
+        Ok(())
     }
 }
 
 impl Unread {
-    pub fn read(&self, said: &mut Said) -> Result<PlanRows, Fault> {
+    pub fn read(&self, said: &mut Said, take_part: Option<&mut dyn FnMut(&PlanRows)>) -> Result<PlanRows, Fault> {
         let Origin { name, layout } = &*self.origin;
         let source = layout.decode(name, &self.bytes, self.lines_before)?;
         let mut collector = Collector::new(&source, layout, Wanted::Plans);
+        collector.take_part = take_part.map(|take| take as _);
         std::mem::swap(&mut collector.said, said);
         match &self.shape {
             Shape::JsonLines => json::read_lines(&mut collector),

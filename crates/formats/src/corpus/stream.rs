@@ -110,7 +110,7 @@ impl<R: Read> Stream<R> {
         Ok(Piece(match &self.shape {
             Shape::Table(table) if !table.has_plans => Content::Unread(unread),
             // Here a plan may repeat one of an earlier piece, so pieces must be read in turn.
-            _ => Content::Read(unread.read(&mut self.said)?),
+            _ => Content::Read(unread.read(&mut self.said, None)?),
         }))
     }
 }

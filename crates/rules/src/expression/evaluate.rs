@@ -29,6 +29,8 @@ pub(super) const ITEM_SIZE: usize = 16;
 const ALLOWANCE: usize = 1 << 25;
 const FREE: usize = 1 << 11;
 
+type ArgumentValues<'a> = SmallVec<[Option<Cow<'a, Value>>; 3]>;
+
 /// A budget that many evaluations share, so that a file cannot take long by having thousands of costly expressions.
 #[derive(Debug, Default)]
 pub struct Allowance {
@@ -117,7 +119,9 @@ impl<'a> Evaluation<'a> {
     fn write(&self, root: &'a Node, out: &mut String) -> Option<()> {
         match root {
             Node::Call(call) if !call.is_mapped && matches!(call.function.run, Run::Writes(_)) => {
-                self.apply(call, &*self.value(&call.input)?, &self.arguments(call)?, out)?;
+                let (input, mut arguments) = (self.value(&call.input)?, ArgumentValues::new());
+                self.arguments(call, &mut arguments)?;
+                self.apply(call, &input, &arguments, out)?;
             }
             _ => write_plain(&*self.value(root)?, self.locale, out)?,
         }
@@ -184,7 +188,8 @@ impl<'a> Evaluation<'a> {
                 true.into()
             }
             Node::Call(call) => {
-                let (input, arguments) = (self.value(&call.input)?, self.arguments(call)?);
+                let (input, mut arguments) = (self.value(&call.input)?, ArgumentValues::new());
+                self.arguments(call, &mut arguments)?;
                 let result = |input: &Value| {
                     let mut written = String::new();
                     Some(self.apply(call, input, &arguments, &mut written)?.unwrap_or_else(|| Value::text(&written)))
@@ -214,8 +219,9 @@ impl<'a> Evaluation<'a> {
         last.filter(|_| !has_blank)
     }
 
-    fn arguments(&self, call: &'a Call) -> Option<SmallVec<[Option<Cow<'a, Value>>; 3]>> {
-        let mut values = SmallVec::new();
+    /// Fills in the values of a call's arguments. They are too large to be worth moving.
+    #[inline]
+    fn arguments(&self, call: &'a Call, values: &mut ArgumentValues<'a>) -> Option<()> {
         for (argument, (_, takes)) in call.arguments.iter().zip(call.function.parameters) {
             values.push(match argument {
                 Some(Node::Constant(checked)) => Some(Cow::Borrowed(checked)),
@@ -223,10 +229,11 @@ impl<'a> Evaluation<'a> {
                 None => None,
             });
         }
-        Some(values)
+        Some(())
     }
 
     /// Runs a function. One that writes its result to the buffer gives no value.
+    #[inline]
     fn apply(
         &self,
         call: &Call,

@@ -96,10 +96,17 @@ fn calculate(left: Number, operator: Operator, right: Number) -> Option<Number> 
     }
 }
 
+/// Most tests compare a number with zero, or with one that has as many decimals. Neither then needs scaling.
+#[inline]
+fn order_of_numbers(left: &Number, right: &Number) -> Ordering {
+    let is_alike = left.scale() == right.scale() || left.is_zero() || right.is_zero();
+    if is_alike { left.mantissa().cmp(&right.mantissa()) } else { left.cmp(right) }
+}
+
 /// `None` for values of unlike kinds.
 pub(super) fn order(left: &Value, right: &Value) -> Option<Ordering> {
     match (left, right) {
-        (Value::Number(left), Value::Number(right)) => Some(left.cmp(right)),
+        (Value::Number(left), Value::Number(right)) => Some(order_of_numbers(left, right)),
         (Value::Bool(holds), Value::Text(flag)) if matches!(flag.as_str(), "yes" | "no") => {
             Some(holds.cmp(&right.is_true()))
         }
@@ -128,7 +135,7 @@ pub(super) fn are_equal(left: &Value, right: &Value) -> bool {
 pub(crate) fn compare(left: &Value, comparison: Comparison, right: &Value) -> Option<bool> {
     match (left, comparison, right) {
         (_, Comparison::In | Comparison::NotIn, _) => compare_any(left, comparison, right),
-        (Value::Number(left), _, Value::Number(right)) => Some(comparison.accepts(left.cmp(right))),
+        (Value::Number(left), _, Value::Number(right)) => Some(comparison.accepts(order_of_numbers(left, right))),
         _ => compare_any(left, comparison, right),
     }
 }

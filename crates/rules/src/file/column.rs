@@ -96,6 +96,9 @@ impl Column {
             Err(_) if Some(kind) != self.kind => None,
             Err(misread) => return Err(misread),
         };
+        if cell.fields.is_empty() && entities.is_empty() {
+            return Ok(value.or_else(|| Some(Value::text(spelling))));
+        }
         let own = cell.fields.iter().filter(|(name, _)| !name.starts_with('$'));
         let mut fields =
             own.chain(entities.get(spelling).into_iter().flatten()).map(|(name, value)| (&**name, &**value)).peekable();

@@ -63,7 +63,7 @@ pub(super) fn refusal(plan: &Plan, options: &Options, settings: Settings) -> Res
         let is_here = |it: &&Rejection| {
             plan.grammar[it.template].rule == rule && plan.cover(&it.scope.location).is_subset(&plan.cover(place))
         };
-        let rejections: Vec<&Rejection> = search.rejections.iter().filter(is_here).collect();
+        let rejections: Vec<&Rejection> = search.rejections().iter().filter(is_here).collect();
         let lost = &script.lost & &plan.cover(place);
         if let Some(error) = obstacles::unknown_value(plan, &lost, &rejections, Some(rule)) {
             return Ok(error);
@@ -119,7 +119,7 @@ fn unsaid(
     let shown = obstacles::show(plan, node);
     if search.sayable.contains(node) {
         let insisting = Settings { precious: node, ..settings.clone() };
-        let other = Derivations::find(plan, &insisting)?.script.clone().filter(|other| !other.lost.contains(node));
+        let other = Derivations::find(plan, &insisting)?.script.filter(|other| !other.lost.contains(node));
         let rivals = other.map(|other| &other.lost - &script.lost).unwrap_or_default();
         let rivals: Vec<String> = rivals.iter().take(3).map(|rival| obstacles::show(plan, rival)).collect();
         if !rivals.is_empty() {
@@ -131,7 +131,7 @@ fn unsaid(
         }
     }
     let with = |nodes: fn(&Rejection) -> &NodeSet| -> Vec<&Rejection> {
-        search.rejections.iter().filter(|rejection| nodes(rejection).contains(node)).collect()
+        search.rejections().iter().filter(|rejection| nodes(rejection).contains(node)).collect()
     };
     let rejections =
         Some(with(|it| &it.said)).filter(|direct| !direct.is_empty()).unwrap_or_else(|| with(|it| &it.can));

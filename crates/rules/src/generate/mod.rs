@@ -89,10 +89,7 @@ impl Grammar {
     pub fn missing_fields(&self, plan: &Tree, context: &Context, options: &Options) -> Vec<MissingField> {
         let Ok(plan) = Plan::read(self, plan, context, options) else { return Vec::new() };
         let best = |fallback| {
-            Derivations::find(&plan, &Settings { fallback, ..Settings::new(options).unrestricted() })
-                .ok()?
-                .script
-                .clone()
+            Derivations::find(&plan, &Settings { fallback, ..Settings::new(options).unrestricted() }).ok()?.script
         };
         let script = best(Fallback::None).or_else(|| best(Fallback::Diagnose));
         script.map(|script| fields::missing(&plan, &script.steps)).unwrap_or_default()

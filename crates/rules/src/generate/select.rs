@@ -96,7 +96,7 @@ impl<'a> Selection<'a> {
     }
 
     fn first(&self, settings: &Settings) -> Result<Option<Result<Text, Unfit>>, GenerateError> {
-        Ok(Derivations::find(self.plan, settings)?.script.clone().map(|script| self.write(script, settings)))
+        Ok(Derivations::find(self.plan, settings)?.script.map(|script| self.write(script, settings)))
     }
 
     /// The best texts and, if any derivation was passed over, whether one was for its doubt. A banned phrase may be in
@@ -107,7 +107,7 @@ impl<'a> Selection<'a> {
         // Doubt does not depend on how values are written, so the cache can get past it.
         if wanted == 1 {
             let found = Derivations::find(self.plan, &settings)?;
-            if let Ok(text) = found.script.clone().map(|script| self.write(script, &settings)).transpose() {
+            if let Ok(text) = found.script.map(|script| self.write(script, &settings)).transpose() {
                 return Ok((Vec::from_iter(text), found.passed_over.then_some(true)));
             }
         }

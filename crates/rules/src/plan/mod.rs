@@ -155,13 +155,14 @@ impl Plan<'_> {
 
     /// All that the search can learn of the plan without evaluating an expression.
     pub fn shape(&self, out: &mut SmallVec<[u32; 64]>) {
-        for (id, node) in (0..).zip(&self.nodes) {
+        let (start, width) = (out.len(), if self.grammar.compares_values() { 5 } else { 2 });
+        out.resize(start + width * self.nodes.len(), 0);
+        for ((id, node), words) in (0..).zip(&self.nodes).zip(out[start..].chunks_exact_mut(width)) {
             let flags = [self.owed.contains(id), self.values.contains(id), node.tree.is_some()];
             let flags = flags.into_iter().fold(node.kind as u32, |bits, flag| bits << 1 | u32::from(flag));
-            out.push(node.key.0);
-            out.push(node.end << 8 | flags);
-            if self.grammar.compares_values() {
-                out.extend_from_slice(&[node.labels[0].0, node.labels[1].0, node.identity]);
+            (words[0], words[1]) = (node.key.0, node.end << 8 | flags);
+            if let [_, _, spelled, canonical, identity] = words {
+                (*spelled, *canonical, *identity) = (node.labels[0].0, node.labels[1].0, node.identity);
             }
         }
     }

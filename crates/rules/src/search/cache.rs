@@ -4,8 +4,9 @@
 //! give the same answers have the same derivation. For each shape the questions form a decision tree, in the order in
 //! which the search asked them, and its leaves are what the search found.
 
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError};
 
+use crossbeam_utils::sync::ShardedLock;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -22,8 +23,9 @@ const MOST_NODES: usize = 256;
 /// Stands for an answer that no plan has given yet. No branch leads to the first entry.
 const UNSEEN: u32 = 0;
 
+/// With one lock for all readers, cores would spend a fifth of a row's time in passing it to one another.
 #[derive(Default)]
-pub(crate) struct Cache(RwLock<Trees>);
+pub(crate) struct Cache(ShardedLock<Trees>);
 
 #[derive(Default)]
 struct Trees {
@@ -37,12 +39,12 @@ struct Trees {
 enum Entry {
     /// A question, and where no and yes lead.
     Ask(u32, [u32; 2]),
-    Found(Arc<Found>),
+    Found(Box<Found>),
 }
 
 impl Derivations {
     /// What a search finds, from the cache if it is there.
-    pub fn find(plan: &Plan, settings: &Settings) -> Result<Arc<Found>, GenerateError> {
+    pub fn find(plan: &Plan, settings: &Settings) -> Result<Found, GenerateError> {
         let (cache, key) = (&plan.grammar.cache.0, key(plan, settings));
         if let Some(key) = &key
             && let Some(found) = cache.read().unwrap_or_else(PoisonError::into_inner).find(key, plan)
@@ -50,7 +52,7 @@ impl Derivations {
             return Ok(found.clone());
         }
         let mut search = Self::search(plan, settings)?;
-        let found = Arc::new(search.found(plan, settings));
+        let found = search.found(plan, settings);
         if let Some(key) = key.filter(|_| !plan.allowance.is_spent()) {
             cache.write().unwrap_or_else(PoisonError::into_inner).insert(&key, &search, found.clone());
         }
@@ -95,7 +97,7 @@ fn key(plan: &Plan, settings: &Settings) -> Option<SmallVec<[u32; 64]>> {
 }
 
 impl Trees {
-    fn find(&self, key: &[u32], plan: &Plan) -> Option<&Arc<Found>> {
+    fn find(&self, key: &[u32], plan: &Plan) -> Option<&Found> {
         let mut at = *self.roots.get(key)?;
         loop {
             match &self.entries[at as usize] {
@@ -108,7 +110,7 @@ impl Trees {
         }
     }
 
-    fn insert(&mut self, key: &[u32], search: &Derivations, found: Arc<Found>) {
+    fn insert(&mut self, key: &[u32], search: &Derivations, found: Found) {
         if self.bytes > CAPACITY {
             *self = Self::default();
         }
@@ -138,7 +140,7 @@ impl Trees {
             self.bytes += size_of::<Entry>() + if is_new { 64 + size_of::<Scope>() } else { 0 };
         }
         let steps = found.script.as_ref().map_or(0, |script| 2 * size_of_val(&script.steps[..]));
-        self.bytes += size_of::<Found>() + size_of::<Script>() + steps + size_of_val(&found.rejections[..]);
-        self.entries.push(Entry::Found(found));
+        self.bytes += size_of::<Found>() + size_of::<Script>() + steps + size_of_val(found.rejections());
+        self.entries.push(Entry::Found(found.into()));
     }
 }

@@ -31,14 +31,21 @@ pub(crate) struct Derivations {
 }
 
 /// The part of a search's outcome that the cache keeps.
+#[derive(Clone)]
 pub(crate) struct Found {
     /// The best derivation. With a variety above 1, the best of the first [`TRIES`] that is within the limit of doubt.
     pub script: Option<Arc<Script>>,
     /// Whether a better one had too much doubt.
     pub passed_over: bool,
     /// In a diagnosis: the wordings that did not apply, and what those that did could say.
-    pub rejections: Vec<Rejection>,
+    rejections: Option<Arc<[Rejection]>>,
     pub sayable: NodeSet,
+}
+
+impl Found {
+    pub fn rejections(&self) -> &[Rejection] {
+        self.rejections.as_deref().unwrap_or_default()
+    }
 }
 
 impl Derivations {
@@ -71,7 +78,8 @@ impl Derivations {
             };
             path = ranked.find(is_sure).map(|(path, _)| path);
         }
-        let (rejections, sayable) = (std::mem::take(&mut self.rejections), self.sayable.clone());
+        let rejections = (!self.rejections.is_empty()).then(|| std::mem::take(&mut self.rejections).into());
+        let sayable = self.sayable.clone();
         Found { script: path.map(|path| Arc::new(self.script(plan, path))), passed_over, rejections, sayable }
     }
 }

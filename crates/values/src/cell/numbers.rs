@@ -8,6 +8,7 @@ use crate::{Decimal, Locale, ToPrimitive};
 const SHORTEST_SIGNED_CODE: usize = 8;
 
 /// A cell that is a number with a decimal point, with a decimal comma, or with either.
+#[derive(Debug)]
 pub(super) struct NumberCell {
     with_point: Option<Decimal>,
     with_comma: Option<Decimal>,
@@ -43,16 +44,26 @@ pub fn canonical_number(text: &str) -> Option<Decimal> {
 }
 
 impl NumberCell {
+    fn only(number: Decimal, sign: Option<char>) -> Self {
+        Self { with_point: Some(number), with_comma: None, sign, is_code: false }
+    }
+
     pub(super) fn parse(cell: &str, is_typed: bool) -> Option<Self> {
-        let only = |number, sign| Self { with_point: Some(number), with_comma: None, sign, is_code: false };
         if is_typed {
             let figure = cell.strip_suffix('%');
-            return Some(only(denoised(canonical_number(figure.unwrap_or(cell))?), figure.map(|_| '%')));
+            return Some(Self::only(denoised(canonical_number(figure.unwrap_or(cell))?), figure.map(|_| '%')));
         }
+        if let Some(number) = bare(cell) {
+            return Some(Self { with_comma: (number.scale() == 0).then_some(number), ..Self::only(number, None) });
+        }
+        Self::parse_any(cell)
+    }
+
+    fn parse_any(cell: &str) -> Option<Self> {
         let Some(start) = cell.bytes().position(|byte| byte.is_ascii_digit() || byte == b'.') else {
             // The accounting format shows zero as "$ -".
             let sign = cell.chars().find(|&c| is_unit_sign(c))?;
-            return is_dash(cell.replacen(sign, "", 1).trim()).then(|| only(Decimal::ZERO, Some(sign)));
+            return is_dash(cell.replacen(sign, "", 1).trim()).then(|| Self::only(Decimal::ZERO, Some(sign)));
         };
         let (before, rest) = cell.split_at(start);
         let (body, after) = rest.split_at(rest.bytes().rposition(|byte| byte.is_ascii_digit())? + 1);
@@ -103,6 +114,21 @@ impl NumberCell {
     pub(super) fn read(&self, mark: char) -> Option<Decimal> {
         if mark == ',' { self.with_comma } else { self.with_point }
     }
+}
+
+/// A cell such as "-1234.5", as most are: it has at most two decimals, so no language reads it otherwise.
+fn bare(cell: &str) -> Option<Decimal> {
+    let unsigned = cell.strip_prefix('-').unwrap_or(cell).as_bytes();
+    let (whole, fraction) = match unsigned {
+        [whole @ .., b'.', _] | [whole @ .., b'.', _, _] => (whole, &unsigned[whole.len() + 1..]),
+        whole => (whole, &[][..]),
+    };
+    if !(1..=16).contains(&whole.len()) || matches!(whole, [b'0', _, ..]) {
+        return None;
+    }
+    let add = |units: i64, digit: &u8| digit.is_ascii_digit().then(|| 10 * units + i64::from(digit - b'0'));
+    let size = Decimal::new(whole.iter().chain(fraction).try_fold(0, add)?, fraction.len() as u32);
+    Some(if unsigned.len() < cell.len() { -size } else { size })
 }
 
 /// Digits with a decimal mark, times ten to a power. The result keeps the decimals that are written.
@@ -175,4 +201,24 @@ pub fn first_figure(text: &str, locale: &Locale) -> Option<Decimal> {
     let is_negative =
         before.strip_suffix(['-', '\u{2212}']).is_some_and(|before| !before.ends_with(char::is_alphanumeric));
     Some(if is_negative { -size } else { size })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::NumberCell;
+
+    #[test]
+    fn a_bare_number_is_read_as_any_other() {
+        let mut cells = vec![String::new(), "9".repeat(13)];
+        for _ in 0..6 {
+            cells
+                .extend(cells.clone().iter().flat_map(|cell| ["0", "7", ".", "-"].map(|next| format!("{cell}{next}"))));
+        }
+        for cell in cells {
+            // As they are printed, since `==` takes 7.0 for 7, and -0 for 0.
+            let [bare, any] =
+                [NumberCell::parse(&cell, false), NumberCell::parse_any(&cell)].map(|it| format!("{it:?}"));
+            assert_eq!(bare, any, "{cell}");
+        }
+    }
 }

@@ -56,6 +56,13 @@ pub(super) fn takes_an(text: &str) -> bool {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
         return number_takes_an(text);
     }
+    // Most words are settled by their first letter, unless that is said by its name.
+    if let [first, b'a'..=b'z', ..] = text.as_bytes()
+        && first.is_ascii_alphabetic()
+        && !b"aehiouxy".contains(&first.to_ascii_lowercase())
+    {
+        return false;
+    }
     let word: String =
         text.nfd().take_while(|c| !c.is_ascii() || c.is_ascii_alphabetic()).filter(char::is_ascii).collect();
     let capitals = &word[..word.bytes().take_while(u8::is_ascii_uppercase).count()];

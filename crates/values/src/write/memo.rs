@@ -1,19 +1,20 @@
 //! A bounded cache for words that are slow to look up.
 
 use std::hash::Hash;
-use std::sync::{PoisonError, RwLock};
+use std::sync::PoisonError;
 
+use crossbeam_utils::sync::ShardedLock;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 /// A full cache starts again, so that rows which all differ cannot fill the memory.
 const MOST_ENTRIES: usize = 4096;
 
-pub(super) struct Memo<K>(RwLock<FxHashMap<K, Option<SmolStr>>>);
+pub(super) struct Memo<K>(ShardedLock<FxHashMap<K, Option<SmolStr>>>);
 
 impl<K> Default for Memo<K> {
     fn default() -> Self {
-        Self(RwLock::default())
+        Self(ShardedLock::default())
     }
 }
 
