@@ -29,6 +29,6 @@ pub use generate::{
 };
 pub use grammar::Grammar;
 pub use pattern::{pattern_label, pattern_literal, pattern_variables};
-pub use sentplan_values::cell::{DateOrder, Kind, Misread, Notation};
+pub use sentplan_values::cell::{DateOrder, Kind, Misread, Notation, is_currency_sign};
 pub use sentplan_values::moment::{Date, DateTime, Duration, Time};
 pub use sentplan_values::{Decimal as Number, Locale, UnknownLanguage};

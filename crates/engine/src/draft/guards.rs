@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sentplan_rules::{Kind, Omit, Value, Wording};
+use sentplan_rules::{Kind, Omit, Value, Wording, is_currency_sign};
 use sentplan_tree::field;
 
 use super::wording::Draft;
@@ -52,7 +52,7 @@ impl<'a> Guards<'a> {
             let is_tested = draft.condition.tests.iter().any(|test| test.columns == [column] && test.tells_value);
             let follows_currency = at > 0
                 && all.space(symbol).is_empty()
-                && all.word(symbols[at - 1]).is_some_and(|it| it.ends_with(['$', '£', '€', '¥', '₹']));
+                && all.word(symbols[at - 1]).is_some_and(|it| it.ends_with(is_currency_sign));
             match (&corpus.column(column).declared.omit, corpus.column(column).kind) {
                 (Omit::When(omit), _)
                     if corpus

@@ -87,3 +87,38 @@ fn zero_has_words_of_its_own_however_it_is_spelled() {
     check(&grammar, "firm=Yew, shares=0.00 => Yew reported. Its shares were unchanged.");
     check(&grammar, "firm=Yew, shares=7 => Yew reported. Its shares rose 7%.");
 }
+
+#[test]
+fn whole_prices_teach_no_single_decimal() {
+    let english = grammar([
+        "car=Ash, miles=17350, price=6950 => The Ash has done 17,350 miles and costs £6,950.",
+        "car=Elm, miles=820, price=12400 => The Elm has done 820 miles and costs £12,400.",
+    ]);
+    check(&english, "car=Oak, miles=910.5, price=7250.5 => The Oak has done 910.5 miles and costs £7,250.50.");
+    check(&english, "car=Oak, miles=910, price=7250.00 => The Oak has done 910 miles and costs £7,250.");
+
+    let lines =
+        ["ware=Tisch, preis=1200 => Der Tisch kostet 1200 €.", "ware=Stuhl, preis=85 => Der Stuhl kostet 85 €."];
+    let german = learner(lines.map(example).into(), in_language("de")).grammar();
+    check(&german, "ware=Schrank, preis=1499.9 => Der Schrank kostet 1499,90 €.");
+
+    let tenths =
+        grammar(["firm=Ash, sales=4.5 => Ash sold $4.5 million.", "firm=Elm, sales=7 => Elm sold $7 million."]);
+    check(&tenths, "firm=Oak, sales=8.2 => Oak sold $8.2 million.");
+}
+
+#[test]
+fn three_decimals_among_whole_numbers_could_be_thousands() {
+    for (language, doubtful) in [("en", "17.350"), ("de", "\"17,350\"")] {
+        let lines = ["car=Ash, km=17350 => Ash: 17350 km.", "car=Elm, km=820 => Elm: 820 km."];
+        let whole = learner(lines.map(example).into(), in_language(language)).grammar();
+        let refusal = best(&whole, &format!("car=Oak, km={doubtful}"), &Options::default()).unwrap_err().to_string();
+        assert!(refusal.contains("thousands or decimals"), "{refusal}");
+    }
+    let whole = grammar(["car=Ash, km=17350 => Ash: 17350 km.", "car=Elm, km=820 => Elm: 820 km."]);
+    check(&whole, r#"car=Oak, km="17,350" => Oak: 17350 km."#);
+    check(&whole, "car=Oak, km=17.35 => Oak: 17.35 km.");
+
+    let mixed = grammar(["car=Ash, km=17.5 => Ash: 17.5 km.", "car=Elm, km=820 => Elm: 820 km."]);
+    check(&mixed, "car=Oak, km=17.351 => Oak: 17.351 km.");
+}

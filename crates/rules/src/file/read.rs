@@ -239,7 +239,9 @@ fn column_key(column: &mut Column, key: &str, item: &Item) -> Read<()> {
         }
         "values" => column.values = texts(key, item)?,
         "blank" => column.blank = texts(key, item)?,
-        "decimal" => column.notation.decimal = Some(one_of(key, item, &[(".", '.'), (",", ',')])?),
+        "decimal" => {
+            column.notation.decimal = Some(one_of(key, item, &[".", ",", ""].map(|mark| (mark, mark)))?.into())
+        }
         "order" => column.notation.order = Some(one_of(key, item, &keys::ORDERS)?),
         "sign" => column.notation.sign = Some(text(key, item)?),
         "accounting" => column.notation.accounting = item.as_bool().ok_or_else(|| wrong(key, item, "true or false"))?,

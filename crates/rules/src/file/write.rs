@@ -87,7 +87,7 @@ fn column(column: &Column) -> String {
         ("omit", omit),
         ("values", array(&column.values)),
         ("blank", array(&column.blank)),
-        ("decimal", column.notation.decimal.map(|mark| quoted(&mark.to_string()))),
+        ("decimal", column.notation.decimal.as_deref().map(quoted)),
         ("order", name_of(column.notation.order, &keys::ORDERS)),
         ("sign", column.notation.sign.as_deref().map(quoted)),
         ("accounting", column.notation.accounting.then(|| "true".into())),

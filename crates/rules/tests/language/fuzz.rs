@@ -205,7 +205,7 @@ fn a_written_number_reads_back_as_itself() {
     let (mut random, fixed) = (ChaCha8Rng::seed_from_u64(4), Expression::parse("x|fixed").unwrap());
     for locale in ["en", "de", "fr", "en-IN", "de-CH"].map(|tag| Locale::or_default(Some(tag))) {
         let mut column = Column { kind: Some(Kind::Number), ..Column::default() };
-        column.notation.decimal = Some(locale.decimal_mark());
+        column.notation.decimal = Some(locale.decimal_mark().into());
         for _ in 0..1000 {
             let number = Value::Number(Number::new(
                 random.random::<i64>() >> random.random_range(10..64),

@@ -100,6 +100,9 @@ fn number_notation(cells: &[(&str, Option<Kind>)], locale: &Locale) -> Option<No
     };
     // Where the language groups with points, only the examples can vouch for a reading of "1.200".
     let is_needed = if local == ',' { has_ambiguous || (mark == ',' && shown(',') > 0) } else { mark == ',' };
+    let are_whole = !cells.iter().any(|(cell, _)| cell.contains(mark))
+        && numbers.iter().all(|(number, _)| number.read(mark).is_none_or(|value| value.is_integer()));
+    let decimal = if is_needed { Some(mark.into()) } else { are_whole.then(String::new) };
 
     // Among shares of 1, "25%" could be 0.25, but they could also be small percentages.
     let is_share = |number: &NumberCell| number.read(mark).is_some_and(|value| value.abs() <= Decimal::ONE);
@@ -111,5 +114,5 @@ fn number_notation(cells: &[(&str, Option<Kind>)], locale: &Locale) -> Option<No
         None => are_shares.then(String::new),
     };
     let accounting = cells.iter().any(|(cell, _)| cell.contains('('));
-    Some(Notation { decimal: is_needed.then_some(mark), order: None, sign, accounting })
+    Some(Notation { decimal, order: None, sign, accounting })
 }

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use flags::flag_word;
 pub use infer::Inferred;
-pub use numbers::{canonical_number, first_figure};
+pub use numbers::{canonical_number, first_figure, is_currency_sign};
 
 use crate::moment::{Date, DateTime, Duration, Time};
 use crate::{Decimal, Locale};
@@ -76,8 +76,8 @@ pub enum DateOrder {
 /// How the cells of one column are spelled. The default reads each cell by itself and by the language.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notation {
-    /// The decimal mark, which settles cells such as "1.200" and "1,200".
-    pub decimal: Option<char>,
+    /// The decimal mark, which settles cells such as "1.200" and "1,200", or "" where numbers are whole as a rule.
+    pub decimal: Option<String>,
     /// The order of day and month, which settles cells such as "03/04/2027".
     pub order: Option<DateOrder>,
     /// The only currency or percent sign that cells may have, or "" for none. The wordings can serve only one.
@@ -188,12 +188,15 @@ impl Notation {
             return Some(Ok(Cell::Number(Decimal::ZERO)));
         }
         let number = NumberCell::parse(cell, is_typed)?;
-        let mark = match self.decimal {
+        let mark = match self.decimal.as_deref() {
             _ if !number.is_ambiguous() => number.shown_mark().unwrap_or('.'),
-            Some(mark) => mark,
+            Some(".") => '.',
+            Some(",") => ',',
+            // Among whole numbers, three decimals are less likely than thousands that were saved in another language.
+            Some(_) if cell.contains(locale.decimal_mark()) => return Some(Err(Cause::UnknownMark)),
             // Programs save a decimal point whatever the language, and people a point between thousands.
-            None if locale.decimal_mark() == ',' && cell.contains('.') => return Some(Err(Cause::UnknownMark)),
-            None => locale.decimal_mark(),
+            _ if locale.decimal_mark() == ',' && cell.contains('.') => return Some(Err(Cause::UnknownMark)),
+            _ => locale.decimal_mark(),
         };
         let value = number.read(mark)?;
         Some(match (number.sign, self.sign.as_deref()) {

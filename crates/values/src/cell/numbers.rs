@@ -18,8 +18,13 @@ pub(super) struct NumberCell {
     pub is_code: bool,
 }
 
+/// Whether a character is a sign such as `$` or `€`.
+pub fn is_currency_sign(c: char) -> bool {
+    matches!(c, '$' | '¢'..='¥' | '฿' | '￥' | '\u{20a0}'..='\u{20cf}')
+}
+
 fn is_unit_sign(c: char) -> bool {
-    matches!(c, '%' | '$' | '¢'..='¥' | '฿' | '￥' | '\u{20a0}'..='\u{20cf}')
+    c == '%' || is_currency_sign(c)
 }
 
 pub(super) fn is_dash(cell: &str) -> bool {

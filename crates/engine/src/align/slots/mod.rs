@@ -3,6 +3,7 @@
 //! Each candidate of the [vocabulary] is [searched](search) for, rivals for one [place](places) are settled by the whole
 //! corpus, and the [forms] of each value are learned. A text is then a row of words and slots.
 
+mod amounts;
 mod calendar;
 mod endings;
 mod forms;
@@ -54,7 +55,7 @@ impl Slots {
     pub fn find(corpus: &Corpus, whole: Option<&Self>, interrupt: &Interrupt) -> Self {
         let search = Search::new(corpus);
         let candidates = whole.map_or_else(|| likely_candidates(&search, interrupt), |whole| whole.used.clone());
-        let (found, places) = locate(&search, candidates, 1, interrupt);
+        let (mut found, places) = locate(&search, candidates, 1, interrupt);
 
         let forms = corpus.columns.values().map(|column| column.declared.form.clone()).collect();
         let mut slots = Self { usage: vec![Usage::default(); corpus.columns.len()], forms, ..Self::default() };
@@ -73,6 +74,7 @@ impl Slots {
         order.sort_by_key(|&index| std::cmp::Reverse(own[index].len()));
         for index in order {
             let its_places: Vec<_> = own[index].iter().map(|&(entry, index)| &places[entry][index]).collect();
+            amounts::use_forms_of_money(&search, &mut found[index], &its_places);
             let style = Style::learn(corpus, &found[index], &its_places, &conditions);
             let spelled = slots.spell(&search, &found[index], &style, &its_places, &places);
             for (at, slot, bytes) in spelled {

@@ -63,6 +63,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         digits(it, &Digits { places: it.whole(0), trim: it.flag(1), point: it.text(2), ..Digits::default() }, out)
     })
     .with(0, &[PLACES, TRIM, POINT]),
+    Function::writes("amount", NUMBER, |it, out| {
+        let places = Some(it.number()?.normalize().scale()).filter(|&places| places > 0).map(|places| places.max(2));
+        let group_from = it.value(0).is_none_or(Value::is_true).then_some(4);
+        digits(it, &Digits { places, group_from, ..Digits::default() }, out)
+    })
+    .with(0, &[("grouped", Takes::Flag)]),
     Function::writes("signed", NUMBER.or(Kinds::TEXT), |it, out| {
         let written = it.written()?;
         let is_positive = !written.starts_with(['-', '+']) && written.contains(|c| matches!(c, '1'..='9'));
