@@ -33,14 +33,15 @@ fn a_column_declares_no_more_than_it_needs() {
         en: 24.6%; #3% => kind = "number", sign = "%"
         en: 0.25; 1 => kind = "number", sign = ""
         en: $5; €6 => kind = "text"
-        en: 30; -; n/a => kind = "number", blank = ["-", "n/a"]
+        en: 30; -; n/a => kind = "number", blank = ["-", "n/a"], decimal = ""
         en: 30; -; (4.5) => kind = "number", accounting = true
         en: red; -; n/a => kind = "text"
         en: 1; 2; many => kind = "text"
         en: 97205; 02134 => kind = "text"
         en: +49; +33 => kind = "text"
-        en: +4; -3; 0 => kind = "number"
-        en: 1; 0 => kind = "number"
+        en: +4; -3; 0 => kind = "number", decimal = ""
+        en: 4.0; 3.0 => kind = "number"
+        en: 1; 0 => kind = "number", decimal = ""
         de: ja; Nein; WAHR => kind = "flag"
         en: 25/03/2027; 01/02/2027 => kind = "date", order = "day_first"
         en: 2027-03-04 00:00:00; 2027-03-05 => kind = "date"
@@ -78,7 +79,11 @@ fn a_new_cell_is_read_as_the_examples_were_or_refused() {
         en: 10000 / 02134 => 02134
         en: 10000 / +4930123456 => +4930123456
         en: 1 / 1,200 => 1200
-        de: 1 / 1,200 => 1.2
+        en: 1 / 1.200 => could have thousands or decimals
+        en: 1 / #1.125 => 1.125
+        en: 1.5 / 1.200 => 1.2
+        de: 1 / 1,200 => could have thousands or decimals
+        de: 2,5 / 1,200 => 1.2
         de: 2.5 / 1.200 => could have thousands or decimals
         de: 2,5 / 1.200 => 1200
         de: 2,5 / #349.125 => 349.125

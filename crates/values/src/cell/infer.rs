@@ -100,8 +100,8 @@ fn number_notation(cells: &[(&str, Option<Kind>)], locale: &Locale) -> Option<No
     };
     // Where the language groups with points, only the examples can vouch for a reading of "1.200".
     let is_needed = if local == ',' { has_ambiguous || (mark == ',' && shown(',') > 0) } else { mark == ',' };
-    let are_whole = !cells.iter().any(|(cell, _)| cell.contains(mark))
-        && numbers.iter().all(|(number, _)| number.read(mark).is_none_or(|value| value.is_integer()));
+    let is_whole = |number: &NumberCell| number.read(mark).or(number.read('.')).is_some_and(|value| value.is_integer());
+    let are_whole = numbers.iter().all(|(number, _)| is_whole(number)) && !cells.iter().any(|it| it.0.contains(mark));
     let decimal = if is_needed { Some(mark.into()) } else { are_whole.then(String::new) };
 
     // Among shares of 1, "25%" could be 0.25, but they could also be small percentages.
