@@ -268,7 +268,15 @@ public final class Worker {
     var chart = new Chart(edges, new NBestPruningStrategy(Math.max(count, BEAM)));
     chart.newBestTimeLimit = PATIENCE_MILLISECONDS;
     chart.initialize();
-    chart.combine((int) Math.max(1, deadline - System.currentTimeMillis()), false);
+    try {
+      chart.combine((int) Math.max(1, deadline - System.currentTimeMillis()), false);
+    } catch (NullPointerException failure) {
+      // So the jars of 2009 end a search in which no word fits.
+      if (chart.bestEdge != null) {
+        throw failure;
+      }
+      chart.done = true;
+    }
     return chart;
   }
 
