@@ -86,12 +86,16 @@ impl NumberCell {
         let (body, power) = match split_at_byte(body, |byte| matches!(byte, b'E' | b'e')) {
             // Without a sign or a fraction, "12E3" is more likely a code.
             Some((body, power)) if power.starts_with(['+', '-']) || body.contains(['.', ',']) => {
-                (body, power.parse().ok()?)
+                (body, Some(power.parse().ok()?))
             }
-            _ => (body, 0),
+            _ => (body, None),
         };
-        let read =
-            |mark| decimal(body, mark, power).map(|size| denoised(if polarity == Some('-') { -size } else { size }));
+        let read = |mark| {
+            // A figure with an exponent has no groups, so "6.000E+03" has one reading.
+            let is_possible = power.is_none() || body.split(mark).all(is_digits);
+            let size = decimal(body, mark, power.unwrap_or(0)).filter(|_| is_possible)?;
+            Some(denoised(if polarity == Some('-') { -size } else { size }))
+        };
         let with_point = read('.');
         let with_comma = if is_digits(body) { with_point } else { read(',') };
         let is_code = match polarity {
