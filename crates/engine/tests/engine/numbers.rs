@@ -108,6 +108,15 @@ fn whole_prices_teach_no_single_decimal() {
 }
 
 #[test]
+fn a_declared_form_is_kept_beside_a_currency_sign() {
+    let mut settings = from_text();
+    settings.rules = Some(r#"columns.sales = { kind = "number", form = "fixed" }"#.into());
+    let lines = ["firm=Ash, sales=4 => Ash sold $4 million.", "firm=Elm, sales=7 => Elm sold $7 million."];
+    let grammar = learner(lines.map(example).into(), settings).grammar();
+    check(&grammar, "firm=Oak, sales=8.2 => Oak sold $8.2 million.");
+}
+
+#[test]
 fn three_decimals_among_whole_numbers_could_be_thousands() {
     for (language, doubtful) in [("en", "17.350"), ("de", "\"17,350\"")] {
         let lines = ["car=Ash, km=17350 => Ash: 17350 km.", "car=Elm, km=820 => Elm: 820 km."];

@@ -8,8 +8,12 @@ use super::search::{Found, Search};
 /// The forms with as many decimals as a number needs, each with the one that money takes instead.
 const FOR_MONEY: [(&str, &str); 2] = [("fixed", "amount"), ("plain", "amount(grouped=false)")];
 
-/// Gives a value the forms of money, if it mostly stands beside a currency sign and never with just one decimal.
+/// Gives a value the forms of money, if it mostly stands beside a currency sign and never with just one decimal. A column that
+/// declares its form keeps it.
 pub(super) fn use_forms_of_money(search: &Search, found: &mut Found, places: &[&Place]) {
+    if search.corpus.columns.get(&found.candidate.value).is_some_and(|column| column.declared.form.is_some()) {
+        return;
+    }
     let mut beside_sign = 0;
     for place in places {
         let (text, bytes) = (search.texts[search.corpus.row(place.sighting.row).entry].text, &place.sighting.bytes);
