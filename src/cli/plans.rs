@@ -37,6 +37,7 @@ impl ContextOptions {
 
     /// A plan's own context, and the flags' for the keys that it lacks.
     pub fn of(&self, example: &Example) -> sentplan_tree::Context {
+        // To collect a map would sort a list of the pairs first, for every row.
         let mut context = sentplan_tree::Context::new();
         context.extend(self.pairs().chain(example.context.clone()));
         context

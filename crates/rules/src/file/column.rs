@@ -96,19 +96,14 @@ impl Column {
             Err(_) if Some(kind) != self.kind => None,
             Err(misread) => return Err(misread),
         };
-        if cell.fields.is_empty() && entities.is_empty() {
-            return Ok(value.or_else(|| Some(Value::text(spelling))));
-        }
         let own = cell.fields.iter().filter(|(name, _)| !name.starts_with('$'));
         let mut fields =
             own.chain(entities.get(spelling).into_iter().flatten()).map(|(name, value)| (&**name, &**value)).peekable();
-        Ok(Some(match (value, fields.peek()) {
-            (Some(value), None) => value,
-            // Only a text has fields, and one that spells a number or a date still serves as that.
-            (Some(value), Some(_)) => Value::entity(&value.to_string(), fields),
-            (None, None) => Value::text(spelling),
-            (None, Some(_)) => Value::entity(spelling, fields),
-        }))
+        if fields.peek().is_none() {
+            return Ok(value.or_else(|| Some(Value::text(spelling))));
+        }
+        // Only a text has fields, and one that spells a number or a date still serves as that.
+        Ok(Some(Value::entity(value.map(|value| value.to_string()).as_deref().unwrap_or(spelling), fields)))
     }
 }
 
