@@ -78,6 +78,8 @@ def test_by_keyboard(page, planner):
             page.keyboard.press("Space")
         chooser.value.set_files(path)
 
+    # Playwright catches choosers only while something listens, and a key press can overtake a new listener.
+    page.on("filechooser", lambda _: None)
     page.goto(planner.url)
     choose("Examples", SHEETS / "moebel/train.csv")
     tab_to(page, page.get_by_label("montiert is a field"))
