@@ -132,7 +132,7 @@ fn add(learner: &mut Learner) -> Duration {
     for (id, example) in (u64::from(u32::MAX)..).map(ExampleId).zip(examples) {
         let start = Instant::now();
         learner.add(vec![(id, example)]);
-        let next = learner.publish_additions(&file, &[id], Need::Wanted);
+        let next = learner.draft_additions(&file, &[id]).publish(Need::Wanted);
         (grammar, file) = (grammar.compile_next(&file, &next).unwrap(), next);
         times.push(start.elapsed());
     }
@@ -186,7 +186,11 @@ fn growth() {
         (aligned(name, examples), Example::new(Tree::list(vec![Tree::group(facts)])).with_text(text));
     let (file, id) = (learner.publish(), ExampleId(u64::MAX));
     let add = || {
-        learner.add(vec![(id, long)]).remove(0).map(|()| learner.publish_additions(&file, &[id], Need::Wanted)).unwrap()
+        learner
+            .add(vec![(id, long)])
+            .remove(0)
+            .map(|()| learner.draft_additions(&file, &[id]).publish(Need::Wanted))
+            .unwrap()
     };
     println!("Adding a text of 500 words: {:.1?}", timed(add).1);
 }

@@ -36,7 +36,9 @@ mod sample;
 mod settings;
 
 pub use error::{ExampleError, SettingsError};
-pub use learner::{ExampleId, LabelReport, Learner, LeftOut, MAX_EXAMPLE_NODES, MAX_EXAMPLE_TEXT_BYTES, Need, Report};
+pub use learner::{
+    Additions, ExampleId, LabelReport, Learner, LeftOut, MAX_EXAMPLE_NODES, MAX_EXAMPLE_TEXT_BYTES, Need, Report,
+};
 pub use replay::{HeldOut, Replay, ReplayedExample, UnexplainedChoice, contradiction, replay};
 pub use sample::{Checkpoint, Progress, Run, Step, StopReason};
 pub use settings::{Concentrations, Initialisation, LabelMode, Prior, Settings, Source};

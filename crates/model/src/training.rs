@@ -26,14 +26,21 @@ impl Model {
         if learner.is_learned_whole_after(added.len()) {
             return self.relearned_after_additions(learner);
         }
-        let mut examples = added.iter().filter_map(|&id| learner.example(id));
-        // An example that the learned rules can already say word for word has no wording to add to them.
-        if self.user_rule_count() == 0 && examples.clone().all(|example| self.derives(example)) {
-            return Ok(self.clone());
+        let examples = added.iter().filter_map(|&id| learner.example(id));
+        match rayon::join(|| learner.draft_additions(self.learned(), added), || self.need_for(examples)) {
+            (additions, Some(need)) => {
+                Self::published(learner, additions.publish(need), self.user().clone(), Some(self))
+            }
+            (_, None) => Ok(self.clone()),
         }
-        let need = if examples.all(|example| self.says_well(example)) { Need::Spare } else { Need::Wanted };
-        let file = learner.publish_additions(self.learned(), added, need);
-        Self::published(learner, file, self.user().clone(), Some(self))
+    }
+
+    /// `None` if the learned rules can already say these examples word for word.
+    fn need_for<'a>(&self, mut examples: impl Iterator<Item = &'a Example> + Clone) -> Option<Need> {
+        if self.user_rule_count() == 0 && examples.clone().all(|example| self.derives(example)) {
+            return None;
+        }
+        Some(if examples.all(|example| self.says_well(example)) { Need::Spare } else { Need::Wanted })
     }
 
     fn derives(&self, Example { plan, context, text, .. }: &Example) -> bool {

@@ -59,6 +59,8 @@ impl Writer {
             }
             transaction.put_receipt(&request_id, &Receipt::new(&request_bytes, model.revision, results.clone()))
         })?;
+        // The caller need not wait while a large model is freed.
+        rayon::spawn(|| drop(before));
         Ok(proto::AddExamplesResponse { made_worse, ..answer(results, revision) })
     }
 

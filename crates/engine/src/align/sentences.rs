@@ -13,13 +13,26 @@ const LONGEST_ABBREVIATION: usize = 4;
 #[derive(Debug, Default)]
 pub(crate) struct Splitter {
     whole_words: FxHashSet<Term>,
+    /// The words that it has before a full stop and a comma.
+    stopped_words: FxHashSet<Term>,
 }
 
 impl Splitter {
     pub fn new(texts: &[Vec<Token>]) -> Self {
         let pairs = texts.iter().flat_map(|tokens| (0..tokens.len()).map(move |at| (&tokens[at], &tokens[at + 1..])));
+        let stopped = pairs.clone().filter(|(_, rest)| rest.iter().take(2).map(Token::word).eq([Some("."), Some(",")]));
+        let stopped_words = stopped.map(|(token, _)| token.term.clone()).collect();
         let whole = pairs.filter(|(_, rest)| rest.len() < 2 || rest[0].word() != Some("."));
-        Self { whole_words: whole.map(|(token, _)| token.term.clone()).collect() }
+        Self { whole_words: whole.map(|(token, _)| token.term.clone()).collect(), stopped_words }
+    }
+
+    /// Whether a full stop after a word is a part of it, even where it also ends the sentence.
+    pub fn keeps_stop(&self, token: &Token) -> bool {
+        let is_dotted = |word: &str| {
+            word.contains('.') && word.split('.').all(|it| it.chars().count() == 1 && it.contains(char::is_alphabetic))
+        };
+        token.word().is_some_and(is_dotted)
+            || (self.stopped_words.contains(&token.term) && !self.whole_words.contains(&token.term))
     }
 
     fn is_abbreviation(&self, token: &Token) -> bool {

@@ -40,6 +40,8 @@ pub(crate) struct Corpus {
     pub skipped: Vec<(ExampleId, String)>,
     /// Whether its rules will be added to those of nested plans.
     pub extends_nested: bool,
+    /// Whether those were learned from untidy examples.
+    pub extends_untidy: bool,
 }
 
 #[derive(Debug)]

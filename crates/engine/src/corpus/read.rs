@@ -42,6 +42,7 @@ impl Corpus {
             entries: Vec::new(),
             skipped: Vec::new(),
             extends_nested: crate::align::nested::is_source_of(start),
+            extends_untidy: false,
         };
         let computed = corpus
             .columns

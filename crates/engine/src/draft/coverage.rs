@@ -135,7 +135,10 @@ pub(super) fn declare(analysis: &Analysis, said: &Said, drafts: &[Draft], column
     values.for_each(|value| *counts.entry(value).or_default() += 1);
     let usage = &analysis.slots.usage[column.0];
     let is_said = said.iter().any(|table| !table[column.0].is_empty());
-    let is_worded = info.kind == Kind::Text && is_said && !usage.is_copied && usage.is_worded;
+    // Where facts share a value, only the cut texts show whose copy it is.
+    let is_copied = usage.is_copied
+        || (analysis.alignment.is_nested && analysis.tables.iter().any(|it| !it.copied[column.0].is_empty()));
+    let is_worded = info.kind == Kind::Text && is_said && !is_copied && usage.is_worded;
     if is_worded && info.origin == Origin::Plan && declared.values.is_empty() && counts.len() <= MOST_VALUES {
         declared.values = counts.into_keys().map(str::to_owned).collect();
         declared.values.sort_unstable();

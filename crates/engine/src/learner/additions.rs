@@ -4,7 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::{RuleFile, Segment, Wording, segments};
 
 use super::{ExampleId, Learner, earlier};
-use crate::align::unused;
+use crate::align::{nested, unused};
+use crate::analysis::Analysis;
+use crate::corpus::Corpus;
 use crate::draft::{Calibration, draft};
 
 /// A model of up to this many examples is always learned whole.
@@ -21,8 +23,17 @@ pub enum Need {
     Spare,
 }
 
+/// A rule file, and the wordings of added examples that are yet to be put into it.
+pub struct Additions {
+    file: RuleFile,
+    wordings: Vec<(String, Vec<Wording>)>,
+    /// Whether the file is from untidy examples, where training would not prefer one writer's wordings either.
+    is_untidy: bool,
+}
+
 impl Learner {
-    /// Whether [`Self::publish_additions`] learns from all examples again, now that so many have just been added.
+    /// Whether it is time for [`Self::publish_after`], now that so many examples have just been added. That is always so
+    /// up to 256 examples, and then each time that the model has grown by an eighth to a quarter.
     pub fn is_learned_whole_after(&self, added: usize) -> bool {
         let count = self.examples.len();
         let step = (count.next_power_of_two() / 8).max(1);
@@ -36,20 +47,18 @@ impl Learner {
         file
     }
 
-    /// A rule file that also has the rules of the examples just added. `last` must be this learner's latest.
-    ///
-    /// For a model of over 256 examples this is far quicker than [`Self::publish`]: the new examples are learned from by
-    /// themselves, and their wordings are added to the others. Each time that the model has grown by an eighth to a
-    /// quarter, it is learned whole.
-    pub fn publish_additions(&self, last: &RuleFile, added: &[ExampleId], need: Need) -> RuleFile {
-        if self.is_learned_whole_after(added.len()) {
-            return self.publish_after(last);
-        }
+    /// Learns from the examples just added by themselves, which is far quicker than [`Self::publish`]. `last` must be this
+    /// learner's latest file.
+    pub fn draft_additions(&self, last: &RuleFile, added: &[ExampleId]) -> Additions {
         let examples: Vec<_> = added.iter().filter_map(|id| Some((*id, self.examples.get(id)?))).collect();
         let rules = last.rules.keys().map(|name| (name.clone(), Vec::new())).collect();
-        let analysis =
-            self.analyse(&examples, &RuleFile { columns: last.columns.clone(), rules, ..self.start.clone() }, None);
-        let drafted = draft(&analysis, &analysis.derivations, &Calibration::default());
+        let corpus = self.corpus(&examples, &RuleFile { columns: last.columns.clone(), rules, ..self.start.clone() });
+        let corpus = Corpus { extends_untidy: nested::has_untidy_source(last), ..corpus };
+        let analysis = Analysis::new(corpus, None, &self.interrupt);
+        let mut drafted = draft(&analysis, &analysis.derivations, &Calibration::default());
+        if analysis.alignment.is_nested {
+            nested::keep_to_own_values(&mut drafted.file, &analysis.corpus, last);
+        }
         let mut file = last.clone();
         for (name, column) in drafted.file.columns {
             let known = file.columns.entry(name.clone()).or_insert(column);
@@ -68,16 +77,29 @@ impl Learner {
         let clashing = choices.into_iter().filter(|name| last.rules.contains_key(*name));
         let names: FxHashMap<&String, String> =
             clashing.map(|name| (name, unused(&format!("{name}Added"), is_taken))).collect();
-        for (name, wordings) in &drafted.file.rules {
-            let known = file.rules.entry(names.get(name).unwrap_or(name).clone()).or_default();
+        let rename = |(name, wordings): (&String, &Vec<Wording>)| {
+            let wordings = wordings.iter().map(|it| Wording { say: renamed(&it.say, &names), ..it.clone() });
+            (names.get(name).unwrap_or(name).clone(), wordings.collect())
+        };
+        let wordings = drafted.file.rules.iter().map(rename).collect();
+        Additions { file, wordings, is_untidy: analysis.corpus.extends_untidy }
+    }
+}
+
+impl Additions {
+    /// The file with the new wordings.
+    pub fn publish(self, need: Need) -> RuleFile {
+        let mut file = self.file;
+        for (name, wordings) in self.wordings {
+            let known = file.rules.entry(name).or_default();
             let is_new_rule = known.is_empty();
             for wording in wordings {
                 let weight = match need {
                     _ if is_new_rule => wording.weight,
-                    Need::Wanted => NEWCOMER * wording.weight,
-                    Need::Spare => Wording::LAST_RESORT,
+                    Need::Wanted if !self.is_untidy => NEWCOMER * wording.weight,
+                    _ => Wording::LAST_RESORT,
                 };
-                let wording = Wording { say: renamed(&wording.say, &names), weight, ..wording.clone() };
+                let wording = Wording { weight, ..wording };
                 match known.iter_mut().find(|it| it.say == wording.say && it.id() == wording.id()) {
                     Some(same) => {
                         same.examples.extend(wording.examples);

@@ -13,7 +13,7 @@ use sentplan_rules::{Interrupt, RuleFile};
 use sentplan_tree::{Dialect, Entities, Example};
 use serde::{Deserialize, Serialize};
 
-pub use self::additions::Need;
+pub use self::additions::{Additions, Need};
 pub use self::limits::{MAX_EXAMPLE_NODES, MAX_EXAMPLE_TEXT_BYTES};
 pub use self::report::{LabelReport, LeftOut, Report};
 use self::study::Study;

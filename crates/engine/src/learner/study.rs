@@ -27,27 +27,22 @@ pub(super) struct Study {
 }
 
 impl Learner {
-    pub(super) fn analyse(
-        &self,
-        examples: &[(ExampleId, &Example)],
-        start: &RuleFile,
-        whole: Option<&Slots>,
-    ) -> Analysis {
+    pub(super) fn corpus(&self, examples: &[(ExampleId, &Example)], start: &RuleFile) -> Corpus {
         let dialect =
             self.examples.values().next().and_then(|first| self.dialect_with(first)).unwrap_or(Dialect::Phrase);
-        Analysis::new(Corpus::new(examples, dialect, &self.settings, &self.entities, start), whole, &self.interrupt)
+        Corpus::new(examples, dialect, &self.settings, &self.entities, start)
+    }
+
+    fn analyse(&self, examples: &[(ExampleId, &Example)], whole: Option<&Slots>) -> Analysis {
+        Analysis::new(self.corpus(examples, &self.start), whole, &self.interrupt)
     }
 }
 
 impl Study {
     pub fn new(learner: &Learner) -> Self {
-        let analysis = learner.analyse(&learner.examples().collect::<Vec<_>>(), &learner.start, None);
+        let analysis = learner.analyse(&learner.examples().collect::<Vec<_>>(), None);
         let analyse = |entries: &[&Entry]| {
-            learner.analyse(
-                &entries.iter().map(|it| (it.id, &it.example)).collect::<Vec<_>>(),
-                &learner.start,
-                Some(&analysis.slots),
-            )
+            learner.analyse(&entries.iter().map(|it| (it.id, &it.example)).collect::<Vec<_>>(), Some(&analysis.slots))
         };
         let (held_out, calibration) = hold_out(&analysis, analyse);
         let mut sampler = Sampler::new(&learner.settings, &learner.checkpoint());

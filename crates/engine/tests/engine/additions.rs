@@ -1,6 +1,6 @@
 //! Examples are added to a sheet one at a time.
 
-use sentplan_engine::{ExampleId, Need};
+use sentplan_engine::ExampleId;
 use sentplan_rules::{Grammar, Options, Probability};
 use sentplan_tree::Example;
 
@@ -18,7 +18,7 @@ fn an_added_row_never_makes_another_unsayable() {
         for (id, example) in (1000..).map(ExampleId).zip(&examples[count..count + 4]) {
             let before = Grammar::compile(&file).unwrap();
             learner.add(vec![(id, example.clone())]);
-            file = learner.publish_additions(&file, &[id], Need::Wanted);
+            file = learner.publish_after(&file);
             let (after, relearned) = (Grammar::compile(&file).unwrap(), learner.grammar());
             let says =
                 |grammar: &Grammar, row: &Example, options| grammar.generate(&row.plan, &row.context, options).is_ok();

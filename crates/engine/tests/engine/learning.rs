@@ -29,7 +29,7 @@ fn additions_to_a_large_model_are_used_beside_what_it_knew() {
     ];
     for (id, line) in (2000..).map(ExampleId).zip(lines) {
         learner.add(vec![(id, example(line))]);
-        file = learner.publish_additions(&file, &[id], Need::Wanted);
+        file = learner.draft_additions(&file, &[id]).publish(Need::Wanted);
     }
     assert!(!learner.is_aligned(), "it was learned whole");
     let grammar = Grammar::compile(&file).unwrap();
@@ -48,7 +48,7 @@ fn a_spare_wording_can_be_said_but_takes_no_other_s_place() {
     let (notation, own) =
         ("price(place=Ash, dollars=3), decor(place=Ash, level=good)", "For 3 dollars Ash looks good.");
     learner.add(vec![(id, example(&format!("{notation} => {own}")))]);
-    let files = [&last, &learner.publish_additions(&last, &[id], Need::Spare)];
+    let files = [&last, &learner.draft_additions(&last, &[id]).publish(Need::Spare)];
     let [before, after] = files.map(|file| Grammar::compile(file).unwrap());
     assert_eq!([&before, &after].map(|it| it.derives(&plan(notation), &Default::default(), own)), [false, true]);
     assert_eq!(say(&after, notation), say(&before, notation));

@@ -13,6 +13,7 @@ mod limits;
 mod nested;
 mod numbers;
 mod reader;
+mod relations;
 mod reports;
 mod running_text;
 mod sheets;

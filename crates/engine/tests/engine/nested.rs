@@ -146,7 +146,10 @@ fn an_added_example_never_makes_a_plan_unsayable() {
             let before = Grammar::compile(&file).unwrap();
             sayable = plans.iter().filter(|plan| best(&before, plan, &anything).is_ok()).collect();
             assert!(learner.add(vec![(id, example(line))])[0].is_ok());
-            file = learner.publish_additions(&file, &[id], Need::Wanted);
+            file = match learner.is_learned_whole_after(1) {
+                true => learner.publish_after(&file),
+                false => learner.draft_additions(&file, &[id]).publish(Need::Wanted),
+            };
             let after = Grammar::compile(&file).unwrap();
             let lost: Vec<_> = sayable.iter().filter(|plan| best(&after, plan, &anything).is_err()).collect();
             assert!(lost.is_empty(), "{line} made these unsayable, after {count} examples: {lost:?}");

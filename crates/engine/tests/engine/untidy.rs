@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sentplan_engine::{ExampleId, Settings};
+use sentplan_engine::{ExampleId, Need, Settings};
 use sentplan_rules::{Grammar, Options, Probability};
 
 use crate::support::{best, check, example, grammar, learner, options, plan, say};
@@ -289,4 +289,28 @@ fn a_verb_suits_a_span_of_time_even_where_that_goes_unsaid() {
             &format!("trip(kind=walk, {key}=Friday, miles=2), trip(kind=ride, {key}=Friday, price=9) => {text}"),
         );
     }
+}
+
+/// The grammar after one more example, which is learned from by itself.
+fn after_adding(lines: Vec<String>, added: &str) -> Grammar {
+    let mut learner = learner(lines.iter().map(|line| example(line)).collect(), Settings::default());
+    let (last, id) = (learner.publish(), ExampleId(2000));
+    learner.add(vec![(id, example(added))]);
+    Grammar::compile(&learner.draft_additions(&last, &[id]).publish(Need::Wanted)).unwrap()
+}
+
+#[test]
+fn an_added_sentence_about_several_facts_is_only_used_whole() {
+    let plan = |club: &str| format!("mascot(of={club}, is=Rex), size(of={club}, is=90)");
+    let grammar = after_adding(facts(), &format!("{} => Apex, home of Rex, numbers 90.", plan("Apex")));
+    check(&grammar, &format!("{} => Oak, home of Rex, numbers 90.", plan("Oak")));
+    check(&grammar, "size(of=Oak, is=90) => Oak has 90 members.");
+    check_refused(&grammar, "mascot(of=Oak, is=Rex)");
+}
+
+#[test]
+fn an_added_wording_keeps_to_its_value_where_other_words_depend_on_that() {
+    let grammar = after_adding(trips(), "trip(food=pies, cook=Ann) => Pies are baked by Ann.");
+    check(&grammar, "trip(food=pies, cook=Bea) => Pies are baked by Bea.");
+    check_refused(&grammar, "trip(food=soup, cook=Bea)");
 }

@@ -94,7 +94,7 @@ fn wordings_are_found_by_label_and_words_with_their_examples_and_corrections() {
     let find = |label: &str, words: &str| {
         trained.model.rules(&RuleQuery { label: Some(label.into()), words: Some(words.into()), ids: None })
     };
-    assert!(find("delay", "BOUND for").is_empty() && !find("hours", "hours late").is_empty());
+    assert!(find("delay", "BOUND for").is_empty() && !find("hours", "late").is_empty());
     let banned = &trained.model.rules(&RuleQuery { words: Some("BOUND for".into()), ..RuleQuery::default() })[0];
     assert_eq!((&banned.banned_by[..], banned.origin), (&[ban][..], RuleOrigin::Learned));
     let has_words =

@@ -40,6 +40,11 @@ impl Buffer {
         self.text.push_str(text);
     }
 
+    /// Whether the text ends with a stop, or with a full stop inside a quotation.
+    fn has_stop(&self) -> bool {
+        self.text.ends_with(STOPS) || self.text.strip_suffix(['"', '”']).is_some_and(|inside| inside.ends_with('.'))
+    }
+
     /// Appends a wording's own words. Returns how much of the text before them was kept.
     #[inline]
     pub fn push_words(&mut self, mut words: &str, step: usize) -> usize {
@@ -53,8 +58,7 @@ impl Buffer {
         }
         if words.starts_with(' ') && self.has_space(self.text.len()) {
             words = words.trim_start_matches(' ');
-        } else if words.starts_with('.') && !words.starts_with("..") && self.text.ends_with(STOPS) && starts_with_mark()
-        {
+        } else if words.starts_with('.') && !words.starts_with("..") && self.has_stop() && starts_with_mark() {
             words = &words[1..];
         }
         self.follows_gap &= words.bytes().all(|byte| byte == b' ');

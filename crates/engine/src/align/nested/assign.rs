@@ -129,12 +129,15 @@ pub(super) fn assign(reading: &mut Reading, cues: &PlanCues, neighbours: &Neighb
             hypothesis.score += if is_name { NAME_IGNORED } else { 0.0 };
             next.push(hypothesis);
         }
-        next.sort_by(|first, second| second.score.total_cmp(&first.score));
+        // The others may yet find the facts that one has been quick to begin.
+        let promise = |it: &Hypothesis| it.score - FACT_FOUND * it.is_begun.iter().filter(|&&it| it).count() as f64;
+        next.sort_by(|first, second| promise(second).total_cmp(&promise(first)));
         let mut seen = FxHashSet::default();
         let is_new =
             |it: &Hypothesis| seen.insert((it.current.map(|it| it.0), it.is_begun.clone(), it.said_in.clone()));
         beam = next.into_iter().filter(is_new).take(BEAM).collect();
     }
+    beam.sort_by(|first, second| second.score.total_cmp(&first.score));
     for (at, choice) in beam.swap_remove(0).chosen {
         let word = &mut reading.words[at];
         (word.owner, word.cell, word.strength) = (Some(choice.part), choice.cell, choice.gain.clamp(0.0, 1.0));

@@ -47,13 +47,16 @@ impl Builder<'_> {
             return None;
         }
         let mut words = all[stretches.start].words.start..all[stretches.end - 1].words.end;
-        let is_question = self.reading.words.get(words.end).is_some_and(|it| matches!(&*it.plain, "?" | "？" | "؟"));
+        let has_room = self.reading.extents.get(fact).is_none_or(|extent| words.end < extent.end);
+        let is_question = has_room && self.reading.words.get(words.end).is_some_and(Word::is_question_mark);
         words.end += usize::from(is_question);
         let is_act =
             self.links[stretches.start].is_empty() && !self.reading.words[words.clone()].iter().any(Word::is_slot);
         let is_wide = self.habits.columns.is_wide(self.reading, fact);
         let passage = if all[stretches.clone()].iter().any(|it| it.is_tangled) {
             None
+        } else if let Some(rule) = self.habits.positions.rule(self.reading, fact) {
+            self.linked(stretches.start, self.wording(&rule, fact, words.clone())).filter(|_| self.is_complete(fact))
         } else if is_act && self.is_complete(fact) {
             Some(self.wording(&rules::act(self.reading.outline.parts[fact].label()), fact, words.clone()))
         } else if stretches.len() == 1 && !is_question && (is_wide || self.is_complete(fact)) {
@@ -227,13 +230,16 @@ impl Builder<'_> {
             head.when.extend(unwritten.map(|value| format!("{name} != {value}")));
         }
         head.when.extend(words.clone().flat_map(|at| self.value_tests(words.clone(), at)));
+        // No conditions are searched for in untidy examples, and outside English any word may agree.
+        let agreeing = reading.outline.cells_of(fact).filter(|_| self.habits.is_untidy && !self.habits.is_english);
+        head.when.extend(agreeing.flat_map(|(cell, _)| agreement(reading, cell)));
         let Habits { nouns, syntax, locale, .. } = self.habits;
         let sole = nouns.said_to_be_sole(Use { reading, fact, words: own }, syntax, locale);
         head.when.extend(sole.map(|cell| format!("{} is sole", reading.outline.cells[cell].name)));
         let is_sign =
             |word: &Word| self.habits.sorts.is_sign(&word.plain) && self.cues.of_label(&word.plain, fact) == 0.0;
         head.when.extend(self.habits.sorts.test(reading, &self.habits.columns, fact, own.iter().any(is_sign)));
-        passage(rule, reading.rows[fact], head, self.tokens(words), Vec::new())
+        passage(rule, reading.rows[fact], head, self.agreeing_tokens(words), Vec::new())
     }
 
     pub fn steering(&self, fact: PartId) -> impl Iterator<Item = CellId> {
@@ -277,15 +283,16 @@ impl Builder<'_> {
                 || (is_next && !has_words(other.words.clone()))
         };
         let dangles = !is_linked && !is_sequel && self.habits.references.is_known(&all[0].plain) && !is_phrase;
+        let leans = |word: &Word| word.sentence == all[0].sentence && self.habits.syntax.leans_on_earlier(word);
         if is_unbalanced(all)
             || (dangles && self.habits.is_untidy)
             || wording().any(|word| !is_own(word) && (is_telling(word) || is_of_other(word)))
         {
             Some(Flaw::Foreign)
-        } else if !is_sequel && !is_linked && wording().any(|word| self.habits.syntax.leans_on_earlier(word)) {
+        } else if !is_sequel && !is_linked && wording().any(leans) {
             Some(Flaw::Leaning)
         } else if !self.habits.is_untidy {
-            None
+            (!is_phrase && wording().next().is_none() && others.next().is_some()).then_some(Flaw::Bare)
         } else if self.habits.nouns.has_slip(Use { reading, fact, words: all }) {
             Some(Flaw::Outvoted)
         } else if !self.habits.columns.is_wide(reading, fact) && others.clone().any(is_twin) {
@@ -305,8 +312,19 @@ impl Builder<'_> {
         (part.parent.is_some() || children.len() > 1).then(|| part.pattern(&children))
     }
 
-    pub fn tokens(&self, words: Range<usize>) -> Vec<Token> {
-        self.reading.words[words].iter().map(|word| word.token.clone()).collect()
+    /// Later sentences get their capitals back. The first word gets its own from the site that it fills.
+    pub fn tokens(&self, mut words: Range<usize>) -> Vec<Token> {
+        let first = words.next().map(|at| self.reading.words[at].token.clone());
+        first.into_iter().chain(self.capitalised(words)).collect()
+    }
+
+    /// The same within a fact's own wording, where a noun can agree with the count before it.
+    pub fn agreeing_tokens(&self, words: Range<usize>) -> Vec<Token> {
+        let mut tokens = self.tokens(words.clone());
+        for (token, at) in tokens.iter_mut().zip(words).skip(1) {
+            self.reading.counted_noun(at).into_iter().for_each(|noun| token.term = noun.clone());
+        }
+        tokens
     }
 
     pub fn space(&self, at: usize) -> &str {

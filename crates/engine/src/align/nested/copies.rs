@@ -93,7 +93,8 @@ pub(super) fn usual_slots<'a>(corpus: &Corpus, texts: &'a [Vec<Token>], is_untid
     let slots = || texts.iter().flatten().filter_map(Token::slot);
     let (columns, bases): (Counter<_>, Counter<_>) = slots().map(|slot| (parts(slot).0, parts(slot))).unzip();
     let is_usual = |slot: &Slot| {
-        if is_untidy && slot.columns.iter().any(|&column| corpus.column(column).kind == Kind::Text) {
+        let is_text = slot.columns.iter().any(|&column| corpus.column(column).kind == Kind::Text);
+        if is_untidy && (is_text || parts(slot).0.is_none()) {
             return false;
         }
         let is_part =
@@ -103,7 +104,7 @@ pub(super) fn usual_slots<'a>(corpus: &Corpus, texts: &'a [Vec<Token>], is_untid
         } else {
             bases.get(&parts(slot))
         };
-        same >= USUAL * columns.get(&parts(slot).0)
+        parts(slot).0.is_none() || same >= USUAL * columns.get(&parts(slot).0)
     };
     let distinct: FxHashSet<&Slot> = slots().collect();
     let usual: FxHashSet<&Slot> = distinct.into_iter().filter(|slot| is_usual(slot)).collect();

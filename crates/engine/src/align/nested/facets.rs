@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::outline::{CellId, quoted};
-use super::reading::{Reading, plain};
+use super::reading::{Reading, Word, plain};
 use super::statistics::{Counter, predictive_gain};
 
 /// The gain in log likelihood at which a column's phrases are taken to depend on its value.
@@ -17,7 +17,7 @@ const FEW_USES: f64 = 50.0;
 /// A column with more capitalised values than this holds names, which all take the same words.
 const MOST_NAMES: usize = 15;
 /// What of a value its phrase may depend on, as filters.
-const FACETS: [&str; 3] = ["lower", "lower|first_word", "lower|last_word"];
+pub(super) const FACETS: [&str; 3] = ["lower", "lower|first_word", "lower|last_word"];
 /// A value beside some words is a slip if that is less than this share of the uses of each.
 const STRAY: f64 = 0.1;
 /// A value with this many uses has shown which phrases it takes.
@@ -124,11 +124,18 @@ impl Column {
 fn slots_of(reading: &Reading, words: Range<usize>) -> impl Iterator<Item = (CellId, String)> {
     words.clone().filter(|&at| reading.words[at].is_slot()).filter_map(move |at| {
         let cell = reading.words[at].cell.filter(|&it| reading.values[it].as_text().is_some())?;
-        Some((cell, plain(&reading.words[at.saturating_sub(1).max(words.start)..words.end.min(at + 2)])))
+        let around = plain(&reading.words[at.saturating_sub(1).max(words.start)..words.end.min(at + 2)]);
+        Some((cell, if words.len() == 1 && leads_on(reading, at) { format!("^ {around}") } else { around }))
     })
 }
 
-fn facet(index: usize, value: &str) -> String {
+/// Whether a value opens its clause with no comma after it. That shows nothing of other places: "Today's" cannot end one.
+fn leads_on(reading: &Reading, at: usize) -> bool {
+    reading.stretches.iter().any(|stretch| stretch.words.start == at)
+        && !reading.words.get(at + 1).is_none_or(Word::is_mark)
+}
+
+pub(super) fn facet(index: usize, value: &str) -> String {
     let words = || value.split_whitespace();
     [Some(value), words().next(), words().next_back()][index].unwrap_or_default().to_lowercase()
 }

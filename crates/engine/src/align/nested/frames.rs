@@ -1,23 +1,21 @@
 //! The passages of relations and lists: connectives with a site for each child.
-//!
-//! A list is said a sentence at a time. `[a, b, ...rest]` with "{Clause(a)} and {Conjunct(b)}{More(rest)}" takes two items
-//! and leaves the others to later sentences, so lists of any length can be said.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use sentplan_rules::START;
 
 use super::clauses::{Block, Builder};
-use super::inline::Unlisted;
+use super::elision;
 use super::outline::{PartId, ROOT};
+use super::relations::says_something;
 use super::rules::{
-    CLAUSE, CLAUSES, CONJUNCT, Flaw, MORE, OPENING, PASSAGE, RELATIVE, SENTENCES, STATEMENT, is_act, is_predicate,
-    matching, passage, site,
+    self, CLAUSE, CONJUNCT, Flaw, MODIFIER, MORE, OPENING, PASSAGE, RELATIVE, SENTENCES, STATEMENT, is_act,
+    is_predicate, matching, passage, site,
 };
-use crate::align::{Head, Passage, Token};
+use super::stretches::Stretch;
+use crate::align::{Head, Passage, Term, Token};
 
-/// A sentence with more facts than this teaches only how each of them is said.
-const MOST_SITES: usize = 4;
 pub(super) const REST: &str = "rest";
 pub(super) const ITEMS: &str = "items";
 
@@ -34,7 +32,18 @@ impl Builder<'_> {
                 self.whole_text()
             }
         };
-        whole.into_iter().chain(self.orphans).collect()
+        let mut passages = Vec::from_iter(whole.into_iter().chain(std::mem::take(&mut self.orphans)));
+        if self.habits.is_unchecked && self.has_shared_sentence() {
+            passages.iter_mut().for_each(mark_unchecked);
+            passages.extend(self.whole_text());
+        }
+        passages
+    }
+
+    /// Whether any sentence says more than one fact.
+    fn has_shared_sentence(&self) -> bool {
+        let sentence = |stretch: &Stretch| self.reading.words[stretch.words.start].sentence;
+        self.reading.stretches.windows(2).any(|pair| sentence(&pair[0]) == sentence(&pair[1]))
     }
 
     fn is_all_found(&self) -> bool {
@@ -49,16 +58,18 @@ impl Builder<'_> {
             inner
         };
         let mut tokens = self.capitalised(0..words.start);
-        let is_first = words.start == 0 || self.reading.opens_sentence(words.start);
+        let is_first = self.reading.takes_capital(words.start);
         tokens.push(site(self.space(words.start), &inner.rule, None, is_first && self.habits.has_capitals));
         tokens.extend(self.capitalised(words.end..all.len()));
+        // A question or a quotation has taken its stop with it.
+        tokens.extend(self.habits.stop.clone().filter(|_| words.end == all.len() && self.has_own_stop(words.end)));
         let has_words = all[..words.start].iter().chain(&all[words.end..]).any(|word| !word.is_mark());
         passage(START, row, Head { flaw: has_words.then_some(Flaw::Extra), ..Head::default() }, tokens, vec![inner])
     }
 
     /// Words outside all facts, each sentence with its capital.
     pub fn capitalised(&self, words: Range<usize>) -> Vec<Token> {
-        let token = |at: usize| self.habits.capitalised(&self.reading.words[at].token, self.reading.opens_sentence(at));
+        let token = |at: usize| self.habits.capitalised(&self.reading.words[at].token, self.reading.takes_capital(at));
         words.map(token).collect()
     }
 
@@ -70,16 +81,28 @@ impl Builder<'_> {
         let mut blocks: Vec<Block> = part.children.iter().filter_map(|&child| self.block(child)).collect();
         blocks.sort_by_key(|block| block.stretches.start);
         let stretches = blocks.first()?.stretches.start..blocks.iter().map(|block| block.stretches.end).max()?;
-        let words = self.opening(id, &blocks[0])..blocks.iter().map(|block| block.words.end).max()?;
+        let inner = blocks[0].words.start..blocks.iter().map(|block| block.words.end).max()?;
+        let words = match self.reading.extents.get(id) {
+            Some(extent) => extent.start.min(inner.start)..extent.end.max(inner.end),
+            None => self.opening(id, &blocks[0])..inner.end,
+        };
         let is_whole = blocks.len() == part.children.len()
             && blocks.windows(2).all(|it| it[0].stretches.end == it[1].stretches.start);
         let is_keyless = part.children.iter().all(|&child| self.reading.outline.parts[child].tree.key.is_none());
-        let is_worded = |range: Range<usize>| self.reading.words[range].iter().any(|word| word.is_wording());
-        let has_word = is_worded(words.start..blocks[0].words.start)
+        let is_worded = |range: Range<usize>| self.reading.words[range].iter().any(says_something);
+        let breaks_line = |at: usize| self.reading.words[at].token.space.contains('\n');
+        let has_word = words != inner
+            || blocks[1..].iter().any(|it| breaks_line(it.words.start) || self.habits.space.contains('\n'))
             || blocks.windows(2).any(|it| is_worded(it[0].words.end..it[1].words.start.max(it[0].words.end)));
         let is_sequence = self.habits.relations.is_sequence(part.label());
+        if !is_sequence && blocks.windows(2).any(|pair| self.is_badly_cut(pair)) {
+            let passage = self.inline_part(PASSAGE, id, words.clone());
+            return Some(Block { part: id, passage, words, stretches });
+        }
+        let is_list = is_sequence || (is_whole && !has_word && blocks.len() > 1);
+        let is_positioned = |block: &Block| self.habits.positions.rule(self.reading, block.part).is_some();
         let passage =
-            if part.cells.is_empty() && is_keyless && (is_sequence || (is_whole && !has_word && blocks.len() > 1)) {
+            if part.cells.is_empty() && is_keyless && is_list && words == inner && !blocks.iter().any(is_positioned) {
                 let flaw = if self.habits.relations.is_often_bare(part.label()) { Flaw::Tacit } else { Flaw::Wordless };
                 self.sequence(id, blocks, is_whole, (!is_sequence).then_some(flaw))
             } else if is_whole {
@@ -104,7 +127,20 @@ impl Builder<'_> {
         }
     }
 
-    fn closes_sentence(&self, block: &Block) -> bool {
+    /// Whether two blocks meet without a word or a mark, though the second does not hang on the first.
+    pub fn is_badly_cut(&self, pair: &[Block]) -> bool {
+        let is_attached =
+            pair[1].passage.as_ref().is_some_and(|it| [MODIFIER, RELATIVE, CONJUNCT].contains(&&*it.rule));
+        self.reading.runs_on(&(pair[0].words.end..pair[1].words.start)) && !is_attached
+    }
+
+    /// Whether the words up to here end with a stop, or with one and a closing quotation mark.
+    pub fn has_own_stop(&self, end: usize) -> bool {
+        let mut last = self.reading.words[..end].iter().rev();
+        last.find(|word| !matches!(&*word.plain, "\"" | "”")).is_some_and(|word| word.is_stop())
+    }
+
+    pub fn closes_sentence(&self, block: &Block) -> bool {
         self.reading.stretches[block.stretches.end - 1].closes_sentence
     }
 
@@ -112,8 +148,10 @@ impl Builder<'_> {
     fn relation(&mut self, id: PartId, mut blocks: Vec<Block>, words: Range<usize>) -> Option<Passage> {
         let (outline, is_final) = (&self.reading.outline, self.closes_sentence(blocks.last()?));
         let part = &outline.parts[id];
-        let rule = if is_final || self.reading.words[words.start].sentence != self.reading.words[words.end - 1].sentence
-        {
+        let positioned = self.habits.positions.rule(self.reading, id);
+        let rule = if let Some(rule) = &positioned {
+            rule
+        } else if is_final || self.reading.words[words.start].sentence != self.reading.words[words.end - 1].sentence {
             PASSAGE
         } else {
             CLAUSE
@@ -122,19 +160,49 @@ impl Builder<'_> {
             self.orphans.extend(blocks.into_iter().filter_map(|block| block.passage));
             return self.inline_part(rule, id, words);
         }
+        let end = blocks.last()?.words.end;
         for block in &mut blocks {
             // A list's pattern would take a group of cells apart.
             let is_record = outline.parts[block.part].is_fact() && outline.parts[block.part].label().is_empty();
-            let is_free = !is_record && self.closes_sentence(block) && block.passage.as_ref().is_some_and(stands_alone);
+            let is_followed = block.words.end == end && end < words.end;
+            let is_last = self.closes_sentence(block) && !is_followed;
+            let is_free = !is_record && is_last && block.passage.as_ref().is_some_and(stands_alone);
             if let Some(inner) = block.passage.take_if(|_| is_free) {
                 block.passage = Some(self.as_sentences(inner));
             }
         }
         let order: Vec<_> =
             if part.is_ordered { part.children.clone() } else { blocks.iter().map(|block| block.part).collect() };
-        let names = self.variables(&order);
-        let (tokens, children) = self.frame(blocks, words.start, &order, &names);
+        let mut names = self.variables(&order);
+        let is_in_order = blocks.iter().map(|block| block.part).eq(order.iter().copied());
+        let is_keyless = order.iter().all(|&child| outline.parts[child].tree.key.is_none());
+        let (mut tokens, mut children) = self.frame(blocks, words.start, &order, &names);
+        if names.len() > 2 && is_in_order && is_keyless && self.habits.relations.is_series(part.label()) {
+            names.splice(2.., [format!("...{REST}")]);
+            self.fold_later_children(part.label(), &mut tokens, &mut children);
+        }
+        tokens.extend(self.capitalised(end..words.end));
         Some(passage(rule, self.reading.rows[id], matching(part.pattern(&names)), tokens, children))
+    }
+
+    /// Moves the sites from the third on, each with the words before it, to a rule that takes any number.
+    fn fold_later_children(&self, label: &str, tokens: &mut Vec<Token>, children: &mut Vec<Passage>) {
+        let rule = rules::later_children(label);
+        let is_site = |token: &Token| matches!(token.term, Term::Site(_));
+        let ends = Vec::from_iter((0..tokens.len()).filter(|&at| is_site(&tokens[at])).map(|at| at + 1));
+        for (child, pair) in ends.windows(2).enumerate().skip(1).rev() {
+            let is_last = pair[1] == tokens.len();
+            if let Term::Site(site) = &mut tokens[pair[1] - 1].term {
+                Arc::make_mut(site).argument = Some("a".into());
+            }
+            let (own, plan) =
+                (tokens.split_off(pair[0]), if is_last { "[a]".into() } else { format!("[a, ...{REST}]") });
+            let space = own[0].space.clone();
+            let mut later = passage(&rule, self.reading.rows[ROOT], matching(plan), own, children.split_off(child + 1));
+            later.tokens[0].space = space;
+            tokens.push(site("", &rule, Some(REST), false));
+            children.push(later);
+        }
     }
 
     /// One item as a list of one.
@@ -152,12 +220,12 @@ impl Builder<'_> {
         )
     }
 
-    fn no_more(&self) -> Passage {
+    pub fn no_more(&self) -> Passage {
         passage(MORE, self.reading.rows[ROOT], matching("[]"), Vec::new(), Vec::new())
     }
 
     /// A name for each child: its key, or a letter.
-    fn variables(&self, children: &[PartId]) -> Vec<String> {
+    pub fn variables(&self, children: &[PartId]) -> Vec<String> {
         let letter =
             |index: usize| if index < 26 { char::from(b'a' + index as u8).to_string() } else { format!("a{index}") };
         let key =
@@ -166,7 +234,7 @@ impl Builder<'_> {
     }
 
     /// The words from `start` on, with a site in place of each block. `names` go with `order`.
-    fn frame(
+    pub fn frame(
         &self,
         blocks: Vec<Block>,
         start: usize,
@@ -185,105 +253,22 @@ impl Builder<'_> {
             tokens.extend(self.capitalised(words.start.min(start + 1).max(at)..words.start));
             let name = order.iter().position(|&it| it == part).map(|index| &*names[index]);
             let is_capitalised =
-                words.start > start && self.reading.opens_sentence(words.start) && self.habits.has_capitals;
-            tokens.push(site(self.space(words.start), &child.rule, name, is_capitalised));
+                words.start > start && self.reading.takes_capital(words.start) && self.habits.has_capitals;
+            let own = site(self.space(words.start), &child.rule, name, is_capitalised);
+            let que = tokens.last().filter(|_| self.habits.locale.language() == "fr" && words.start > at);
+            let elided = que.and_then(|que| elision::site_after(que, &own)).inspect(|_| _ = tokens.pop());
+            tokens.push(elided.unwrap_or(own));
             children.push(child);
             at = words.end;
         }
         (tokens, children)
     }
+}
 
-    /// Children that are said one after the other. Unsound sentences are left out, and the others become orphans.
-    fn sequence(&mut self, id: PartId, blocks: Vec<Block>, mut is_whole: bool, flaw: Option<Flaw>) -> Option<Passage> {
-        let is_within_sentence = !self.closes_sentence(blocks.last()?)
-            && blocks[1..].iter().all(|it| !self.reading.stretches[it.stretches.start].opens_sentence);
-        let mut runs: Vec<Vec<Block>> = Vec::new();
-        for block in blocks {
-            match runs.last_mut().filter(|_| !self.reading.stretches[block.stretches.start].opens_sentence) {
-                Some(run) => run.push(block),
-                None => runs.push(vec![block]),
-            }
-        }
-        let (row, mut later) = (self.reading.rows[ROOT], None::<(Passage, usize)>);
-        for run in runs.into_iter().rev() {
-            let words = run[0].words.start..run.iter().map(|block| block.words.end).max()?;
-            let Some((Unlisted { mut head, patterns: mut names, mut tokens }, mut children)) =
-                self.run(run, words.clone())
-            else {
-                is_whole = false;
-                continue;
-            };
-            if !is_within_sentence {
-                names.push(format!("...{REST}"));
-                tokens.push(site("", MORE, Some(REST), false));
-                children.push(
-                    later
-                        .take()
-                        .map_or_else(|| self.no_more(), |(later, start)| self.more(later, words.end..start, is_whole)),
-                );
-            }
-            head.plan = Some(self.habits.list(&names));
-            later = Some((
-                passage(if is_within_sentence { CLAUSES } else { SENTENCES }, row, head, tokens, children),
-                words.start,
-            ));
-        }
-        let (inner, part) = (later?.0, &self.reading.outline.parts[id]);
-        let outer = if part.label().is_empty() && !is_within_sentence {
-            inner
-        } else {
-            let head = Head { flaw, ..matching(part.pattern(&[format!("...{ITEMS}")])) };
-            let tokens = vec![site("", &inner.rule, Some(ITEMS), false)];
-            passage(if is_within_sentence { CLAUSE } else { PASSAGE }, self.reading.rows[id], head, tokens, vec![inner])
-        };
-        if !is_whole {
-            self.orphans.push(outer);
-            return None;
-        }
-        Some(outer)
-    }
-
-    /// The wording for some items of a list, and its children.
-    fn run(&mut self, run: Vec<Block>, words: Range<usize>) -> Option<(Unlisted, Vec<Passage>)> {
-        let mut order: Vec<_> = run.iter().map(|block| block.part).collect();
-        if self.reading.outline.parts[self.reading.outline.parts[order[0]].parent?].is_ordered
-            && self.habits.keeps_order
-        {
-            order.sort_unstable();
-        }
-        let (first, last) = (run[0].stretches.start, run[run.len() - 1].stretches.end);
-        let is_whole = run.windows(2).all(|pair| pair[0].stretches.end == pair[1].stretches.start);
-        let is_cut_short = |outside: Option<&super::stretches::Stretch>| {
-            outside.is_some_and(|it| {
-                it.is_tangled && self.reading.words[it.words.start].sentence == self.reading.words[words.start].sentence
-            })
-        };
-        if is_whole && is_sentence(&run) && run.len() <= MOST_SITES && !is_cut_short(self.reading.stretches.get(last)) {
-            let names = self.variables(&order);
-            let (tokens, children) = self.frame(run, words.start, &order, &names);
-            return Some((Unlisted { head: Head::default(), patterns: names, tokens }, children));
-        }
-        self.orphans.extend(run.into_iter().filter_map(|block| block.passage));
-        let is_alone = self.reading.stretches[first].opens_sentence && self.reading.stretches[last - 1].closes_sentence;
-        self.inline(&order, words).filter(|_| is_alone).map(|it| (it, Vec::new()))
-    }
-
-    /// What comes between two sentences of a list, and then the later ones.
-    fn more(&self, later: Passage, between: Range<usize>, is_whole: bool) -> Passage {
-        let words = &self.reading.words[between.clone()];
-        let mut tokens = if is_whole && !words.is_empty() {
-            self.capitalised(between.clone())
-        } else {
-            self.habits.stop.iter().cloned().collect()
-        };
-        let is_capitalised = self.habits.has_capitals && (!is_whole || self.reading.opens_sentence(between.end));
-        tokens.push(site(self.space(between.end), SENTENCES, Some(ITEMS), is_capitalised));
-        let flaw = (is_whole && words.iter().any(|word| !word.is_mark())).then_some(Flaw::Extra);
-        let first_space = tokens[0].space.clone();
-        let mut more = passage(MORE, self.reading.rows[ROOT], Head { flaw, ..matching(ITEMS) }, tokens, vec![later]);
-        more.tokens[0].space = first_space;
-        more
-    }
+fn mark_unchecked(passage: &mut Passage) {
+    let head = Arc::make_mut(&mut passage.head);
+    (head.flaw, head.stays_apart) = (head.flaw.max(Some(Flaw::Unchecked)), true);
+    passage.children.iter_mut().for_each(mark_unchecked);
 }
 
 /// Whether a passage needs nothing before it or after it in its sentence.
@@ -292,7 +277,7 @@ fn stands_alone(passage: &Passage) -> bool {
 }
 
 /// Whether blocks can all be sites, and together have a subject and a main verb.
-fn is_sentence(blocks: &[Block]) -> bool {
+pub(super) fn is_sentence(blocks: &[Block]) -> bool {
     let Some(passages) = blocks.iter().map(|block| block.passage.as_ref()).collect::<Option<Vec<_>>>() else {
         return false;
     };
@@ -303,5 +288,8 @@ fn is_sentence(blocks: &[Block]) -> bool {
             || it.children.last().is_some_and(|it| is_predicate(&it.rule))
     };
     let can_share = passages.windows(2).all(|pair| &*pair[1].rule != CONJUNCT || has_subject(pair[0]));
-    (stands_alone(passages[0]) || &*passages[0].rule == OPENING) && can_share && (0..passages.len()).all(is_closed)
+    let first = passages[0];
+    (stands_alone(first) || &*first.rule == OPENING || rules::is_positioned(&first.rule))
+        && can_share
+        && (0..passages.len()).all(is_closed)
 }

@@ -5,13 +5,17 @@
 
 use std::ops::Range;
 
-use sentplan_rules::{START, column_name};
+use rustc_hash::FxHashSet;
+use sentplan_rules::source::{clauses, pattern_labels};
+use sentplan_rules::{RuleFile, START, Wording, column_name};
 
 use super::clauses::{Builder, is_unbalanced};
 use super::copies::renamed;
 use super::outline::{CellId, PartId, ROOT, quoted};
+use super::references::agreement;
 use super::rules::{Flaw, passage};
 use super::syntax::Link;
+use super::weights::{blame, is_inlined};
 use crate::align::{Head, Passage, Slot, Term, Token};
 
 /// A wording for some parts of a plan, before their patterns are put together.
@@ -31,6 +35,28 @@ struct Variables {
     head: Head,
 }
 
+/// No conditions are found for these wordings. So "{home} drew with {away} although…" is refused, if "drew" has one elsewhere.
+pub(super) fn doubt_unconditional(file: &mut RuleFile) {
+    let labels_in = |it: &Wording| {
+        let plan = it.plan.clone().unwrap_or_default();
+        pattern_labels(&plan).into_iter().filter(move |name| plan.contains(&format!("{name}(")))
+    };
+    let tests_value = |test: &str| {
+        let is_plain = !test.contains('|') && [" == ", " in ["].iter().any(|it| test.contains(it));
+        is_plain || [" < ", " <= ", " > ", " >= "].iter().any(|it| test.contains(it))
+    };
+    let is_conditional = |it: &Wording| {
+        !is_inlined(it) && it.says.is_empty() && clauses(it.when.as_deref()).into_iter().any(tests_value)
+    };
+    let conditional = file.rules.values().flatten().filter(|it| is_conditional(it));
+    let labels: FxHashSet<_> = conditional.flat_map(labels_in).collect();
+    for wording in file.rules.values_mut().flatten().filter(|it| is_inlined(it)) {
+        if labels_in(wording).any(|label| labels.contains(&label)) {
+            blame(wording, Flaw::Unconditional);
+        }
+    }
+}
+
 impl Builder<'_> {
     /// `None` unless the words say all of these parts, and nothing else.
     pub fn inline(&self, parts: &[PartId], words: Range<usize>) -> Option<Unlisted> {
@@ -41,9 +67,8 @@ impl Builder<'_> {
         }
         let mut variables = Variables { words: words.clone(), names: Vec::new(), head: Head::default() };
         let patterns = parts.iter().map(|&part| self.spell_pattern(part, &mut variables)).collect::<Option<_>>()?;
-        let mut tokens = self.tokens(words.start..words.start + 1);
-        tokens.extend(self.capitalised(words.start + 1..words.end));
-        for (token, word) in tokens.iter_mut().zip(own) {
+        let mut tokens = self.tokens(words.clone());
+        for ((token, word), at) in tokens.iter_mut().zip(own).zip(words.clone()) {
             if let Some(slot) = token.slot() {
                 let (_, variable) = variables.names.iter().find(|(cell, _)| Some(*cell) == word.cell)?;
                 let cell = &reading.outline.cells[word.cell?];
@@ -52,8 +77,21 @@ impl Builder<'_> {
                 let slot = Slot { expression, columns: Vec::new(), sources: Vec::new(), drops_sign: false };
                 let test = self.habits.phrases.facets.test(reading, word.cell?).filter(|_| self.habits.is_untidy);
                 variables.head.when.extend(test.map(|test| renamed(&test, cell.column(), variable)));
+                let is_one = cell.value == "1";
+                let count =
+                    reading.counted_noun(at + 1).map(|_| format!("{variable} {} 1", if is_one { "==" } else { "!=" }));
+                variables.head.when.extend(count);
                 token.term = Term::Slot(is_simple.then_some(slot)?.into());
             }
+        }
+        // Any pronoun among the words suits only values like the example's.
+        let links = reading.stretches.iter().zip(&self.links).filter(|(it, _)| words.contains(&it.words.start));
+        for &(cell, _) in links.flat_map(|(_, links)| links) {
+            let variable = variables.names.iter().find(|(it, _)| *it == cell).map(|(_, name)| name);
+            let rename = |test: String| Some(renamed(&test, reading.outline.cells[cell].column(), variable?));
+            let tests = agreement(reading, cell).into_iter().filter_map(rename);
+            let new = Vec::from_iter(tests.filter(|test| !variables.head.when.contains(test)));
+            variables.head.when.extend(new);
         }
         let is_own = |word: &str| {
             (0..reading.outline.parts.len()).any(|it| is_inside(it) && self.cues.is_of_fact(word, &reading.outline, it))

@@ -4,8 +4,9 @@
 //!
 //! 1. [`copies`] and [`cues`] find the words that may say each value and label, and [`assign`] gives them to facts.
 //! 2. [`stretches`] cuts each sentence into "Apex is the best choice", the connective "because", and "it costs 40 euros".
+//!    [`extents`] moves those cuts to where the other examples show them to be.
 //! 3. [`clauses`] splits a stretch into subject and predicate, or into [`phrases`] if its fact has many columns.
-//! 4. [`frames`] makes the relation's wording, "{Clause(a)} because {Sentences(b)}", and those of lists. What cannot be
+//! 4. [`frames`] makes the relation's wording, "{Clause(a)} because {Sentences(b)}", and [`lists`] theirs. What cannot be
 //!    taken apart is kept [whole](inline).
 //! 5. [`back_off`] adds the wordings that these imply. [`weights`] and [`consensus`] favour those that many writers share, and
 //!    doubt the others.
@@ -13,6 +14,7 @@
 mod articles;
 mod assign;
 mod back_off;
+mod capitals;
 mod chain;
 mod circumstances;
 mod clauses;
@@ -20,17 +22,23 @@ mod columns;
 mod consensus;
 mod copies;
 mod cues;
+mod elision;
+mod extents;
 mod facets;
 mod frames;
 mod inline;
 mod items;
 mod labels;
+mod lists;
 mod names;
+mod newcomers;
 mod nouns;
 mod other_steps;
 mod other_values;
 mod outline;
 mod phrases;
+mod pieces;
+mod positions;
 mod pronouns;
 mod prune;
 mod reading;
@@ -38,6 +46,7 @@ mod references;
 mod relations;
 mod rules;
 mod scopes;
+mod segmentation;
 mod shapes;
 mod siblings;
 mod sorts;
@@ -55,9 +64,11 @@ use self::assign::Neighbours;
 use self::clauses::Builder;
 use self::columns::Columns;
 use self::cues::Cues;
+pub(crate) use self::newcomers::keep_to_own_values;
 use self::nouns::Nouns;
 use self::phrases::Phrases;
-use self::reading::Reading;
+use self::positions::Positions;
+use self::reading::{Reading, Word};
 use self::references::References;
 use self::relations::Relations;
 pub(crate) use self::rules::Flaw;
@@ -65,7 +76,7 @@ use self::sorts::Sorts;
 use self::statistics::Counter;
 use self::stretches::Cutter;
 use self::syntax::Syntax;
-pub(crate) use self::weights::{mark, weigh};
+pub(crate) use self::weights::{has_untidy_source, mark, weigh};
 use super::sentences::Splitter;
 use super::{Alignment, Slot, Slots, Term, Token};
 use crate::corpus::{ColumnId, Corpus, Filter, Origin};
@@ -75,6 +86,8 @@ const OFTEN_REORDERED: f64 = 0.3;
 /// A corpus is untidy if it has this many examples, and still this share of them have words of their own.
 const MANY_EXAMPLES: usize = 20;
 const UNUSUAL: f64 = 0.15;
+/// A rare word has, besides its first, at most this many uses for each example.
+const RARE_WORD: f64 = 0.03;
 /// Rows are cut into phrases from this many examples, if they have this many different sets of columns.
 const MANY_ROWS: usize = 20;
 const MANY_SHAPES: usize = 12;
@@ -90,6 +103,7 @@ struct Habits {
     nouns: Nouns,
     phrases: Phrases,
     relations: Relations,
+    positions: Positions,
     /// The usual mark between two sentences.
     stop: Option<Token>,
     /// The usual white space after it.
@@ -97,6 +111,8 @@ struct Habits {
     has_capitals: bool,
     is_english: bool,
     is_untidy: bool,
+    /// Whether the examples are added to untidy ones, and are too few to show that or anything else of their writers' ways.
+    is_unchecked: bool,
     /// Whether the items of a list are said in the plan's order.
     keeps_order: bool,
 }
@@ -133,7 +149,7 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         assign::assign(reading, cues, &neighbours);
         phrases::drop_stray_cues(reading, cues);
     });
-    let has_capitals = names::remove_capitals(corpus, &mut readings);
+    let has_capitals = capitals::remove(corpus, &mut readings);
     let lists = items::fold(&mut readings, has_capitals);
     let cues: Vec<_> = readings.iter().map(|reading| all_cues.of(&reading.outline)).collect();
     let cutter = Cutter::learn(&readings);
@@ -147,7 +163,10 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
     readings.iter_mut().filter(|_| corpus.is_english()).for_each(names::attach_indefinite_articles);
     let cutter = Cutter::learn(&readings);
     cut(&mut readings, &cutter);
+    extents::find(&mut readings, &cutter, &columns, is_untidy);
 
+    let space = usual_space(&readings);
+    let positions = Positions::learn(&readings, &columns);
     let syntax = Syntax::learn(&readings, &columns);
     let habits = Habits {
         locale: corpus.locale.clone(),
@@ -157,14 +176,16 @@ pub(super) fn align(corpus: &Corpus, slots: &Slots) -> Alignment {
         phrases: Phrases::learn(&readings, &cues, &cutter, &columns, is_untidy, |name| {
             rules::is_reserved(name) || slots.rules.contains_key(name)
         }),
-        relations: Relations::learn(&readings, &cues),
+        relations: Relations::learn(&readings, &cues, &positions, &space),
+        positions,
         stop: usual_stop(&readings),
-        space: usual_space(&readings),
+        space,
         sorts: if is_untidy { Sorts::learn(&readings, &columns) } else { Sorts::default() },
         keeps_order: keeps_order(&readings),
         has_capitals,
         is_english: corpus.is_english(),
         is_untidy,
+        is_unchecked: corpus.extends_untidy && !is_untidy,
         columns,
         cutter,
     };
@@ -219,17 +240,30 @@ impl Habits {
     }
 }
 
-/// Whether many texts have two neighbouring words that no other has, as when many people write in their own ways.
+/// Whether many texts have two neighbouring words that no other has, as when many people write in their own ways. One of
+/// the two must be rare, since few examples lack many pairs of common words by chance.
 fn is_untidy(texts: &[Vec<Token>]) -> bool {
     fn pairs(text: &[Token]) -> impl Iterator<Item = (&str, &str)> {
         text.windows(2).filter_map(|pair| pair[0].word().zip(pair[1].word()))
     }
     let counts: Counter<_> = texts.iter().flat_map(|text| pairs(text)).collect();
-    let unusual = texts.iter().filter(|text| pairs(text).any(|pair| counts.get(&pair) == 1.0)).count();
+    let words: Counter<_> = texts.iter().flatten().filter_map(Token::word).map(str::to_lowercase).collect();
+    let is_rare = |word: &str| words.get(&word.to_lowercase()) <= 1.0 + RARE_WORD * texts.len() as f64;
+    let is_unusual = |pair: (&str, &str)| counts.get(&pair) == 1.0 && (is_rare(pair.0) || is_rare(pair.1));
+    let unusual = texts.iter().filter(|text| pairs(text).any(is_unusual)).count();
     texts.len() >= MANY_EXAMPLES && unusual as f64 > UNUSUAL * texts.len() as f64
 }
 
+/// `None` if most sentences run into the next without one, as the lines of a list may.
 fn usual_stop(readings: &[Reading]) -> Option<Token> {
+    let is_stopped = |reading: &Reading| {
+        let sentences = reading.sentences().into_iter().rev().skip(1);
+        Vec::from_iter(sentences.map(|words| reading.words[words].iter().any(Word::is_stop)))
+    };
+    let stopped: Counter<_> = readings.iter().flat_map(is_stopped).collect();
+    if stopped.get(&false) > stopped.get(&true) {
+        return None;
+    }
     let stops = || {
         readings
             .iter()

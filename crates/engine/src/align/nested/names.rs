@@ -1,4 +1,4 @@
-//! What belongs to a name or to the start of a sentence, and not to the wording around it: articles and capitals.
+//! What belongs to a name, and not to the wording around it: its article and its case.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,6 @@ use super::reading::{Reading, Word};
 use super::statistics::Counter;
 use super::stretches::Stretch;
 use crate::align::{Slot, Term};
-use crate::corpus::{Corpus, Filter};
 
 /// The rule that writes a name with its article, if it takes one.
 pub(super) const NAME: &str = "Name";
@@ -20,35 +19,6 @@ pub(super) const NAME: &str = "Name";
 const MOSTLY_SMALL: f64 = 15.0;
 /// The weight of a name that the text has had already. It favours the ways of joining facts that need no second mention.
 const NAMED_AGAIN: f64 = 0.1;
-
-/// Writes the first word of each sentence as it would be written inside one. Returns whether sentences had capitals.
-pub(super) fn remove_capitals(corpus: &Corpus, readings: &mut [Reading]) -> bool {
-    let (mut inside, mut openings) = (Counter::default(), Counter::default());
-    for reading in readings.iter() {
-        for (at, word) in reading.words.iter().enumerate() {
-            let text = &reading.entry.text()[word.token.bytes.clone()];
-            if !reading.opens_sentence(at) {
-                inside.add(text.to_owned());
-            } else if word.is_wording() {
-                openings.add(text.starts_with(char::is_lowercase));
-            }
-        }
-    }
-    let uncap = Filter::new("uncap");
-    for reading in readings {
-        for at in reading.sentences().into_iter().map(|sentence| sentence.start) {
-            let Some(word) = reading.words[at].token.word() else { continue };
-            let Some(small) = uncap.on_text(word, &corpus.locale) else { continue };
-            // "I'm" is written as "I" is.
-            let stem = word.split(['\'', '’']).next().unwrap_or_default();
-            let is_letter = stem.chars().count() == 1 && inside.get(&stem.to_lowercase()) == 0.0;
-            if 3.0 * inside.get(&small) >= inside.get(word) && !is_letter {
-                reading.words[at].token.term = Term::Word(small.into());
-            }
-        }
-    }
-    openings.get(&false) >= openings.get(&true)
-}
 
 /// Moves what depends on a name from the wordings to the rule [`NAME`], and returns that rule's wordings: the article of
 /// "the United States", and the small letter of "fast food" where the plans have `Fast food`.

@@ -100,7 +100,7 @@ pub(super) fn free_predicates(file: &mut RuleFile) {
     }
 }
 
-fn other_values(say: String, tests: &[String], says: &[String], weight: f64, doubt: f64) -> Wording {
+pub(super) fn other_values(say: String, tests: &[String], says: &[String], weight: f64, doubt: f64) -> Wording {
     Wording {
         say,
         when: (!tests.is_empty()).then(|| tests.join(" and ")),

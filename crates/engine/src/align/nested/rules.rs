@@ -31,6 +31,8 @@ pub(super) const RELATIVE: &str = "Relative";
 pub(super) const MODIFIER: &str = "Modifier";
 /// The same after a comma.
 pub(super) const ASIDE: &str = "Aside";
+/// A modifier that is a clause, and so gets a comma which its writers left out: "in Spain, *where Ann is the leader*".
+pub(super) const SET_OFF: &str = "SetOff";
 /// What follows a sentence that has had only one subject. Only there may a pronoun come next.
 pub(super) const FURTHER: &str = "Further";
 /// A list whose first sentence begins with a pronoun.
@@ -48,9 +50,10 @@ pub(super) fn is_reserved(name: &str) -> bool {
     let fixed =
         [SENTENCES, MORE, PASSAGE, CLAUSE, CLAUSES, STATEMENT, SEQUEL, CONJUNCT, OPENING, RELATIVE, MODIFIER, ASIDE];
     fixed.contains(&name)
-        || [sentplan_rules::START, super::names::NAME, ADJUNCT, FURTHER, RESUMED, REPRISE, SINGLE].contains(&name)
+        || [sentplan_rules::START, super::names::NAME, ADJUNCT, FURTHER, RESUMED, REPRISE, SINGLE, SET_OFF]
+            .contains(&name)
         || name.ends_with(SUBJECT)
-        || [PRONOUN, PREDICATE, ACT, SIBLINGS].iter().any(|ending| name.ends_with(ending))
+        || [PRONOUN, PREDICATE, ACT, SIBLINGS, CLAUSE, LATER].iter().any(|ending| name.ends_with(ending))
 }
 
 pub(super) const SUBJECT: &str = "AsSubject";
@@ -60,6 +63,7 @@ const AFTER: &str = "Following";
 const AFTER_OPENING: &str = "VerbFollowing";
 const ACT: &str = "Act";
 const SIBLINGS: &str = "Siblings";
+const LATER: &str = "Later";
 
 /// The rule that names a column's value at the start of a clause, or puts a pronoun there.
 pub(super) fn subject(column: &str) -> String {
@@ -101,6 +105,23 @@ pub(super) fn act(label: &str) -> String {
 /// The rule for the further values of facts that differ in nothing else: "by Ann*, Bea and Cal*".
 pub(super) fn siblings(label: &str) -> String {
     rule_name([label]) + SIBLINGS
+}
+
+/// The rule for facts in a [position](super::positions) where they have other words: "weil *Elm voll ist*".
+pub(super) fn positioned(word: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let name = |number: usize| {
+        format!("{}{}{CLAUSE}", rule_name([word]), if number > 1 { number.to_string() } else { String::new() })
+    };
+    (1..).map(name).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+pub(super) fn is_positioned(rule: &str) -> bool {
+    rule.ends_with(CLAUSE) && rule != CLAUSE
+}
+
+/// The rule for the third and later children of a relation that takes any number.
+pub(super) fn later_children(label: &str) -> String {
+    rule_name([label]) + LATER
 }
 
 pub(super) fn is_predicate(rule: &str) -> bool {
@@ -148,6 +169,10 @@ pub(crate) enum Flaw {
     Leaning,
     /// It has a word that is a sure sign of something that it does not say.
     Foreign,
+    /// Its example has several facts in one sentence, and was cut without the other examples to go by.
+    Unchecked,
+    /// It has the words of a fact whose own wordings depend on its values, and none of their conditions.
+    Unconditional,
     /// It leaves a relation without a word, as few of the examples do.
     Wordless,
 }
@@ -167,7 +192,9 @@ impl Flaw {
             | Self::Subjectless
             | Self::RunOn
             | Self::Leaning
-            | Self::Foreign => 1e-2,
+            | Self::Foreign
+            | Self::Unchecked
+            | Self::Unconditional => 1e-2,
             Self::Tacit | Self::Wordless => 1e-6,
         }
     }
@@ -208,6 +235,12 @@ impl Flaw {
             Self::RunOn => (0.3, "it goes on with words that usually begin a sentence"),
             Self::Leaning => (0.3, "it has a word that the examples only use after another sentence"),
             Self::Foreign => (REFUSED, "it has a word that otherwise goes with something that it does not say"),
+            Self::Unchecked => {
+                (REFUSED, "it was cut from an added example that has not been compared with the others; train again")
+            }
+            Self::Unconditional => {
+                (REFUSED, "it says several facts at once, and its words may suit only its examples' values")
+            }
             Self::Wordless => (0.6, "it leaves a relation without the word that nearly all examples give it"),
         }
     }

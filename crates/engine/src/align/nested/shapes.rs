@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use sentplan_rules::Value;
+
 use super::clauses::Builder;
 use super::cues::words_of;
 use super::names::is_attribute;
@@ -25,6 +27,7 @@ impl Builder<'_> {
         let is_label = |word: &Word| label.last().is_some_and(|last| *last == *word.plain);
         let later = reading.words[at + 1..words.end].iter().take_while(|word| word.is_wording());
         let endings = later.clone().filter(|word| is_label(word) || columns.may_end_with(reading, id, &word.plain));
+        let endings = endings.filter(|_| !matches!(reading.values[id], Value::Number(_)));
         let differs = |word: &Word| format!("{name}|string|upper|last_word != {}", quoted(&word.plain.to_uppercase()));
         let mut tests: Vec<_> = endings.map(differs).collect();
         let is_list = cell.value.contains(',');

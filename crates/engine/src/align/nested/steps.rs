@@ -98,7 +98,7 @@ impl Builder<'_> {
             head.when.extend(self.habits.phrases.circumstances.tests(reading, fact, own, &self.habits.columns));
         }
         let rule = self.habits.phrases.rule(reading, words.clone(), is_before_verb)?;
-        let (row, tokens) = (reading.rows[fact], self.tokens(words.clone()));
+        let (row, tokens) = (reading.rows[fact], self.agreeing_tokens(words.clone()));
         let is_subject = is_before_verb && phrases::may_be_subject(reading, words.clone());
         let test = |cell| if is_subject { facets.subject_test(reading, cell) } else { facets.test(reading, cell) };
         let tests: Vec<_> = own.iter().filter(|it| it.is_slot()).filter_map(|it| test(it.cell?)).collect();

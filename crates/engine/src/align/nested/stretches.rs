@@ -18,7 +18,7 @@ use super::statistics::Counter;
 const BETWEEN_FACTS: f64 = 3.0;
 /// A connective must stand between facts at least once in so many joins.
 const RAREST_CONNECTIVE: f64 = 150.0;
-/// A connective ends no sentence, and follows no subject, but for this share of slips.
+/// A connective ends no sentence, follows no subject and is none, but for this share of slips.
 const STRAY: f64 = 0.03;
 /// The most words that a sentence's opening connective has.
 const LONGEST_OPENING: usize = 4;
@@ -59,6 +59,8 @@ pub(super) struct Cutter {
     connectives: FxHashMap<Arc<str>, f64>,
     /// The words that open sentences.
     first_words: FxHashSet<Arc<str>>,
+    /// Those that do so in place of a name.
+    pronouns: FxHashSet<Arc<str>>,
     pub endings: Endings,
 }
 
@@ -88,6 +90,7 @@ impl Cutter {
         let (mut between, mut within, mut joins, mut facts) = (Counter::default(), Counter::default(), 0.0, 0.0_f64);
         let (mut endings, mut edge_words, mut first_words) =
             (Counter::default(), Counter::default(), FxHashSet::default());
+        let mut openings = Vec::new();
         for reading in readings {
             let wording = |range: Range<usize>| {
                 reading.words[range].iter().filter(|it| it.is_wording()).map(|it| &it.plain).collect::<FxHashSet<_>>()
@@ -101,6 +104,12 @@ impl Cutter {
                 first_words.insert(reading.words[body.start].plain.clone());
                 let is_alone = cores.len() == 1 && reading.words[body.start].is_slot();
                 edge_words.extend(reading.words[body.clone()].get(1).filter(|_| is_alone).map(|word| &word.plain));
+                let own = &reading.words[body.clone()];
+                let comma =
+                    own.iter().take_while(|word| !word.is_slot()).take(LONGEST_OPENING + 1).position(Word::is_pause);
+                openings.extend(
+                    own[comma.filter(|_| first.words.start > body.start).map_or(0, |at| at + 1)..].first_chunk::<2>(),
+                );
                 edge_words.extend(reading.words[body.clone()].last().map(|word| &word.plain));
                 (joins, facts) = (joins + cores.len() as f64 - 1.0, facts + 1.0);
                 let known = body.clone().rfind(|&at| reading.words[at].is_slot() || is_worded(&reading.words[at]));
@@ -113,6 +122,15 @@ impl Cutter {
                 }
             }
         }
+        // What opens a sentence as a name would, if only after "Later,", is a pronoun.
+        let verbs: FxHashSet<_> = openings
+            .iter()
+            .filter(|[first, next]| first.is_slot() && next.is_wording())
+            .map(|[_, next]| &next.plain)
+            .collect();
+        let subjects = openings.iter().filter(|[first, next]| first.is_wording() && verbs.contains(&next.plain));
+        let pronouns = Vec::from_iter(subjects.map(|[first, _]| &first.plain));
+        edge_words.extend(pronouns.iter().copied());
         let is_connective = |(word, &count): (&&Arc<str>, &f64)| {
             let is_rare = count < (joins / RAREST_CONNECTIVE).min(20.0);
             let ratio = count / joins / ((within.get(word) + 0.1) / facts);
@@ -125,15 +143,19 @@ impl Cutter {
         Self {
             connectives: between.0.iter().filter_map(is_connective).collect(),
             first_words,
+            pronouns: pronouns.into_iter().cloned().collect(),
             endings: Endings(endings.collect()),
         }
     }
 
+    pub fn is_pronoun(&self, word: &Word) -> bool {
+        self.pronouns.contains(&word.plain)
+    }
+
     /// Whether a word may stand between two facts without being part of either.
     pub fn is_connective(&self, word: &Word) -> bool {
-        let is_pause = matches!(&*word.plain, "," | ";" | ":" | "、" | "，" | "；" | "،");
         let is_dash = matches!(&*word.plain, "-" | "–" | "—") && !word.token.space.is_empty();
-        is_pause || is_dash || (word.is_wording() && self.connectives.contains_key(&word.plain))
+        word.is_pause() || is_dash || (word.is_wording() && self.connectives.contains_key(&word.plain))
     }
 
     pub fn cut(&self, reading: &Reading, cues: &PlanCues) -> Vec<Stretch> {
@@ -252,7 +274,7 @@ fn is_relation_cue(reading: &Reading, cues: &PlanCues, word: &Word) -> bool {
     word.is_wording() && relations.any(|part| cues.of_label(&word.plain, part) > 0.0)
 }
 
-fn without_stops(reading: &Reading, sentence: Range<usize>) -> Range<usize> {
+pub(super) fn without_stops(reading: &Reading, sentence: Range<usize>) -> Range<usize> {
     sentence.start..sentence.clone().rfind(|&at| !reading.words[at].is_stop()).map_or(sentence.start, |last| last + 1)
 }
 

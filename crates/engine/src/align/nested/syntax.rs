@@ -126,6 +126,7 @@ fn verbs(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
             let is_subject = subject.is_name() && subject.cell.is_some_and(|cell| columns.is_referent(reading, cell));
             let is_joined =
                 |next: &Stretch| reading.words[next.connective..next.words.start].iter().any(Word::is_wording);
+            let is_set_off = !reading.extents.is_empty() && next.is_some_and(|it| it.connective < it.words.start);
             if stretch.opens_sentence
                 && !stretch.is_tangled
                 && is_subject
@@ -134,7 +135,7 @@ fn verbs(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
             {
                 followers.push((
                     &word.plain,
-                    stretch.closes_sentence || next.is_some_and(is_joined),
+                    stretch.closes_sentence || is_set_off || next.is_some_and(is_joined),
                     &rest[..rest.len().min(3)],
                 ));
             }

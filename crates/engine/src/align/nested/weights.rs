@@ -15,7 +15,7 @@ use super::other_values::free_predicates;
 use super::rules::{CONJUNCT, Flaw, MODIFIER, RELATIVE, SINGLE, is_after};
 use super::statistics::Counter;
 use super::verb_forms::RareForms;
-use super::{pronouns, prune, scopes};
+use super::{inline, pronouns, prune, scopes};
 use crate::corpus::Corpus;
 
 /// What is taken off each wording's number of uses, so that two count for more than twice one.
@@ -24,6 +24,7 @@ const DISCOUNT: f64 = 0.5;
 const LONE_PAIR: f64 = 0.3;
 /// The doubt that each such pair brings in untidy examples.
 const SLIP: f64 = 0.1;
+const SLIP_REASON: &str = "no other example has some of its words side by side";
 /// The factor for each word that no other example has for the same label.
 const LONE_WORD: f64 = 0.5;
 /// A word that this many wordings have is part of the grammar, and claims nothing by itself.
@@ -51,7 +52,7 @@ pub(crate) fn mark(wording: &mut Wording, flaw: Option<Flaw>) {
     flaw.filter(|flaw| wording.examples.len() < flaw.outvoted_by()).into_iter().for_each(|flaw| blame(wording, flaw));
 }
 
-fn blame(wording: &mut Wording, flaw: Flaw) {
+pub(super) fn blame(wording: &mut Wording, flaw: Flaw) {
     let (doubt, reason) = flaw.doubt();
     wording.weight *= flaw.factor();
     if Some(doubt) > wording.doubt {
@@ -63,6 +64,9 @@ fn blame(wording: &mut Wording, flaw: Flaw) {
 /// have their weights already.
 pub(crate) fn weigh(file: &mut RuleFile, corpus: &Corpus, is_untidy: bool, is_exempt: impl Fn(&str) -> bool) {
     file.rules.values_mut().for_each(prune::merge_twins);
+    if !is_untidy {
+        inline::doubt_unconditional(file);
+    }
     let counts = Counts::new(file);
     let checks = is_untidy.then(|| (Consensus::new(file, corpus.locale.clone()), RareForms::new(file)));
     if is_untidy {
@@ -106,6 +110,12 @@ pub(crate) fn weigh(file: &mut RuleFile, corpus: &Corpus, is_untidy: bool, is_ex
     }
     free_predicates(file);
     prune::drop_dead_ends(file);
+}
+
+/// Whether a file was learned from untidy examples, as the reasons for its doubts show.
+pub(crate) fn has_untidy_source(file: &RuleFile) -> bool {
+    let reasons = [SLIP_REASON, Flaw::Outvoted.doubt().1, Flaw::OwnWord.doubt().1, Flaw::OneWriter.doubt().1];
+    file.rules.values().flatten().flat_map(|wording| &wording.reason).any(|reason| reasons.contains(&&**reason))
 }
 
 fn has_relations(file: &RuleFile) -> bool {
@@ -190,8 +200,7 @@ impl Counts {
         wording.weight = format!("{:.1e}", weight.max(1e-30)).parse().unwrap_or(weight);
         let doubt = (100.0 - 100.0 * (1.0 - SLIP).powi(lone_pairs.min(5))).round() / 100.0;
         if is_untidy && Some(doubt) > wording.doubt {
-            (wording.doubt, wording.reason) =
-                (Some(doubt), Some("no other example has some of its words side by side".into()));
+            (wording.doubt, wording.reason) = (Some(doubt), Some(SLIP_REASON.into()));
         }
     }
 }

@@ -8,7 +8,7 @@ use sentplan_rules::{Kind, Value};
 use super::text::{Haystack, fold};
 use super::vocabulary::Candidate;
 use super::writer::Writer;
-use crate::corpus::{ColumnId, Corpus, Filter, Row, RowId};
+use crate::corpus::{ColumnId, Corpus, Filter, Formula, Row, RowId};
 
 /// A candidate and its forms are tried on this many rows before the rest are searched.
 pub(super) const TRIAL_ROWS: usize = 300;
@@ -85,14 +85,13 @@ impl<'a> Search<'a> {
         if candidate.is_screened && !self.has_its_digits(&candidate, &trial) {
             return None;
         }
-        if candidate.seen_forms.is_none() {
-            self.vary_spaces(&mut candidate, &trial);
+        let (mut forms, listed) = (self.forms_from(0, &candidate), candidate.forms.len());
+        if candidate.seen_forms.is_none() && columns.iter().any(|&it| self.corpus.column(it).kind != Kind::Text) {
+            self.vary_spaces(&mut candidate, &forms, &trial);
+            forms.extend(self.forms_from(listed, &candidate));
         }
-        let formula = |form| self.corpus.formula(candidate.expression(&candidate.value, form));
-        let forms = (0..candidate.forms.len().min(128))
-            .filter(|form| candidate.seen_forms.is_none_or(|seen| seen >> form & 1 == 1));
         let mut writer = Writer {
-            forms: forms.filter_map(|it| Some((it, formula(it)?))).collect(),
+            forms,
             is_zero: self.corpus.formula(format!("{} == 0", candidate.value)).filter(|_| candidate.is_screened),
             tried: u128::MAX,
         };
@@ -190,21 +189,21 @@ impl<'a> Search<'a> {
         surprise((found, given), (chance, given)) > NEEDED.0 + candidate.cost
     }
 
-    fn vary_spaces(&self, candidate: &mut Candidate, rows: &[(RowId, &Row)]) {
-        if self
-            .corpus
-            .formula(&candidate.value)
-            .is_none_or(|it| it.columns.iter().all(|&it| self.corpus.column(it).kind == Kind::Text))
-        {
-            return;
-        }
+    /// The forms from the `first` on that are still worth trying, with their positions.
+    fn forms_from(&self, first: usize, candidate: &Candidate) -> Vec<(usize, Formula)> {
+        (first..candidate.forms.len().min(128))
+            .filter(|form| candidate.seen_forms.is_none_or(|seen| seen >> form & 1 == 1))
+            .filter_map(|form| Some((form, self.corpus.formula(candidate.expression(&candidate.value, form))?)))
+            .collect()
+    }
+
+    fn vary_spaces(&self, candidate: &mut Candidate, forms: &[(usize, Formula)], rows: &[(RowId, &Row)]) {
         // The extremes have the longest figures.
         let value = self.corpus.formula(&candidate.value);
         let valued =
             || rows.iter().filter_map(|&(_, row)| Some((value.as_ref()?.evaluate(row, &self.corpus.locale)?, row)));
         let extremes = [valued().max_by(|a, b| a.0.cmp(&b.0)), valued().min_by(|a, b| a.0.cmp(&b.0))];
-        for form in 0..candidate.forms.len() {
-            let Some(formula) = self.corpus.formula(candidate.expression(&candidate.value, form)) else { continue };
+        for &(form, ref formula) in forms {
             let written = extremes.iter().flatten().filter_map(|(_, row)| formula.write(row, &self.corpus.locale));
             let Some(space) = written.flat_map(|it| it.chars().find(|it| SPACES[..2].contains(it))).next() else {
                 continue;
