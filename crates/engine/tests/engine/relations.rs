@@ -210,3 +210,55 @@ fn a_wording_for_several_facts_does_not_escape_the_conditions_of_one() {
     let text = best(&grammar((0..45).map(line)), plan, &Options::default()).ok().and_then(|it| it.text);
     assert!(text.as_ref().is_none_or(|it| it.contains("won")), "{text:?}");
 }
+
+#[test]
+fn a_relation_writes_its_own_values_around_any_facts() {
+    let lines = [
+        "says($a, source=Ann) => According to Ann, a0.",
+        "says($a, source=Bea) => According to Bea, a0.",
+        "but($a, $b) => A0, but b0.",
+    ];
+    check_lines("en", HOTELS, &lines, &["says(but($a, $b), source=Cal) => According to Cal, a0, but b0."]);
+}
+
+#[test]
+fn a_relation_that_is_only_said_by_its_order_keeps_that() {
+    let lines = [
+        "why(pick(hotel=Oak), $a) => A0. That is why we pick Oak.",
+        "why(pick(hotel=Elm), $a) => A0. That is why we pick Elm.",
+    ];
+    check_lines("en", HOTELS, &lines, &["why(pick(hotel=Fir), $a) => A0. That is why we pick Fir."]);
+}
+
+#[test]
+fn a_position_may_change_only_its_first_clause_or_only_some_facts() {
+    let facts: Facts = &[
+        ("mal(bolag=#)", &["# når inte målet", "# inte når målet", "når # inte målet"]),
+        (
+            "vinst(bolag=#, procent=%)",
+            &["# ökar vinsten med % procent", "# ökar vinsten med % procent", "ökar # vinsten med % procent"],
+        ),
+        ("folk(bolag=#, antal=%)", &["# anställer % personer", "# anställer % personer", "anställer # % personer"]),
+    ];
+    let lines = [
+        "orsak($a, $b) => A0 eftersom b1.",
+        "samtidigt($a, $b) => A0. Samtidigt b2.",
+        "samtidigt($a, orsak($b, $c)) => A0. Samtidigt b2 eftersom c1.",
+    ];
+    check_lines("sv", facts, &lines, &["$a => A0."]);
+}
+
+#[test]
+fn a_new_value_keeps_its_capital_and_gets_the_word_that_all_others_have() {
+    let line = |at: usize| {
+        let (thing, topic) =
+            (format!("pot{}", char::from(b'a' + (at % 20) as u8)), ["art", "war", "trade", "love"][at % 4]);
+        let topic = if at == 7 { "Rome" } else { topic };
+        format!(
+            "age(thing={thing}, year={0}), shows(thing={thing}, topic={topic}) => This {thing} dates from {0}. It is about {topic}.",
+            1500 + at
+        )
+    };
+    let plan = "age(thing=comb, year=1782), shows(thing=comb, topic=Athens)";
+    check(&grammar((0..36).map(line)), &format!("{plan} => This comb dates from 1782. It is about Athens."));
+}

@@ -19,6 +19,8 @@ use super::stretches::Stretch;
 const NAMES_WITH_ARTICLE: f64 = 3.0;
 /// How many uses of a name the other names of its shape count as.
 const SHAPE_USES: f64 = 2.0;
+/// A word before this share of all uses of names has nothing to do with which name it is.
+const NEARLY_ALL: f64 = 0.85;
 
 pub(super) struct Article {
     pub word: Arc<str>,
@@ -79,7 +81,9 @@ impl Article {
             };
         }
         // A word that comes before all names alike, or before none as a rule, is part of the wordings.
-        (0 < takers && takers < uses.0.len()).then(|| Self { word: word.clone(), test: test(&telling, more, fewer) })
+        let is_always = uses.0.keys().map(|&name| before.get(&(word, name))).sum::<f64>() >= NEARLY_ALL * uses.total();
+        (0 < takers && takers < uses.0.len() && !is_always)
+            .then(|| Self { word: word.clone(), test: test(&telling, more, fewer) })
     }
 }
 

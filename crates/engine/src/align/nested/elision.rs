@@ -14,6 +14,10 @@ fn stem(word: &str) -> Option<&str> {
     word.strip_suffix('e').or(word.strip_suffix(APOSTROPHES)).filter(|stem| STEMS.contains(&&*stem.to_lowercase()))
 }
 
+pub(super) fn is_que(word: &Word) -> bool {
+    stem(&word.plain).is_some()
+}
+
 /// "Qu'il" as two words, since a clause begins with the second.
 pub(super) fn split(word: Word) -> Vec<Word> {
     let text = word.token.word().filter(|_| word.sources.is_empty()).unwrap_or_default();

@@ -10,16 +10,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::columns::Columns;
+use super::elision;
 use super::outline::{PartId, ROOT};
 use super::pieces::{Neighbours, Pieces};
 use super::reading::{Reading, Word};
 use super::segmentation::{Lattice, Piece};
+use super::statistics::Counter;
 use super::stretches::{Cutter, Stretch, without_stops};
 
 /// An example with more words than this between the values of two facts keeps its stretches.
 pub(super) const LONGEST_GAP: usize = 48;
 /// At most so many examples are compared with one another, which bounds the memory.
 const MOST_TOGETHER: usize = 1000;
+const NEARLY_ALWAYS: f64 = 0.85;
 /// What writes a piece of a text.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
@@ -72,9 +75,19 @@ pub(super) fn find(readings: &mut [Reading], cutter: &Cutter, columns: &Columns,
 
 /// By position, the extents of the readings that could be divided.
 fn extents(readings: &[&mut Reading], cutter: &Cutter, columns: &Columns) -> Vec<(usize, Vec<Range<usize>>)> {
-    let facts = Vec::from_iter(readings.iter().map(|reading| facts_in_order(reading, cutter)));
+    let determiners = determiners(readings);
+    let facts = Vec::from_iter(readings.iter().map(|reading| facts_in_order(reading, cutter, &determiners)));
     let layout = |index: usize| Some((index, sources(readings[index], facts[index].as_ref()?)?));
     let (layouts, mut pieces) = (Vec::from_iter((0..readings.len()).filter_map(layout)), Pieces::default());
+    for (index, found) in
+        layouts.iter().flat_map(|(index, all)| all.iter().filter_map(move |it| Some((index, it.found?))))
+    {
+        let is_clear = !readings[*index]
+            .stretches
+            .iter()
+            .any(|it| it.fact == found.fact && it.opens_sentence && !it.closes_sentence);
+        pieces.first_words.extend(is_clear.then(|| &*readings[*index].words[found.words.start].plain));
+    }
     let neighbours = |(index, sources): &(usize, Vec<Source>)| {
         Vec::from_iter(sources.iter().map(|source| pieces.neighbours(readings[*index], columns, source)))
     };
@@ -100,22 +113,37 @@ fn extents(readings: &[&mut Reading], cutter: &Cutter, columns: &Columns) -> Vec
     layouts.iter().zip(pieces.companies.segment(&lattices)).filter_map(of_parts).collect()
 }
 
+/// The word at `at`, after the one before it.
+fn pair_at<'a>(reading: &'a Reading, at: usize) -> [&'a str; 2] {
+    [reading.words[..at].last().map_or("", |word| &word.plain), &reading.words[at].plain]
+}
+
+/// Each word that nearly always stands before a column's values, as "this" may, with that column's slot.
+fn determiners<'a>(readings: &'a [&mut Reading]) -> FxHashSet<[&'a str; 2]> {
+    let slots = |reading: &'a &mut Reading| {
+        (0..reading.words.len()).filter(|&at| reading.words[at].is_slot()).map(|at| pair_at(reading, at))
+    };
+    let (pairs, all): (Counter<_>, Counter<_>) = readings.iter().flat_map(slots).map(|pair| (pair, pair[1])).unzip();
+    pairs
+        .0
+        .into_iter()
+        .filter(|(pair, uses)| *uses >= NEARLY_ALWAYS * (all.get(pair[1]) + 1.0))
+        .map(|(pair, _)| pair)
+        .collect()
+}
+
 /// `None` unless each was found, in one place.
-fn facts_in_order(reading: &Reading, cutter: &Cutter) -> Option<Vec<Found>> {
+fn facts_in_order(reading: &Reading, cutter: &Cutter, determiners: &FxHashSet<[&str; 2]>) -> Option<Vec<Found>> {
     let found = |own: &[Stretch]| {
         let (fact, words) = (own[0].fact, own[0].words.start..own[own.len() - 1].words.end);
-        let is_bullet = own[0].opens_sentence
-            && reading.words[words.start].is_mark()
-            && words.len() > 1
-            && !reading.words[words.start + 1].token.space.is_empty();
-        let words = words.start + usize::from(is_bullet)
-            ..words.end + usize::from(reading.words.get(words.end).is_some_and(Word::is_question_mark));
         let owned = || words.clone().filter(|&at| reading.words[at].owner == Some(fact));
         let slots = || owned().filter(|&at| reading.words[at].is_slot());
         let cue = owned().max_by(|&one, &other| reading.words[one].strength.total_cmp(&reading.words[other].strength));
         let edges = slots().next().zip(slots().next_back()).or(cue.zip(cue));
         let core = edges.map_or(words.clone(), |(first, last)| first..last + 1);
-
+        let has_determiner = core.start > words.start && determiners.contains(&pair_at(reading, core.start));
+        let core = core.start - usize::from(has_determiner)..core.end;
+        let words = trimmed(reading, words, &core);
         let is_cut_off = own[0].opens_sentence || own[0].connective < words.start;
         let leans = is_cut_off && reading.leans(fact, words.clone());
         let pronoun = (words.start..core.start).find(|&at| cutter.is_pronoun(&reading.words[at]));
@@ -124,6 +152,18 @@ fn facts_in_order(reading: &Reading, cutter: &Cutter) -> Option<Vec<Found>> {
     let facts = Vec::from_iter(reading.stretches.chunk_by(|one, other| one.fact == other.fact).map(found));
     let is_once = |fact| facts.iter().filter(|it| it.fact == fact).count() == 1;
     (reading.outline.facts().all(is_once) && reading.outline.facts().all(|fact| fact != ROOT)).then_some(facts)
+}
+
+/// A stretch without what cannot be a fact's: a bullet, "que", and the values of a relation. A question mark is its own.
+fn trimmed(reading: &Reading, words: Range<usize>, core: &Range<usize>) -> Range<usize> {
+    let all = &reading.words;
+
+    let is_conjunction = |at: usize| elision::is_que(&all[at]) && !reading.opens_sentence(at);
+    let after_value = (words.start..core.start).rfind(|&at| all[at].is_slot()).map_or(words.start, |at| at + 1);
+    let start =
+        (after_value..core.start).find(|&at| !reading.is_bullet(at) && !is_conjunction(at) && !all[at].is_pause());
+    let with_mark = words.end + usize::from(all.get(words.end).is_some_and(Word::is_question_mark));
+    start.unwrap_or(core.start)..(core.end..words.end).find(|&at| all[at].is_slot()).unwrap_or(with_mark)
 }
 
 /// All that write a text, in turn. `None` if a part is said in the middle of another.

@@ -7,7 +7,8 @@ use sentplan_rules::START;
 
 use super::clauses::{Block, Builder};
 use super::elision;
-use super::outline::{PartId, ROOT};
+use super::outline::{Cell, CellId, PartId, ROOT};
+use super::reading::Word;
 use super::relations::says_something;
 use super::rules::{
     self, CLAUSE, CONJUNCT, Flaw, MODIFIER, MORE, OPENING, PASSAGE, RELATIVE, SENTENCES, STATEMENT, is_act,
@@ -92,6 +93,7 @@ impl Builder<'_> {
         let is_worded = |range: Range<usize>| self.reading.words[range].iter().any(says_something);
         let breaks_line = |at: usize| self.reading.words[at].token.space.contains('\n');
         let has_word = words != inner
+            || self.habits.relations.is_reversed(part.label())
             || blocks[1..].iter().any(|it| breaks_line(it.words.start) || self.habits.space.contains('\n'))
             || blocks.windows(2).any(|it| is_worded(it[0].words.end..it[1].words.start.max(it[0].words.end)));
         let is_sequence = self.habits.relations.is_sequence(part.label());
@@ -156,10 +158,11 @@ impl Builder<'_> {
         } else {
             CLAUSE
         };
-        if !part.cells.is_empty() || !is_sentence(&blocks) {
+        let own_cells = self.own_cells(id, &blocks, words.clone()).filter(|_| is_sentence(&blocks));
+        let Some((columns, mut head)) = own_cells else {
             self.orphans.extend(blocks.into_iter().filter_map(|block| block.passage));
             return self.inline_part(rule, id, words);
-        }
+        };
         let end = blocks.last()?.words.end;
         for block in &mut blocks {
             // A list's pattern would take a group of cells apart.
@@ -176,13 +179,41 @@ impl Builder<'_> {
         let mut names = self.variables(&order);
         let is_in_order = blocks.iter().map(|block| block.part).eq(order.iter().copied());
         let is_keyless = order.iter().all(|&child| outline.parts[child].tree.key.is_none());
+        let is_later_plain = blocks
+            .windows(2)
+            .skip(1)
+            .all(|it| !self.reading.words[it[0].words.end..it[1].words.start].iter().any(Word::is_slot));
         let (mut tokens, mut children) = self.frame(blocks, words.start, &order, &names);
-        if names.len() > 2 && is_in_order && is_keyless && self.habits.relations.is_series(part.label()) {
+        if names.len() > 2
+            && is_later_plain
+            && is_in_order
+            && is_keyless
+            && self.habits.relations.is_series(part.label())
+        {
             names.splice(2.., [format!("...{REST}")]);
             self.fold_later_children(part.label(), &mut tokens, &mut children);
         }
         tokens.extend(self.capitalised(end..words.end));
-        Some(passage(rule, self.reading.rows[id], matching(part.pattern(&names)), tokens, children))
+        head.plan = Some(part.pattern(&[columns, names].concat()));
+        Some(passage(rule, self.reading.rows[id], head, tokens, children))
+    }
+
+    /// The names of a relation's own cells, and a head that says those which are not copied. `None` unless each is a column
+    /// that its words outside the blocks account for.
+    fn own_cells(&self, id: PartId, blocks: &[Block], words: Range<usize>) -> Option<(Vec<String>, Head)> {
+        let (reading, mut head) = (self.reading, Head::default());
+        let is_outside = |at: usize| words.contains(&at) && blocks.iter().all(|block| !block.words.contains(&at));
+        let column = |(id, cell): (CellId, &Cell)| {
+            let mut copies = (0..reading.words.len()).filter(|&at| reading.words[at].cell == Some(id)).peekable();
+            let is_said = copies.peek().is_some() || self.habits.columns.is_steering(reading, id);
+            let is_plain = cell.tree.key.is_some() && cell.name == cell.column() && !cell.is_repeated;
+            let is_own = |at: usize| is_outside(at) && !matches!(reading.words[at].token.term, Term::Site(_));
+            (is_said && is_plain && !reading.extents.is_empty() && copies.all(is_own)).then(|| cell.name.clone())
+        };
+        let columns = reading.outline.cells_of(id).map(column).collect::<Option<_>>()?;
+        let is_copied = |cell: &CellId| reading.words.iter().any(|word| word.cell == Some(*cell) && word.is_slot());
+        reading.say_by_value(&mut head, reading.outline.parts[id].cells.iter().copied().filter(|it| !is_copied(it)));
+        Some((columns, head))
     }
 
     /// Moves the sites from the third on, each with the words before it, to a rule that takes any number.

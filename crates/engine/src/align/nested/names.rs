@@ -101,6 +101,8 @@ fn place(columns: &Columns, reading: &Reading, cell: CellId) -> (Option<String>,
 /// where it does not belong, and hardly ever drop one that does, so there less is needed.
 fn common_nouns(columns: &Columns, readings: &[Reading]) -> FxHashSet<(Option<String>, String)> {
     let (mut written, mut capitalised) = (Counter::default(), FxHashSet::default());
+    // Where the plans have "French" among "art" and "music", the texts only copy.
+    let mut kept = Counter::default();
     for reading in readings {
         for (at, word) in reading.words.iter().enumerate() {
             let Some(cell) = copied_text(reading, word) else { continue };
@@ -111,11 +113,14 @@ fn common_nouns(columns: &Columns, readings: &[Reading]) -> FxHashSet<(Option<St
             let is_capitalised =
                 reading.outline.cells[cell].shown().is_some_and(|it| it.starts_with(char::is_uppercase));
             capitalised.extend(is_capitalised.then(|| place(columns, reading, cell)));
+            let is_telling = is_capitalised && !reading.opens_sentence(at);
+            kept.extend(is_telling.then(|| (place(columns, reading, cell), has_capital)));
         }
     }
     capitalised.retain(|place| {
         let [small, large] = [false, true].map(|has_capital| written.get(&(place.clone(), has_capital)));
         small > if place.0.is_some() { 2.0 } else { MOSTLY_SMALL } * (large + 1.0)
+            && kept.get(&(place.clone(), false)) >= kept.get(&(place.clone(), true))
     });
     capitalised
 }

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::columns::Columns;
+use super::elision;
 use super::extents::{Found, LONGEST_GAP, Role, Source};
 use super::outline::{PartId, ROOT};
 use super::reading::{Reading, Word};
@@ -26,6 +27,8 @@ const TRAIL: f32 = 0.6;
 const OUTSIDE: f32 = 0.3;
 /// Where two relations open together and nothing else decides, the words are the outer one's.
 const DEEPER: f32 = 0.98;
+/// The factor for a relation's words that end with one that begins facts, as "if the" does.
+const OVERLONG: f32 = 0.25;
 /// The factor for two children that meet within a sentence with nothing between them.
 const NO_JOIN: f32 = 0.2;
 
@@ -34,6 +37,8 @@ const NO_JOIN: f32 = 0.2;
 pub(super) struct Pieces<'a> {
     keys: IndexSet<Key<'a>, FxBuildHasher>,
     pub companies: Companies,
+    /// The words with which facts begin in the middle of a sentence, or in one of their own.
+    pub first_words: FxHashSet<&'a str>,
     /// By source and respect, its neighbours.
     met: FxHashMap<(usize, usize), FxHashSet<usize>>,
 }
@@ -42,7 +47,7 @@ pub(super) struct Pieces<'a> {
 pub(super) struct Neighbours {
     /// The source itself.
     id: usize,
-    /// For a fact, its place. For a relation, the fact on either side, and its own child that holds that.
+    /// For a fact, its place, and the relation that comes before it. For a relation, the fact on either side, and its own child that holds that.
     needed: Vec<usize>,
     /// For words at a relation's edge, its place, and the text's edge if they stand there.
     confirming: Vec<usize>,
@@ -86,7 +91,17 @@ impl<'a> Pieces<'a> {
             inside.flat_map(|it| [it.fact, child(it)]).map(|part| self.source(reading, columns, Role::Fact, part));
         let (mut needed, mut confirming) = (Vec::from_iter(inside), Vec::new());
         if source.role == Role::Fact {
-            needed.push(place);
+            // The words before it are those of the relation that joins it to the fact before, or else that opens the text.
+            let joining = source
+                .found
+                .into_iter()
+                .flat_map(above)
+                .filter(|&part| !parts[part].label().is_empty() || side.is_some());
+            let joining = match side {
+                Some(before) => joining.into_iter().find(|&part| is_within(&before, part)),
+                None => joining.last(),
+            };
+            needed.extend([place, self.id(Key::Place(parts[joining.unwrap_or(ROOT)].label(), side.is_some()))]);
         } else if matches!(source.role, Role::Lead | Role::Trail) {
             let outside = self.source(reading, columns, Role::Fact, side.map_or(ROOT, |it| it.fact));
             if side.is_some() { &mut needed } else { &mut confirming }.push(outside);
@@ -113,6 +128,9 @@ impl<'a> Pieces<'a> {
                     (id, count) = (self.id(Key::Longer(id, &word.plain)), count + i32::from(may_begin(word)));
                 }
                 let Some(factor) = source.factor(reading, columns, start..end) else { continue };
+                let is_overlong =
+                    source.role != Role::Fact && count > 1 && self.first_words.contains(&*reading.words[end - 1].plain);
+                let factor = if is_overlong { OVERLONG * factor } else { factor };
                 // The more facts a relation was seen with, the less likely it has words for only one.
                 let new = if source.role == Role::Fact {
                     NEW_FACT
@@ -156,10 +174,14 @@ impl Source<'_> {
             let cut = before.words.end;
             ends_sentence(reading, cut) && words.start < cut && cut <= words.end && !own.is_empty()
         });
+        let parent = reading.outline.parts[self.part].parent.map(|parent| &reading.outline.parts[parent]);
+        let is_item = has_label && parent.is_some_and(|it| !it.label().is_empty());
         match self.role {
             // What ends a sentence is a fact's or a relation's own, however many share it.
             Role::Join | Role::TextEnd if takes_end_of_sentence => None,
             Role::Lead | Role::Trail if own.is_empty() => Some(1.0),
+            // An item's bullet is that of the list.
+            Role::Lead if reading.is_bullet(words.start) && is_item => Some(OVERLONG * OVERLONG),
             Role::Lead => (has_label && may_begin(&own[0]))
                 .then(|| LEAD * DEEPER.powi(reading.outline.ancestors(self.part).count() as i32)),
             Role::Trail => {
@@ -197,6 +219,7 @@ impl Found {
                 || (words.start > self.words.start && all[words.start - 1].is_pause()))
                 && !before.iter().any(Word::is_slot)
                 && may_begin(&all[words.start])
+                && !elision::is_que(&all[words.start])
                 && is_whole(words.start, self.core.start, all[..words.start].last())
         };
         let may_stop = || {

@@ -15,6 +15,8 @@ use super::statistics::Counter;
 const MOSTLY_NEW: f64 = 0.7;
 /// and the log of the odds against that being chance is at least this.
 const SURPRISE: f64 = 2.0;
+/// The same for a position that changes only some facts, as Swedish "eftersom" moves only "inte".
+const SURPRISE_OF_SOME: f64 = 2.5;
 
 /// Where a child of a relation stands.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +34,14 @@ struct Position {
 type Use = (String, String);
 
 #[derive(Debug, Default)]
-pub(super) struct Positions(BTreeMap<Position, String>);
+pub(super) struct Positions {
+    /// The place of each among the `rules`.
+    groups: BTreeMap<Position, usize>,
+    /// Each with the wordings that set it apart.
+    rules: Vec<(String, BTreeSet<Use>)>,
+    /// The wordings that begin sentences.
+    plain: BTreeSet<Use>,
+}
 
 impl Position {
     /// Its relation, and whether it is that of a later child.
@@ -54,7 +63,7 @@ impl Positions {
             |it: &Position| it.is_silent && sizes.get(&*it.label) == 1.0 && holders.get(&it.label) < holders.get("");
         let (mut seen, mut plain_uses) = (BTreeMap::<Position, Vec<Use>>::new(), Vec::new());
         for (reading, part) in readings().flat_map(|it| (0..it.extents.len()).map(move |part| (it, part))) {
-            let (Some(own), position) = (wording(reading, part), position(reading, part)) else { continue };
+            let (Some(own), position) = (wording(reading, part), leading_position(reading, part)) else { continue };
             if reading.opens_sentence(reading.extents[part].start) && !position.as_ref().is_some_and(is_within) {
                 plain_uses.push((position.clone(), own.clone()));
             }
@@ -77,7 +86,7 @@ impl Positions {
             Some((position, new))
         };
         let candidates = Vec::from_iter(seen.into_iter().filter_map(mostly_new));
-        let (mut groups, mut positions) = (Vec::<(String, BTreeSet<Use>)>::new(), Self::default());
+        let (mut groups, mut places) = (Vec::<(String, BTreeSet<Use>)>::new(), BTreeMap::new());
         for (position, mut uses) in candidates {
             if is_within(&position) {
                 uses.clear();
@@ -99,22 +108,32 @@ impl Positions {
                 groups.len() - 1
             });
             groups[group].1.extend(uses);
-            positions.0.insert(position, groups[group].0.clone());
+            places.insert(position, group);
         }
-        positions
+        Self { groups: places, rules: groups, plain: plain_uses.into_iter().map(|(_, own)| own).collect() }
     }
 
     /// The rule of a part that is in such a position, or lies in one that is.
     pub fn rule(&self, reading: &Reading, part: PartId) -> Option<String> {
         reading.outline.ancestors(part).find_map(|above| {
-            let (position, rule) = self.0.get_key_value(&position(reading, above)?)?;
+            let (position, &group) = self.groups.get_key_value(&position(reading, above)?)?;
+            let (rule, wordings) = &self.rules[group];
+            let start = reading.extents[part].start;
+            // Some positions change only the first clause in them: "deshalb ist Elm voll, aber Oak hat Zimmer".
+            let is_changed = start == reading.extents[above].start || {
+                let later = reading.outline.facts().filter(|&fact| reading.extents[fact].start >= start);
+                let own = wording(reading, later.min_by_key(|&fact| reading.extents[fact].start)?);
+                own.iter().all(|it| !self.plain.contains(it)).then_some(())?;
+                own.is_some_and(|it| wordings.contains(&it))
+            };
             // What a silent relation has to say may stand in its child's own words, and so in none further down.
-            Some(if position.is_silent && above != part { format!("Inner{rule}") } else { rule.clone() })
+            let is_inner = !is_changed || (position.is_silent && above != part);
+            Some(if is_inner { format!("Inner{rule}") } else { rule.clone() })
         })
     }
 }
 
-/// The wordings that are not among the `others`, and how surprising that is. `None` unless most are so.
+/// The wordings that are not among the `others`, and how surprising that is. `None` unless most are so, or all of some facts.
 fn novelty(uses: &[Use], others: &Counter<&Use>) -> Option<(BTreeSet<Use>, f64)> {
     let (mut totals, mut singles) = (Counter::default(), Counter::default());
     for ((fact, _), &count) in &others.0 {
@@ -122,16 +141,19 @@ fn novelty(uses: &[Use], others: &Counter<&Use>) -> Option<(BTreeSet<Use>, f64)>
         singles.add_many(fact, f64::from(count == 1.0));
     }
     let (known, new): (BTreeSet<&Use>, BTreeSet<&Use>) = uses.iter().partition(|it| others.get(it) > 0.0);
-    let (mut before, mut surprise) = (Counter::default(), 0.0);
+    let (mut before, mut surprises) = (Counter::default(), Counter::default());
     for own @ (fact, _) in uses.iter().filter(|it| new.contains(it) && totals.get(&&it.0) > 0.0) {
         // A new wording comes at the rate of those that were seen once, and comes again at its share of the uses.
         let (total, repeats) = (totals.get(&fact), before.get(own));
         let first = (singles.get(&fact).max(1.0) - 0.5) / (total + 0.5);
-        surprise -= libm::log(if repeats == 0.0 { first } else { repeats / (total + repeats) });
+        surprises.add_many(fact, -libm::log(if repeats == 0.0 { first } else { repeats / (total + repeats) }));
         before.add(own);
     }
     let compared = before.0.len() as f64;
-    (compared >= MOSTLY_NEW * (compared + known.len() as f64)).then(|| (new.into_iter().cloned().collect(), surprise))
+    let changed = surprises.0.iter().filter(|(fact, _)| known.iter().all(|it| it.0 != ***fact));
+    let is_mostly_new = compared >= MOSTLY_NEW * (compared + known.len() as f64);
+    let is_apart = is_mostly_new || changed.map(|(_, surprise)| surprise).sum::<f64>() >= SURPRISE_OF_SOME;
+    is_apart.then(|| (new.into_iter().cloned().collect(), surprises.total()))
 }
 
 /// A part's words outside its children. `None` if it leaves a value to the words before it, which is what then makes its words differ.
@@ -146,6 +168,16 @@ fn wording(reading: &Reading, part: PartId) -> Option<Use> {
     }
     let outside = words.filter(|at| own.children.iter().all(|&child| !reading.extents[child].contains(at)));
     Some((name, Vec::from_iter(outside.map(|at| &*reading.words[at].plain)).join(" ")))
+}
+
+/// A part's position, or if nothing of its relation comes before it, that of the nearest one above that has words there.
+fn leading_position(reading: &Reading, part: PartId) -> Option<Position> {
+    let alike = reading
+        .outline
+        .ancestors(part)
+        .take_while(|&above| reading.extents[above].start == reading.extents[part].start);
+    let is_after_words = |it: &Position| it.is_silent || !it.lead.is_empty() || it.join.is_some();
+    alike.filter_map(|above| position(reading, above)).find(is_after_words).or_else(|| position(reading, part))
 }
 
 /// `None` unless the part is the child of a relation, and the reading has extents.

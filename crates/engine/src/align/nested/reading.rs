@@ -112,6 +112,12 @@ impl<'a> Reading<'a> {
         at == 0 || self.words[at - 1].sentence != self.words[at].sentence
     }
 
+    /// Whether a word is a mark that stands by itself at the start of a line or a sentence.
+    pub fn is_bullet(&self, at: usize) -> bool {
+        let stands_apart = self.words.get(at + 1).is_some_and(|next| !next.token.space.is_empty());
+        self.opens_sentence(at) && self.words[at].is_mark() && stands_apart
+    }
+
     pub fn takes_capital(&self, at: usize) -> bool {
         self.opens_sentence(at) || self.words[at].takes_capital
     }

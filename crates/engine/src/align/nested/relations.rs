@@ -11,6 +11,7 @@ use super::reading::{Reading, Word, plain};
 
 /// The share of a label's uses that must have no connective, for it to be taken as able to do without.
 const OFTEN_BARE: f64 = 0.2;
+const MOSTLY_REVERSED: f64 = 0.8;
 
 #[derive(Debug, Default)]
 pub(super) struct Relations(FxHashMap<String, Uses>);
@@ -20,6 +21,8 @@ struct Uses {
     all: f64,
     /// Those in which some two children meet without a word.
     bare: f64,
+    /// Those whose two children are said in the other order than the plan has them.
+    reversed: f64,
     /// Those with words before their first child or after their last.
     edged: f64,
     /// Those with a connective that is a cue of the label.
@@ -58,6 +61,9 @@ impl Relations {
                     uses.later_joins[usize::from(at + 1 == joins.len())].insert(plain(&reading.words[join.clone()]));
                 }
                 uses.all += 1.0;
+                let start = |child: PartId| reading.extents.get(child).map(|extent| extent.start);
+                uses.reversed +=
+                    f64::from(part.is_ordered && matches!(part.children[..], [a, b] if start(a) > start(b)));
                 uses.edged += f64::from(has_edges(reading, id));
                 uses.bare += f64::from(is_bare && part.children.len() > 1);
                 uses.cued += f64::from(is_cued);
@@ -75,7 +81,12 @@ impl Relations {
                 && uses.cued_and_long >= 0.2 * uses.cued
                 && (uses.cued > 0.0 || self.is_often_bare(label))
         };
-        label.is_empty() || self.0.get(label).is_some_and(is_list)
+        label.is_empty() || (self.0.get(label).is_some_and(is_list) && !self.is_reversed(label))
+    }
+
+    /// Whether the order of its two children is what says it, as for a reason before its claim.
+    pub fn is_reversed(&self, label: &str) -> bool {
+        self.0.get(label).is_some_and(|uses| uses.reversed >= MOSTLY_REVERSED * uses.all)
     }
 
     /// Whether a relation goes on in one way for any number of children: "first", "then", "then", "finally".
