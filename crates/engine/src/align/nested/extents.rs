@@ -154,14 +154,13 @@ fn facts_in_order(reading: &Reading, cutter: &Cutter, determiners: &FxHashSet<[&
     (reading.outline.facts().all(is_once) && reading.outline.facts().all(|fact| fact != ROOT)).then_some(facts)
 }
 
-/// A stretch without what cannot be a fact's: a bullet, "que", and the values of a relation. A question mark is its own.
+/// A stretch without what cannot be a fact's: "que", and the values of a relation. A question mark is its own.
 fn trimmed(reading: &Reading, words: Range<usize>, core: &Range<usize>) -> Range<usize> {
     let all = &reading.words;
 
     let is_conjunction = |at: usize| elision::is_que(&all[at]) && !reading.opens_sentence(at);
     let after_value = (words.start..core.start).rfind(|&at| all[at].is_slot()).map_or(words.start, |at| at + 1);
-    let start =
-        (after_value..core.start).find(|&at| !reading.is_bullet(at) && !is_conjunction(at) && !all[at].is_pause());
+    let start = (after_value..core.start).find(|&at| !is_conjunction(at) && !all[at].is_pause());
     let with_mark = words.end + usize::from(all.get(words.end).is_some_and(Word::is_question_mark));
     start.unwrap_or(core.start)..(core.end..words.end).find(|&at| all[at].is_slot()).unwrap_or(with_mark)
 }

@@ -70,7 +70,11 @@ impl Positions {
             // A fact with many columns has new words in any position.
             let is_told_apart = |it: &Position| {
                 let is_elsewhere = holders.get(reading.outline.parts[part].label()) > holders.get(&it.label);
+                let has_word =
+                    [Some(&it.lead), it.join.as_ref()].into_iter().flatten().any(|it| it.contains(char::is_alphabetic));
                 match reading.outline.parts[part].is_fact() {
+                    // The items of a list differ by how they share their sentence, which is learned elsewhere.
+                    _ if !has_word && sizes.get(&*it.label) > 1.0 => false,
                     true => !columns.is_wide(reading, part) || (is_within(it) && is_elsewhere),
                     false => is_within(it),
                 }

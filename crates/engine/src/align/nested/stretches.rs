@@ -187,9 +187,10 @@ impl Cutter {
         stretches
     }
 
-    /// Where a connective ends that opens a sentence, such as "Since" or "On the other hand,". What follows it must be able
+    /// Where a connective ends that opens a sentence, such as a bullet, "Since" or "On the other hand,". What follows it must be able
     /// to open a sentence too.
     fn opening_end(&self, reading: &Reading, cues: &PlanCues, start: usize, core: &Core) -> usize {
+        let start = start + usize::from(reading.is_bullet(start) && start < core.words.start);
         let is_sign = |word: &Word| is_relation_cue(reading, cues, word) && cues.is_telling(&word.plain);
         let is_own = |word: &Word| cues.is_of_fact(&word.plain, &reading.outline, core.fact);
         let before = &reading.words[start..core.words.start.min(start + LONGEST_OPENING + 1)];
