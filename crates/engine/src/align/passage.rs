@@ -34,8 +34,8 @@ pub(crate) struct Head {
     pub is_form: bool,
     /// Whether it is a run of whole sentences about its row, without sites. Each then becomes a passage of its own.
     pub is_text: bool,
-    /// Whether the sampler must leave it a wording of its own, as one that tests the discourse is.
-    pub stays_apart: bool,
+    /// Whether it is a wording of a nested plan's text that the sampler may join to its frame.
+    pub is_joinable: bool,
     /// Its weight is multiplied by this many hundredths, if that is set.
     pub preference: Option<u32>,
     /// Whether it is one column's phrase in a sentence about a fact of a nested plan.

@@ -48,6 +48,8 @@ pub(crate) struct Derivations {
     pub pieces: Vec<Piece>,
     /// By entry of the corpus.
     pub roots: Vec<Vec<usize>>,
+    /// By piece, the share of the sampler's latest samples that cut above it, if the sampler has seen it.
+    pub(super) cut_shares: Vec<Option<f64>>,
     symbols: IndexSet<(Arc<str>, Term), FxBuildHasher>,
     heads: IndexSet<Arc<Head>, FxBuildHasher>,
     rules: IndexSet<Arc<str>, FxBuildHasher>,
@@ -101,6 +103,10 @@ impl Derivations {
         &self.heads[location.head]
     }
 
+    pub fn cut_share(&self, piece: usize) -> Option<f64> {
+        *self.cut_shares.get(piece)?
+    }
+
     pub fn rule_count(&self) -> usize {
         self.rules.len()
     }
@@ -138,6 +144,15 @@ impl Derivations {
             .into_iter()
             .map(|((location, symbols), pieces)| Alternative { location, symbols: symbols.to_vec(), pieces })
             .collect()
+    }
+
+    /// For each piece, the one whose site it fills.
+    pub fn parents(&self) -> Vec<Option<usize>> {
+        let mut parents = vec![None; self.pieces.len()];
+        for piece in self.roots.iter().flatten().flat_map(|&root| self.below(root)) {
+            self.pieces[piece].children.iter().for_each(|&child| parents[child] = Some(piece));
+        }
+        parents
     }
 
     /// A piece and all below it, in preorder.

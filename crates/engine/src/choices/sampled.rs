@@ -2,12 +2,12 @@
 //!
 //! A site where the sampler cuts takes any wording of its rule. One that it keeps joined to its frame has shown that the
 //! frame goes with certain wordings, and takes only those. In a logical form, where all of a rule's wordings are well
-//! formed, it falls back on the others.
+//! formed, it falls back on the others. So it does in the text of a nested plan, where the draft writes the joins.
 
 use rustc_hash::FxHashMap;
 use sentplan_rules::BackOffStep;
 
-use super::derivations::{self, Alternative, Derivations, RuleIndex};
+use super::derivations::{Alternative, Derivations, RuleIndex};
 use crate::align::{Head, Passage, Term, Token, rule_name, unused};
 use crate::corpus::{Corpus, RowId};
 use crate::sample::{Candidate, Piece, Sampler, Side, Symbol};
@@ -54,16 +54,18 @@ impl Derivations {
                 Term::Site(_) => Symbol::SITE,
                 term => Symbol::of(term),
             };
+            // Where the pattern has the label, a frame is one rule for all labels, and so its joins pool their evidence.
+            let label = &corpus.tables[piece.location.table].label;
             Piece {
                 location: Symbol::of(self.name(piece.location.rule)),
-                scope: Symbol::of(&corpus.tables[piece.location.table].label),
+                scope: if head.is_joinable && head.plan.is_some() { Symbol::NONE } else { Symbol::of(label) },
                 plan: Side::of_words(head.plan.iter().chain(&head.when).chain(&head.says).map(Symbol::of)),
                 form: match head.is_form {
                     true => form_tree(piece.symbols.iter().map(|symbol| (self.word(*symbol), word(symbol)))),
                     false => Side::of_words(piece.symbols.iter().map(word)),
                 },
                 children: piece.children.iter().map(|child| positions[child]).collect(),
-                may_join: (self.is_choice(piece.location.rule) || head.is_form || head.is_phrase) && !head.stays_apart,
+                may_join: self.is_choice(piece.location.rule) || head.is_form || head.is_joinable,
             }
         };
         Candidate { pieces: std::iter::once(root).chain(order.iter().map(piece)).collect(), weight: 0.0 }
@@ -92,11 +94,8 @@ impl Derivations {
                 if uses < LEAST_USES {
                     continue;
                 }
-                let is_phrase =
-                    self.head(self.pieces[self.pieces[wording.pieces[0]].children[site]].location).is_phrase;
-                if (self.is_choice(rule) || is_phrase) && cuts <= JOINED * uses as f64 {
-                    let own =
-                        if is_phrase { sampled.own_phrases(wording.symbols[at], rule) } else { sampled.new_choice() };
+                if self.is_choice(rule) && cuts <= JOINED * uses as f64 {
+                    let own = sampled.new_choice();
                     wording.pieces.iter().for_each(|&piece| sampled.refer(piece, at, own));
                 } else if self.head(wording.location).is_form && cuts <= JOINED_FORM * uses as f64 {
                     let own = sampled.narrow(corpus, &wording, at, rule);
@@ -111,16 +110,9 @@ impl Derivations {
             sampled.pieces.push(copy);
             sampled.add_root(corpus, sampled.pieces.len() - 1);
         }
+        sampled.cut_shares = cut_shares;
         sampled.tidy();
         sampled
-    }
-
-    /// A new rule for the phrases that stay with one frame, and a site for it that keeps the space before the old one.
-    fn own_phrases(&mut self, site: derivations::Symbol, general: RuleIndex) -> (RuleIndex, derivations::Symbol) {
-        let name = format!("{}Joined", self.name(general));
-        let name = unused(&name, |it| (0..self.rule_count()).any(|rule| self.name(RuleIndex(rule)) == it));
-        let site = self.site_for(site, &name);
-        (self.site(site).unwrap_or(general), site)
     }
 
     fn add_root(&mut self, corpus: &Corpus, root: usize) {

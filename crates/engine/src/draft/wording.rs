@@ -54,14 +54,10 @@ impl Draft {
 
 pub(super) fn drafts(analysis: &Analysis, all: &Derivations) -> Vec<Draft> {
     let mut rivals: IndexMap<Location, Vec<Alternative>> = IndexMap::new();
-    let mut parents = vec![None; all.pieces.len()];
     for wording in all.alternatives() {
-        for &piece in &wording.pieces {
-            all.pieces[piece].children.iter().for_each(|&child| parents[child] = Some(piece));
-        }
         rivals.entry(wording.location).or_default().push(wording);
     }
-    let drafter = Drafter { analysis, all, parents };
+    let drafter = Drafter { analysis, all, parents: all.parents() };
     let rivals: Vec<_> = rivals.into_values().collect();
     let mut drafts: Vec<_> = rivals.into_par_iter().flat_map(|rivals| drafter.rivals(rivals)).collect();
     match analysis.corpus.dialect {

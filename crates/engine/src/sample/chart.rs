@@ -96,10 +96,17 @@ impl Chart {
         (self.cuts(&path) == cuts).then_some(path)
     }
 
-    /// The rule that is made by undoing the cut above a piece, and the path that has it, if that is admissible.
-    pub fn joined(&self, path: &Path, piece: usize) -> Option<(Symbol, Path)> {
-        let mut cuts = self.cuts(path);
-        std::mem::take(&mut cuts[piece]).then_some(())?;
+    /// The rule that is made by undoing the cut above a piece and the next ones up, `count` in all, and the path that has
+    /// it, if that is admissible.
+    pub fn joined(&self, path: &Path, piece: usize, count: usize) -> Option<(Symbol, Path)> {
+        let (mut cuts, starts) = (self.cuts(path), &self.0[path.candidate].starts);
+        let above = |&piece: &usize| {
+            let at = self.fragments(path).position(|fragment| fragment.frontier.contains(&(piece as u32)))?;
+            Some(starts.partition_point(|own| own.end <= path.fragments[at] as usize))
+        };
+        for piece in std::iter::successors(Some(piece), above).take(count) {
+            (piece > 0 && std::mem::take(&mut cuts[piece])).then_some(())?;
+        }
         let joined = self.path(path.candidate, &cuts)?;
         let rule = self.rules(&joined.without(path)).next()?;
         Some((rule, joined))

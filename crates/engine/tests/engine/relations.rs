@@ -262,3 +262,23 @@ fn a_new_value_keeps_its_capital_and_gets_the_word_that_all_others_have() {
     let plan = "age(thing=comb, year=1782), shows(thing=comb, topic=Athens)";
     check(&grammar((0..36).map(line)), &format!("{plan} => This comb dates from 1782. It is about Athens."));
 }
+
+#[test]
+fn the_sampler_joins_a_wording_to_the_relation_that_it_mostly_follows() {
+    let facts: Facts = &[
+        ("closed(hotel=#)", &["# is closed", "# is shut"]),
+        ("rate(hotel=#, euros=%)", &["# costs % euros", "# costs % euros"]),
+        ("works(hotel=#)", &["there are works at #", "there are works at #"]),
+    ];
+    let usual = ["cause($a, $b) => A0 because b1.", "contrast($a, $b) => A0, but b0.", "$a => A0."];
+    let rare = ["cause($a, $b) => A1 because b0.", "contrast($a, $b) => A0, but b1.", "$a => A1."];
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let lines = [[usual; 9].concat(), rare.into()].concat().repeat(20);
+    let examples = lines.iter().map(|line| example(&filled(line, facts, &NAMES, &mut random))).collect();
+    let grammar = learner(examples, in_language("en")).grammar();
+    check(&grammar, "cause(closed(hotel=Pellam), closed(hotel=Quill)) => Pellam is closed because Quill is shut.");
+    check(
+        &grammar,
+        "contrast(works(hotel=Pellam), closed(hotel=Quill)) => There are works at Pellam, but Quill is closed.",
+    );
+}

@@ -20,7 +20,7 @@ const NAMES_WITH_ARTICLE: f64 = 3.0;
 /// How many uses of a name the other names of its shape count as.
 const SHAPE_USES: f64 = 2.0;
 /// A word before this share of all uses of names has nothing to do with which name it is.
-const NEARLY_ALL: f64 = 0.85;
+pub(super) const NEARLY_ALL: f64 = 0.85;
 
 pub(super) struct Article {
     pub word: Arc<str>,

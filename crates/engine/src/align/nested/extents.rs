@@ -9,6 +9,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::articles::NEARLY_ALL;
 use super::columns::Columns;
 use super::elision;
 use super::outline::{PartId, ROOT};
@@ -22,7 +23,7 @@ use super::stretches::{Cutter, Stretch, without_stops};
 pub(super) const LONGEST_GAP: usize = 48;
 /// At most so many examples are compared with one another, which bounds the memory.
 const MOST_TOGETHER: usize = 1000;
-const NEARLY_ALWAYS: f64 = 0.85;
+
 /// What writes a piece of a text.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
@@ -127,7 +128,7 @@ fn determiners<'a>(readings: &'a [&mut Reading]) -> FxHashSet<[&'a str; 2]> {
     pairs
         .0
         .into_iter()
-        .filter(|(pair, uses)| *uses >= NEARLY_ALWAYS * (all.get(pair[1]) + 1.0))
+        .filter(|(pair, uses)| *uses >= NEARLY_ALL * (all.get(pair[1]) + 1.0))
         .map(|(pair, _)| pair)
         .collect()
 }

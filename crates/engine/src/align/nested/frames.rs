@@ -298,7 +298,7 @@ impl Builder<'_> {
 
 fn mark_unchecked(passage: &mut Passage) {
     let head = Arc::make_mut(&mut passage.head);
-    (head.flaw, head.stays_apart) = (head.flaw.max(Some(Flaw::Unchecked)), true);
+    head.flaw = head.flaw.max(Some(Flaw::Unchecked));
     passage.children.iter_mut().for_each(mark_unchecked);
 }
 

@@ -9,13 +9,10 @@ use sentplan_rules::source::{all_of, clauses};
 use sentplan_rules::{RuleFile, Segment, Wording, segments};
 
 use super::facets::{FACETS, facet};
-use super::other_values::other_values;
+use super::other_values::{ANY_VALUE, other_values};
 use super::outline::quoted;
 use super::rules::REFUSED;
 use crate::corpus::Corpus;
-
-/// What a wording's weight is multiplied by, with other values.
-const ANY_VALUE: f64 = 0.01;
 
 /// `added` was learned from `corpus`, and is to be added to `last`.
 pub(crate) fn keep_to_own_values(added: &mut RuleFile, corpus: &Corpus, last: &RuleFile) {

@@ -14,7 +14,7 @@ use crate::align::{Head, Passage};
 /// What a phrase's uses count for, with a value that was seen next to its words.
 const LIKE_VALUE: f64 = 0.02;
 /// The same, with any other value.
-const ANY_VALUE: f64 = 0.01;
+pub(super) const ANY_VALUE: f64 = 0.01;
 /// How many sorts a wording is taken not to suit before any evidence, if none of its words is a sign of one.
 const UNSUITED: f64 = 0.2;
 /// The same if one is, and for the values of a phrase.

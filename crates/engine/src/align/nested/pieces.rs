@@ -125,7 +125,7 @@ impl<'a> Pieces<'a> {
             let (mut id, mut count) = (neighbours.id, 0);
             for end in start..=room.end {
                 if let Some(word) = reading.words[start..end].last() {
-                    (id, count) = (self.id(Key::Longer(id, &word.plain)), count + i32::from(may_begin(word)));
+                    (id, count) = (self.id(Key::Longer(id, &word.plain)), count + i32::from(!word.is_separator()));
                 }
                 let Some(factor) = source.factor(reading, columns, start..end) else { continue };
                 let is_overlong =
@@ -182,7 +182,7 @@ impl Source<'_> {
             Role::Lead | Role::Trail if own.is_empty() => Some(1.0),
             // An item's bullet is that of the list.
             Role::Lead if reading.is_bullet(words.start) && is_item => Some(OVERLONG * OVERLONG),
-            Role::Lead => (has_label && may_begin(&own[0]))
+            Role::Lead => (has_label && !own[0].is_separator())
                 .then(|| LEAD * DEEPER.powi(reading.outline.ancestors(self.part).count() as i32)),
             Role::Trail => {
                 let last = &own[own.len() - 1];
@@ -218,7 +218,7 @@ impl Found {
                 || self.pronoun == Some(words.start)
                 || (words.start > self.words.start && all[words.start - 1].is_pause()))
                 && !before.iter().any(Word::is_slot)
-                && may_begin(&all[words.start])
+                && !all[words.start].is_separator()
                 && !elision::is_que(&all[words.start])
                 && is_whole(words.start, self.core.start, all[..words.start].last())
         };
@@ -237,10 +237,6 @@ fn ends_sentence(reading: &Reading, end: usize) -> bool {
     reading.words.get(end).is_none_or(|next| next.is_stop() || reading.opens_sentence(end))
 }
 
-fn may_begin(word: &Word) -> bool {
-    !word.is_pause() && !word.is_stop()
-}
-
 fn may_end(word: &Word) -> bool {
-    may_begin(word) || word.is_question_mark()
+    !word.is_separator() || word.is_question_mark()
 }

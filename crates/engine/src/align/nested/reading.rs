@@ -205,6 +205,11 @@ impl Word {
         matches!(&*self.plain, "," | ";" | ":" | "、" | "，" | "；" | "،")
     }
 
+    /// Whether it does nothing but keep two clauses or sentences apart.
+    pub fn is_separator(&self) -> bool {
+        self.is_pause() || self.is_stop()
+    }
+
     pub fn is_question_mark(&self) -> bool {
         matches!(&*self.plain, "?" | "？" | "؟")
     }

@@ -11,6 +11,7 @@ use super::reading::{Reading, Word, plain};
 
 /// The share of a label's uses that must have no connective, for it to be taken as able to do without.
 const OFTEN_BARE: f64 = 0.2;
+/// The share that must say two children in the other order, for that order to be what says the relation.
 const MOSTLY_REVERSED: f64 = 0.8;
 
 #[derive(Debug, Default)]
@@ -51,9 +52,10 @@ impl Relations {
                 };
                 let is_positioned = part.children.iter().any(|&child| positions.rule(reading, child).is_some());
                 let has_bare_join = joins.len() < 2 || !joins[1..].iter().all(is_marked);
+                let has_edges = has_edges(reading, id);
                 let is_bare = has_bare_join
                     && (!is_cued || part.children.len() > 2)
-                    && !has_edges(reading, id)
+                    && !has_edges
                     && !is_positioned
                     && !is_one_sentence(reading, id);
                 let uses = relations.0.entry(part.label().to_owned()).or_default();
@@ -64,7 +66,7 @@ impl Relations {
                 let start = |child: PartId| reading.extents.get(child).map(|extent| extent.start);
                 uses.reversed +=
                     f64::from(part.is_ordered && matches!(part.children[..], [a, b] if start(a) > start(b)));
-                uses.edged += f64::from(has_edges(reading, id));
+                uses.edged += f64::from(has_edges);
                 uses.bare += f64::from(is_bare && part.children.len() > 1);
                 uses.cued += f64::from(is_cued);
                 uses.cued_and_long += f64::from(is_cued && part.children.len() > 2);
@@ -101,7 +103,7 @@ impl Relations {
 
 /// Whether a word or a mark does more than keep two clauses apart.
 pub(super) fn says_something(word: &Word) -> bool {
-    !word.is_slot() && !word.is_pause() && !word.is_stop()
+    !word.is_slot() && !word.is_separator()
 }
 
 /// Whether a part is said in one sentence of whole clauses, which is no way to say a list of any length.

@@ -248,8 +248,9 @@ impl Flaw {
 
 pub(super) fn passage(rule: &str, row: RowId, head: Head, mut tokens: Vec<Token>, children: Vec<Passage>) -> Passage {
     tokens.iter_mut().take(1).for_each(|first| first.space = "".into());
-    let stays_apart = head.plan.is_some() || !head.when.is_empty() || !head.says.is_empty() || head.flaw.is_some();
-    Passage { rule: rule.into(), row, head: Arc::new(Head { stays_apart, ..head }), tokens, children }
+    // A rule of the sampler joins only a few wordings, so none of those is spent on an empty one, or above a relation.
+    let is_joinable = !tokens.is_empty() && rule != PASSAGE && head.flaw.is_none();
+    Passage { rule: rule.into(), row, head: Arc::new(Head { is_joinable, ..head }), tokens, children }
 }
 
 /// A head with nothing but a pattern.
