@@ -224,7 +224,7 @@ fn unnamed(
             term => Part::Spelled(term.spell()),
         });
     }
-    let tests: Vec<_> = head.when.iter().cloned().chain(tests).collect();
+    let tests = Vec::from_iter(head.when.iter().cloned().chain(tests.into_iter().filter(|it| !head.when.contains(it))));
     let says = draft.says.iter().map(|&column| corpus.name(column));
     let rows = &corpus.tables[draft.wording.location.table].rows;
     let is_owed = |name: &&str| match file.columns.get(*name).map(|column| &column.omit) {

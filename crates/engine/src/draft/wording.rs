@@ -112,7 +112,10 @@ impl Drafter<'_> {
                 share.min(1.0) * (RIVALRY - CAUTION).exp() * if is_threshold && is_rare { 3.0 } else { 1.0 }
             };
             let mut favoured: Vec<_> = uses.iter().map(|(&quantity, uses)| (quantity, chance(uses))).collect();
-            if self.all.is_choice(start.draft.wording.location.rule) {
+            // A fact's rival wordings are a choice too, and need no more evidence for a comparison than a row's do.
+            let is_nested = self.analysis.alignment.is_nested;
+            let relief = if is_nested { (NESTED_RIVALRY - RIVALRY).exp() } else { 1.0 };
+            if is_nested || self.all.is_choice(start.draft.wording.location.rule) {
                 let Findings { conditions, copied, .. } = &self.analysis.tables[start.draft.wording.location.table];
                 let beside: Vec<_> =
                     start.near.iter().copied().filter(|it| start.draft.rows.shared(&copied[it.0]) > 0).collect();
@@ -120,7 +123,7 @@ impl Drafter<'_> {
                     conditions
                         .agreement(&beside, &start.adjacent)
                         .into_iter()
-                        .map(|(it, share)| (it, chance(&(share, false)))),
+                        .map(|(it, share)| (it, relief * chance(&(share, false)))),
                 );
             }
             let wary = if favoured.is_empty() || start.features.is_empty() {

@@ -4,6 +4,7 @@
 mod additions;
 mod cases;
 mod conditions;
+mod few_plans;
 mod few_rows;
 mod forms;
 mod guarantees;

@@ -32,15 +32,21 @@ pub(super) fn remove(corpus: &Corpus, readings: &mut [Reading]) -> bool {
             reading.words[at].takes_capital = is_sure == Some(&true);
             let Some(word) = reading.words[at].token.word() else { continue };
             let Some(small) = uncap.on_text(word, &corpus.locale) else { continue };
-            // "I'm" is written as "I" is.
-            let stem = word.split(['\'', '’']).next().unwrap_or_default();
-            let is_letter = stem.chars().count() == 1 && inside.get(&stem.to_lowercase()) == 0.0;
-            if 3.0 * inside.get(&small) >= inside.get(word) && !is_letter {
+            let keeps_capital = fixed_capital(reading, at).is_some_and(|stem| inside.get(&stem.to_lowercase()) == 0.0);
+            if 3.0 * inside.get(&small) >= inside.get(word) && !keeps_capital {
                 reading.words[at].token.term = Term::Word(small.into());
             }
         }
     }
     openings.get(&false) >= openings.get(&true)
+}
+
+/// The part of a word that may have its capital anywhere: the "I" of "I'm", or a title such as "Dr."
+fn fixed_capital<'a>(reading: &'a Reading, at: usize) -> Option<&'a str> {
+    let stem = reading.words[at].token.word()?.split(['\'', '’']).next()?;
+    let is_title = matches!(reading.words.get(at + 1..at + 3), Some([stop, name]) if stop.is_stop() && name.is_slot())
+        && !reading.opens_sentence(at + 2);
+    (stem.chars().count() == 1 || is_title).then_some(stem)
 }
 
 /// The marks, such as a colon or a bullet, after which a text goes on as a sentence begins. Each comes with whether that is
@@ -51,6 +57,9 @@ fn marks_before_capitals(readings: &[Reading]) -> FxHashMap<Arc<str>, bool> {
     };
     let common: FxHashSet<_> =
         words().filter_map(|(.., word)| word.token.word()).filter(|it| it.starts_with(char::is_lowercase)).collect();
+    let is_opening =
+        |&(reading, at, _): &_| Reading::opens_sentence(reading, at) && fixed_capital(reading, at).is_none();
+    let openings: FxHashSet<_> = words().filter(is_opening).map(|(.., word)| &word.plain).collect();
     let (mut capitals, mut small_words, mut small_values) =
         (Counter::default(), Counter::default(), Counter::default());
     for (reading, at, word) in words().filter(|&(reading, at, _)| !reading.opens_sentence(at)) {
@@ -60,9 +69,15 @@ fn marks_before_capitals(readings: &[Reading]) -> FxHashMap<Arc<str>, bool> {
             _ if !mark.is_mark() || mark.is_stop() => {}
             (true, true) => small_values.add(&mark.plain),
             (true, false) => small_words.add(&mark.plain),
-            (false, _) => capitals.extend((word.is_wording() && common.contains(&*word.plain)).then_some(&mark.plain)),
+            (false, _) if !word.is_wording() => {}
+            // After a comma a capital is unusual, and takes two words that are known to be small elsewhere.
+            _ if mark.is_pause() && &*mark.plain != ":" => {
+                capitals.add_many(&mark.plain, 0.5 * f64::from(common.contains(&*word.plain)));
+            }
+            _ => capitals
+                .extend((common.contains(&*word.plain) || openings.contains(&word.plain)).then_some(&mark.plain)),
         }
     }
-    let marks = capitals.0.iter().filter(|&(mark, &uses)| uses >= 2.0 && small_words.get(mark) == 0.0);
+    let marks = capitals.0.iter().filter(|&(mark, &uses)| uses >= 1.0 && small_words.get(mark) == 0.0);
     marks.map(|(mark, _)| (Arc::clone(mark), small_values.get(mark) == 0.0)).collect()
 }

@@ -35,7 +35,7 @@ impl Builder<'_> {
         };
         let mut passages = Vec::from_iter(whole.into_iter().chain(std::mem::take(&mut self.orphans)));
         if self.habits.is_unchecked && self.has_shared_sentence() {
-            passages.iter_mut().for_each(mark_unchecked);
+            passages.iter_mut().for_each(|passage| mark_all(passage, Flaw::Unchecked));
             passages.extend(self.whole_text());
         }
         passages
@@ -183,9 +183,11 @@ impl Builder<'_> {
             .windows(2)
             .skip(1)
             .all(|it| !self.reading.words[it[0].words.end..it[1].words.start].iter().any(Word::is_slot));
+        head.when.extend(self.agreement_tests(&blocks, &order, &names));
         let (mut tokens, mut children) = self.frame(blocks, words.start, &order, &names);
         if names.len() > 2
             && is_later_plain
+            && head.when.iter().all(|test| !names[2..].iter().any(|name| test.starts_with(&format!("{name}."))))
             && is_in_order
             && is_keyless
             && self.habits.relations.is_series(part.label())
@@ -195,6 +197,11 @@ impl Builder<'_> {
         }
         tokens.extend(self.capitalised(end..words.end));
         head.plan = Some(part.pattern(&[columns, names].concat()));
+        // Words that were left over, or taken from a fact that now has none, are likelier a fact's than the relation's.
+        let is_leftover = end < words.end && self.habits.relations.has_edges_once(part.label());
+        children.last_mut().filter(|_| is_leftover).into_iter().for_each(|last| mark_all(last, Flaw::Extra));
+        let has_bare_fact = !self.habits.is_untidy && children.iter().any(has_bare_fact);
+        head.flaw = is_leftover.then_some(Flaw::Extra).or(has_bare_fact.then_some(Flaw::Bare));
         Some(passage(rule, self.reading.rows[id], head, tokens, children))
     }
 
@@ -296,10 +303,14 @@ impl Builder<'_> {
     }
 }
 
-fn mark_unchecked(passage: &mut Passage) {
+fn mark_all(passage: &mut Passage, flaw: Flaw) {
     let head = Arc::make_mut(&mut passage.head);
-    head.flaw = head.flaw.max(Some(Flaw::Unchecked));
-    passage.children.iter_mut().for_each(mark_unchecked);
+    head.flaw = head.flaw.max(Some(flaw));
+    passage.children.iter_mut().for_each(|child| mark_all(child, flaw));
+}
+
+fn has_bare_fact(passage: &Passage) -> bool {
+    passage.head.flaw == Some(Flaw::Bare) || passage.children.iter().any(has_bare_fact)
 }
 
 /// Whether a passage needs nothing before it or after it in its sentence.

@@ -92,8 +92,9 @@ impl Builder<'_> {
         }
         if is_whole && is_sentence(&run) && run.len() <= MOST_SITES && !is_cut_short(self.reading.stretches.get(last)) {
             let names = self.variables(&order);
+            let head = Head { when: self.agreement_tests(&run, &order, &names), ..Head::default() };
             let (tokens, children) = self.frame(run, words.start, &order, &names);
-            return Some((Unlisted { head: Head::default(), patterns: names, tokens }, children));
+            return Some((Unlisted { head, patterns: names, tokens }, children));
         }
         self.orphans.extend(run.into_iter().filter_map(|block| block.passage));
         let is_alone = self.reading.stretches[first].opens_sentence && self.reading.stretches[last - 1].closes_sentence;

@@ -258,6 +258,8 @@ fn is_untidy(texts: &[Vec<Token>]) -> bool {
 fn usual_stop(readings: &[Reading]) -> Option<Token> {
     let is_stopped = |reading: &Reading| {
         let sentences = reading.sentences().into_iter().rev().skip(1);
+        // A heading has its colon, whatever other sentences have.
+        let sentences = sentences.filter(|words| !reading.words[words.end - 1].is_pause());
         Vec::from_iter(sentences.map(|words| reading.words[words].iter().any(Word::is_stop)))
     };
     let stopped: Counter<_> = readings.iter().flat_map(is_stopped).collect();

@@ -14,7 +14,7 @@ use super::statistics::Counter;
 /// A position has wordings of its own if this share of them are found in no sentence of their own,
 const MOSTLY_NEW: f64 = 0.7;
 /// and the log of the odds against that being chance is at least this.
-const SURPRISE: f64 = 2.0;
+const SURPRISE: f64 = 1.0;
 /// The same for a position that changes only some facts, as Swedish "eftersom" moves only "inte".
 const SURPRISE_OF_SOME: f64 = 2.5;
 

@@ -4,14 +4,17 @@
 //! with the same gender and number if values have such fields, and else those that the examples show it for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sentplan_rules::Value;
 use sentplan_tree::field;
 
+use super::clauses::{Block, Builder};
 use super::columns::Columns;
-use super::outline::CellId;
-use super::reading::{Reading, plain};
+use super::outline::{CellId, PartId};
+use super::reading::{Reading, Word, plain};
+use super::rules::CONJUNCT;
 use super::statistics::{Counter, predictive_gain};
 use super::stretches::Stretch;
 use super::syntax::{Link, Syntax, links};
@@ -27,6 +30,9 @@ const USUAL: f64 = 0.1;
 pub(super) struct References {
     /// Each one's words, with the literals of the values that it suits. `None` if it suits all.
     suited: FxHashMap<String, Option<BTreeSet<String>>>,
+    /// The words between two facts that were seen with only one of several genders or numbers. A pronoun that never opens a
+    /// sentence, as in "if Ann is tired, she rests", passes for a connective.
+    agreeing: FxHashSet<Arc<str>>,
 }
 
 struct Use<'a> {
@@ -40,7 +46,7 @@ struct Use<'a> {
 
 impl References {
     pub fn learn(readings: &[Reading], columns: &Columns, syntax: &Syntax, is_untidy: bool) -> Self {
-        let mut uses = uses(readings, columns, syntax);
+        let (mut uses, agreeing) = (uses(readings, columns, syntax), agreeing_connectives(readings, columns));
         // "Its price" and "there" stand before verbs too, but no name could take their place.
         uses.retain(|words, uses| {
             let has_roles = uses.iter().any(|it| it.role != uses[0].role);
@@ -59,6 +65,7 @@ impl References {
         if predictive_gain(&pairs) <= DEPENDENCE {
             return Self {
                 suited: uses.into_keys().filter(|it| !rare.contains(it)).map(|words| (words, None)).collect(),
+                agreeing,
             };
         }
         let values = |uses: &[Use]| uses.iter().map(|it| it.value.literal()).collect::<BTreeSet<_>>();
@@ -92,11 +99,16 @@ impl References {
             suited.entry(words.clone()).or_default().get_or_insert_default().extend(more);
         }
         suited.retain(|words, _| !rare.contains(words));
-        Self { suited }
+        Self { suited, agreeing }
     }
 
     pub fn is_known(&self, words: &str) -> bool {
         self.suited.contains_key(words)
+    }
+
+    /// Whether words between two facts may agree with the subject that those share.
+    pub fn may_agree(&self, words: &[Word]) -> bool {
+        words.iter().any(|word| self.agreeing.contains(&word.plain))
     }
 
     /// The tests that a reference to a cell needs besides that of the discourse. `None` if the words are no reference.
@@ -106,6 +118,21 @@ impl References {
         let listed = suited.as_ref().filter(|_| agreement.is_empty());
         let listed = listed.map(|values| format!("{name} in [{}]", Vec::from_iter(values.iter().cloned()).join(", ")));
         Some(agreement.into_iter().chain(listed).collect())
+    }
+}
+
+impl Builder<'_> {
+    /// Keeps a frame to the gender and number of a shared subject, if its own words may agree with that.
+    pub fn agreement_tests(&self, blocks: &[Block], order: &[PartId], names: &[String]) -> Vec<String> {
+        let tests = |pair: &[Block]| {
+            let [(cell, Link::Topic)] = self.links[pair[1].stretches.start][..] else { return None };
+            let between = self.reading.words.get(pair[0].words.end..pair[1].words.start)?;
+            let is_conjunct = pair[1].passage.as_ref().is_some_and(|it| &*it.rule == CONJUNCT);
+            let name = &names[order.iter().position(|&it| it == pair[1].part)?];
+            let tests = agreement(self.reading, cell).into_iter().map(move |test| format!("{name}.{test}"));
+            (is_conjunct && self.habits.references.may_agree(between)).then_some(tests)
+        };
+        blocks.windows(2).filter_map(tests).flatten().collect()
     }
 }
 
@@ -119,6 +146,19 @@ pub(super) fn agreement(reading: &Reading, cell: CellId) -> Vec<String> {
         ))
     };
     [field::GENDER, field::NUMBER].into_iter().filter_map(test).collect()
+}
+
+fn agreeing_connectives(readings: &[Reading], columns: &Columns) -> FxHashSet<Arc<str>> {
+    let (mut kinds, mut all) = (FxHashMap::<_, BTreeSet<_>>::default(), BTreeSet::new());
+    for reading in readings {
+        for (stretch, links) in reading.stretches.iter().zip(links(reading, columns)) {
+            let [(cell, Link::Topic)] = links[..] else { continue };
+            let words = reading.words[stretch.connective..stretch.words.start].iter().filter(|word| word.is_wording());
+            words.for_each(|word| _ = kinds.entry(&word.plain).or_default().insert(agreement(reading, cell)));
+            all.insert(agreement(reading, cell));
+        }
+    }
+    kinds.into_iter().filter(|(_, own)| own.len() == 1 && all.len() > 1).map(|(word, _)| word.clone()).collect()
 }
 
 fn uses<'a>(readings: &'a [Reading], columns: &Columns, syntax: &Syntax) -> BTreeMap<String, Vec<Use<'a>>> {

@@ -96,6 +96,11 @@ impl Relations {
         self.0.get(label).is_some_and(|uses| uses.later_joins.iter().all(|joins| joins.len() == 1))
     }
 
+    /// Whether just one of several uses has words before its first child or after its last.
+    pub fn has_edges_once(&self, label: &str) -> bool {
+        self.0.get(label).is_some_and(|uses| uses.edged == 1.0 && uses.all > 1.0)
+    }
+
     pub fn is_often_bare(&self, label: &str) -> bool {
         self.0.get(label).is_some_and(|uses| uses.bare >= OFTEN_BARE * uses.all)
     }
