@@ -24,7 +24,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 EPOCHS, ITERATIONS, PASSES, ALTO_ROUNDS, TRIES = 200, 3, 20, 10, 3
-SHEET_ROWS, ROSAENLG_ROUNDS = 50_000, 100
+SHEET_ROWS = 50_000
 # Scores are printed with five decimals.
 TOLERANCE = 1e-5
 
@@ -122,13 +122,15 @@ class Bench:
             compare("earnings, one text of written rules", written, engine, theirs)
 
     def beside_rosaenlg(self, home: Path) -> None:
-        """A model of the cars sheet beside a template for it. Only our time includes reading and printing."""
+        """A model of the cars sheet beside a template for it, both from CSV to text."""
         sheet = ROOT / "examples/sheets/cars"
-        ours = self.row_seconds(self.train(sheet / "train.csv", "--language", "en-GB"), self.distinct_rows(sheet))
+        rows = self.distinct_rows(sheet)
+        ours = self.row_seconds(self.train(sheet / "train.csv", "--language", "en-GB"), rows)
         node = ["env", f"NODE_PATH={home / 'node_modules'}", "node", ROOT / "benches/rosaenlg/render.js"]
-        rounds = run(*node, sheet / "test.csv", ROSAENLG_ROUNDS).splitlines()[-1]
-        rows = len((sheet / "test.csv").read_text("utf-8").splitlines()) - 1
-        compare("cars, one text", ours, "RosaeNLG", min(map(float, rounds.split())) / rows)
+        warm: list[float] = []
+        theirs = seconds_each(lambda count: warm.append(float(run(*node, rows(count)).splitlines()[-1])), SHEET_ROWS)
+        compare("cars, one text", ours, "RosaeNLG", theirs)
+        compare("cars, the same beside its fastest batch, without its reading and printing", ours, "RosaeNLG", min(warm))
 
     def decoding_seconds(self, model: Path, plans: Path, chosen: list[int]) -> tuple[float, float]:
         """Our time for a first pass over some lines of plans, and for a later one, reading and printing included."""

@@ -1,15 +1,14 @@
-// Has RosaeNLG write a listing for each row of a cars sheet. Arguments: a CSV file and a number of rounds.
-// It prints the texts of the last round, and then the processor seconds of each round on one line.
+// Prints a listing by RosaeNLG for each row of a cars sheet: node render.js ROWS.csv
+// The last line has the processor seconds for one text in the fastest batch, without reading and printing.
 // NODE_PATH is the node_modules folder of an installation of package.json.
 const fs = require("node:fs");
 const path = require("node:path");
 const { parse } = require("csv-parse/sync");
 const { compileFile, NlgLib } = require("rosaenlg");
 
-const [file, rounds] = process.argv.slice(2);
 const language = "en_US"; // RosaeNLG's only English.
 const template = compileFile(path.join(__dirname, "cars.pug"), { language, compileDebug: false });
-const cars = parse(fs.readFileSync(file), { columns: true }).map((row) => ({
+const cars = parse(fs.readFileSync(process.argv[2]), { columns: true }).map((row) => ({
   ...row,
   year: Number(row.year),
   mileage: Number(row.mileage),
@@ -19,13 +18,16 @@ const cars = parse(fs.readFileSync(file), { columns: true }).map((row) => ({
   extras: row.extras ? row.extras.slice(1, -1).split(", ") : [],
 }));
 
-let texts = [];
-const seconds = [];
-for (let round = 0; round < Number(rounds); round++) {
+const BATCH = 1000;
+let best = Infinity;
+for (let first = 0; first < cars.length; first += BATCH) {
   const start = process.cpuUsage();
   // An NlgLib holds the state of one text.
-  texts = cars.map((car, seed) => template({ car, util: new NlgLib({ language, forceRandomSeed: seed }) }));
+  const texts = cars
+    .slice(first, first + BATCH)
+    .map((car, seed) => template({ car, util: new NlgLib({ language, forceRandomSeed: seed }) }));
   const { user, system } = process.cpuUsage(start);
-  seconds.push((user + system) / 1e6);
+  if (texts.length === BATCH) best = Math.min(best, (user + system) / 1e6 / BATCH);
+  console.log(texts.join("\n"));
 }
-console.log([...texts, seconds.join(" ")].join("\n"));
+console.log(best);

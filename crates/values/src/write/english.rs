@@ -51,6 +51,9 @@ const SINGULAR_IN_S: [&str; 6] = ["cosmos", "iris", "lens", "rhinoceros", "therm
 const AFTER_THE_HEAD: [&str; 12] =
     [" of ", " in ", " for ", " with ", " on ", " to ", " from ", " per ", " au ", "-in-", "-of-", " ("];
 
+/// How the words begin whose h is not sounded.
+const SILENT_H: [&str; 7] = ["heir", "herb", "homage", "honest", "honor", "honour", "hour"];
+
 /// Whether English puts "an" before the text.
 pub(super) fn takes_an(text: &str) -> bool {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
@@ -71,18 +74,17 @@ pub(super) fn takes_an(text: &str) -> bool {
         return word.starts_with(|first: char| "AEFHILMNORSX".contains(first.to_ascii_uppercase()));
     }
     // The library lists whole words, so it misses "heirloom", "used" and "ukulele".
-    let is_an = |word: &str| in_definite::is_an(word) == in_definite::Is::An;
     let word = word.to_lowercase();
     let starts = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
     match *word.as_bytes() {
-        [b'h', b'e' | b'o', ..] => (4..=word.len().min(12)).any(|end| is_an(&word[..end])),
+        [b'h', ..] => starts(&SILENT_H),
         [b'e', b'u' | b'w', ..] => false,
         [b'u', ..] if starts(&VOWEL_U) => true,
         [b'u', ..] if starts(&CONSONANT_U) => false,
         [b'u', b'n', b'i', next, ..] if !b"dmnr".contains(&next) => false,
         [b'u', second, third, ..] if !b"np".contains(&second) && is_vowel(third.into()) => false,
         [b'x', second, ..] => !b"aeiouyh".contains(&second),
-        [b'a' | b'e' | b'i' | b'o' | b'u' | b'y', ..] => is_an(&word),
+        [b'a' | b'e' | b'i' | b'o' | b'u' | b'y', ..] => in_definite::is_an(&word) == in_definite::Is::An,
         _ => false,
     }
 }
