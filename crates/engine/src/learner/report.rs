@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sentplan_rules::{Expression, Omit, RuleFile, Segment, segments};
 
 use super::{ExampleId, Learner};
+use crate::align::Token;
 use crate::analysis::Analysis;
 use crate::corpus::{ColumnId, Origin, RowSet};
 use crate::replay::{DENIED, Replay, UnexplainedChoice, likely_language, replay, unfitness};
@@ -128,7 +129,10 @@ fn unsaid_columns(analysis: &Analysis, file: &RuleFile, said: &[Vec<RowSet>]) ->
             for row in table.given(column).without(&said[column.0]).iter().map(|row| &table.rows[row]) {
                 let is_used =
                     !analysis.derivations.roots[row.entry].is_empty() && corpus.entries[row.entry].rows.len() <= 2;
-                if is_used && !omit.as_ref().is_some_and(|omit| omit.holds(row, &corpus.locale)) {
+                // A fact's subject is written by a wording that all labels share, and so is not among what its table says.
+                let mut slots = analysis.slots.tokens[row.entry].iter().filter_map(Token::slot);
+                let is_copied = analysis.alignment.is_nested && slots.any(|slot| slot.columns.contains(&column));
+                if is_used && !is_copied && !omit.as_ref().is_some_and(|omit| omit.holds(row, &corpus.locale)) {
                     unsaid.entry(corpus.entries[row.entry].id).or_default().insert(&corpus.column(column).key);
                 }
             }

@@ -180,3 +180,9 @@ fn phrases_of_a_fact_with_many_columns_make_new_sentences() {
     let text = "Yes, it will be sunny in Oslo with a high of 61 and a low of 40.";
     check(&grammar((0..60).map(line)), &format!("agree(), forecast(sky=sunny, town=Oslo, high=61, low=40) => {text}"));
 }
+
+#[test]
+fn a_subject_is_not_reported_as_unsaid() {
+    let learner = learner(clubs(80, 1).iter().map(|line| example(line)).collect(), Settings::default());
+    assert_eq!(learner.report(&learner.publish()).doubtful, []);
+}
