@@ -130,7 +130,7 @@ class Bench:
         warm: list[float] = []
         theirs = seconds_each(lambda count: warm.append(float(run(*node, rows(count)).splitlines()[-1])), SHEET_ROWS)
         compare("cars, one text", ours, "RosaeNLG", theirs)
-        compare("cars, the same beside its fastest batch, without its reading and printing", ours, "RosaeNLG", min(warm))
+        compare("cars, the same beside its fastest batch, without its reading", ours, "RosaeNLG", min(warm))
 
     def decoding_seconds(self, model: Path, plans: Path, chosen: list[int]) -> tuple[float, float]:
         """Our time for a first pass over some lines of plans, and for a later one, reading and printing included."""
