@@ -103,6 +103,10 @@ impl Derivations {
         &self.heads[location.head]
     }
 
+    pub fn is_sampled(&self) -> bool {
+        !self.cut_shares.is_empty()
+    }
+
     pub fn cut_share(&self, piece: usize) -> Option<f64> {
         *self.cut_shares.get(piece)?
     }

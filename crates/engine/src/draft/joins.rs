@@ -125,7 +125,7 @@ impl<'a> Joins<'a> {
         Some(name)
     }
 
-    /// At most this share of samples have a piece in one rule with its frame, where so many others stand between them.
+    /// The share of samples that join a piece to its frame, at most. `between` other pieces lie on the way up to it.
     fn joined_share(&self, piece: usize, between: usize) -> f64 {
         let path = std::iter::successors(Some(piece), |&piece| self.parents[piece]).take(between + 1);
         path.map(|piece| 1.0 - self.all.cut_share(piece).unwrap_or(1.0)).fold(1.0, f64::min)

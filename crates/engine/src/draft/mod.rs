@@ -138,7 +138,9 @@ pub(crate) fn draft(analysis: &Analysis, all: &Derivations, calibration: &Calibr
             file.entities.entry(value.clone()).or_default().extend(fields.iter().cloned());
         }
         nested::weigh(&mut file, corpus, analysis.alignment.is_untidy, |rule| analysis.slots.rules.contains_key(rule));
-        joins::write(corpus, all, &mut file);
+        if all.is_sampled() {
+            joins::write(corpus, all, &mut file);
+        }
     }
     let choices: Vec<String> = names.values().cloned().collect();
     unexplained.sort_by_key(|(entry, ..)| *entry);
